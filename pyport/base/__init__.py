@@ -1,0 +1,17 @@
+"""R's own behaviour as ordinary Python. Positions are 0-based; values are R's values."""
+
+from pyport.base.factors import factor, table
+from pyport.base.files import read_table
+from pyport.base.linalg import lm_coef, norm, solve
+from pyport.base.missing import NA
+from pyport.base.quantiles import quantile
+from pyport.base.random import RNG, rnorm, runif, sample, set_seed
+from pyport.base.summaries import cov, mean, sd, sum, var
+from pyport.base.transforms import poly, scale
+from pyport.base.vectors import order, rep, round, seq, without
+
+__all__ = [
+    "NA", "RNG", "cov", "factor", "lm_coef", "mean", "norm", "order", "poly", "quantile",
+    "read_table", "rep", "rnorm", "round", "runif", "sample", "scale", "sd", "seq", "set_seed",
+    "solve", "sum", "table", "var", "without",
+]  # fmt: skip

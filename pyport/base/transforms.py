@@ -1,0 +1,92 @@
+"""R's `scale` and `poly`. Inside a formula they remember the training data, as R's do."""
+
+import functools
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from pyport.base.arguments import Data, Floats, floats, vector, whole
+from pyport.base.summaries import sum
+
+Transform = TypeVar("Transform", bound=Callable[..., Any])
+
+
+class _PatsyTransform:
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.transform = functools.partial(function, _state={})
+
+    def memorize_chunk(self, *args: Any, **kwargs: Any) -> None:
+        self.transform(*args, **kwargs)
+
+    def memorize_finish(self) -> None:
+        """The first call of `transform` has filled the state."""
+
+
+def _remembering(function: Transform) -> Transform:
+    """Have patsy and formulaic, statsmodels' two formula engines, keep a `_state` dict for it."""
+
+    @functools.wraps(function)
+    def transform(*args: Any, **kwargs: Any) -> Any:
+        for unused in ("_metadata", "_spec", "_context"):
+            kwargs.pop(unused, None)
+        return function(*args, **kwargs)
+
+    vars(transform).update(
+        __patsy_stateful_transform__=functools.partial(_PatsyTransform, transform),
+        __is_stateful_transform__=True,
+        get_required_variables=lambda *args, **kwargs: (),
+    )
+    return transform  # type: ignore[return-value]
+
+
+@_remembering
+def scale(
+    x: Data, center: "bool | Data" = True, scale: "bool | Data" = True, *, _state: Any = None
+) -> Any:
+    """Centre each column and divide it by its standard deviation, or by the values given.
+
+    The result is shaped like `x`, where R turns a vector into a matrix.
+    """
+    state = {} if _state is None else _state
+    values = floats("x", x)
+    columns = values.reshape(len(values), -1).T
+    present = ~np.isnan(columns)
+    counts = present.sum(axis=1)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        if center is True:
+            totals = np.where(present, columns, 0).cumsum(axis=1, dtype=np.longdouble)[:, -1]
+            center = state.setdefault("center", (totals / counts).astype(np.float64))
+        if center is not False:
+            columns = columns - _for_each_column("center", center, len(columns))
+        if scale is True:
+            squares = sum(np.where(present, columns * columns, 0), axis=-1)
+            scale = state.setdefault("scale", np.sqrt(squares / np.maximum(counts - 1, 1)))
+        if scale is not False:
+            columns = columns / _for_each_column("scale", scale, len(columns))
+    scaled = np.array(columns.T.reshape(values.shape))
+    if isinstance(x, pd.DataFrame):
+        return pd.DataFrame(scaled, x.index, x.columns)
+    return pd.Series(scaled, x.index, name=x.name) if isinstance(x, pd.Series) else scaled
+
+
+def _for_each_column(name: str, values: Data, count: int) -> Floats:
+    column = floats(name, values).reshape(-1, 1)
+    if len(column) != count:
+        raise ValueError(f"{name} must have a value for all {count} columns, not {len(column)}.")
+    return column
+
+
+@_remembering
+def poly(x: Data, degree: int = 1, *, raw: bool = False, _state: Any = None) -> Floats:
+    """Orthonormal polynomials of one vector, of degrees 1 to `degree`; plain powers if `raw`."""
+    from formulaic.transforms import poly as polynomials
+
+    values = vector("x", floats("x", x))
+    degree = whole("degree", degree, 1)
+    if not (raw or _state):
+        if (bad := np.flatnonzero(~np.isfinite(values))).size:
+            raise ValueError(f"x must be finite, but row {bad[0]} is {values[bad[0]]}.")
+        whole("degree", degree, 1, len(np.unique(values)) - 1, "one less than x's distinct values")
+    return np.asarray(polynomials(values, degree, raw, _state=_state))

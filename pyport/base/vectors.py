@@ -1,0 +1,91 @@
+"""Making, ordering, rounding and subsetting vectors as R does."""
+
+import math
+import sys
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyport.base.arguments import Array, Data, Ints, floats, vector, whole
+from pyport.base.factors import factor
+
+_EXACT_POWERS_OF_TEN = 22
+
+
+def seq(start: float, to: float, by: float | None = None) -> Array:
+    """R's `seq(from, to, by)`: `to` is included. Integer arguments give integers."""
+    step = (1 if to >= start else -1) if by is None else by
+    if not all(map(math.isfinite, (start, to, step))):
+        raise ValueError(f"start, to and by must be finite, not {start}, {to} and {by}.")
+    if start == to:
+        return np.array([start])
+    if step == 0 or (to - start) / step < 0:
+        raise ValueError(f"by must lead from {start} to {to}, which {by} does not.")
+    if abs(to - start) < 100 * sys.float_info.epsilon * max(abs(to), abs(start)):
+        return np.array([start])
+    values = start + np.arange(int((to - start) / step + 1e-10) + 1) * step
+    if by is None:
+        return values
+    return np.minimum(values, to) if step > 0 else np.maximum(values, to)  # type: ignore[no-any-return]
+
+
+def rep(x: Data, times: Data = 1, length_out: int | None = None, each: int = 1) -> Array:
+    """Repeat each element `each` times; then the whole `times` times, or to `length_out`.
+
+    A vector `times` gives each element its own count.
+    """
+    values = np.repeat(vector("x", x), whole("each", each, 0))
+    if length_out is not None:
+        if length_out and not len(values):
+            raise ValueError(f"x must have elements to fill a length_out of {length_out}.")
+        return np.resize(values, whole("length_out", length_out, 0))
+    counts = [whole("times", count, 0) for count in vector("times", times).tolist()]
+    if len(counts) not in (1, len(values)):
+        raise ValueError(f"times must have 1 or {len(values)} values, not {len(counts)}.")
+    return np.tile(values, counts[0]) if len(counts) == 1 else np.repeat(values, counts)
+
+
+def order(x: Data, *, decreasing: bool = False) -> Ints:
+    """The 0-based positions that sort `x`. Ties keep their order; missing values come last."""
+    keys = vector("x", x)
+    if isinstance(getattr(x, "dtype", None), pd.CategoricalDtype) or keys.dtype.kind != "f":
+        codes = factor(x).codes
+        keys = np.where(codes < 0, np.nan, codes)
+    return (-keys if decreasing else keys).argsort(kind="stable")
+
+
+def round(x: Data, digits: int = 0) -> Any:
+    """The nearer of the two candidates, as measured in doubles; on a tie, the even one."""
+    digits = whole("digits", digits, -_EXACT_POWERS_OF_TEN, _EXACT_POWERS_OF_TEN)
+    values = floats("x", x)
+    rounded = [_rounded(value, digits) for value in values.ravel().tolist()]
+    return np.reshape(rounded, values.shape) if values.ndim else rounded[0]
+
+
+def _rounded(value: float, digits: int) -> float:
+    size = abs(value)
+    digits_before_point = (math.frexp(size)[1] - 0.5) * math.log10(2)
+    if not math.isfinite(size) or (digits and digits + digits_before_point > sys.float_info.dig):
+        return value
+    unit = 10.0**digits if digits >= 0 else 1 / 10.0**-digits
+    floor = math.floor(size * unit)
+    below, above = floor / unit, math.ceil(size * unit) / unit
+    goes_down = size - below < above - size or (size - below == above - size and floor % 2 == 0)
+    return math.copysign(below if goes_down else above, value)
+
+
+def without(x: Any, index: Any) -> Any:
+    """R's `x[-index]` or `x[-index, ]`: all but the rows at these 0-based positions.
+
+    An empty `index` drops nothing, where R drops everything.
+    """
+    positions = np.asarray(index)
+    keep = np.ones(len(x), bool)
+    if positions.size:
+        if positions.dtype.kind not in "iu" or positions.min() < 0:
+            raise ValueError(f"index must hold positions of at least 0, not {index!r}.")
+        keep[positions[positions < len(x)]] = False
+    if isinstance(x, (pd.DataFrame, pd.Series, pd.Categorical)):
+        return x[keep]
+    return np.asarray(x).compress(keep, axis=0)

@@ -1,0 +1,11 @@
+"""R's options that these ports do not offer."""
+
+from typing import Any
+
+
+def refuse_unsupported(function: str, given: dict[str, Any], defaults: dict[str, Any]) -> None:
+    """Remove R's options from `given`, refusing by name any that is not at its default."""
+    for name in given.keys() & defaults.keys():
+        value, default = given.pop(name), defaults[name]
+        if type(value) is not type(default) or value != default:
+            raise NotImplementedError(f"{function} does not support R's option {name}={value!r}.")

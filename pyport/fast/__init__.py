@@ -1,0 +1,1 @@
+"""The faithful answers by better algorithms. The top level exports these."""

@@ -1,0 +1,50 @@
+"""Finding equal rows, so that tied data costs little more than its distinct rows."""
+
+import functools
+
+import numpy as np
+import pandas as pd
+
+from pyport.base.arguments import Array, Floats, Ints
+from pyport.fast.threads import slices
+
+_PROBED_CELLS = 2**13
+_BLOCK_CELLS = 2**16
+
+
+@functools.lru_cache(4)
+def _multipliers(columns: int) -> Array:
+    return np.random.default_rng(0).integers(2**63, size=columns, dtype=np.uint64) * 2 + 1
+
+
+def _hashes(rows: Floats) -> Array:
+    bits = np.ascontiguousarray(rows).view(np.uint64)
+    return np.asarray((bits ^ bits >> 32) @ _multipliers(rows.shape[1]))
+
+
+def distinct(rows: Floats) -> tuple[Ints, Ints]:
+    """Positions `kept` and `copies` such that `rows[kept][copies]` equals `rows`."""
+    blocks = slices(0, len(rows), max(_BLOCK_CELLS // rows.shape[1], 1))
+    copies, hashes = pd.factorize(np.concatenate([_hashes(rows[block]) for block in blocks]))
+    kept = np.empty(len(hashes), np.int64)
+    kept[copies] = np.arange(len(rows))
+    if all(np.array_equal(rows.take(kept[copies[block]], axis=0), rows[block]) for block in blocks):
+        return kept, copies
+    return np.arange(len(rows)), np.arange(len(rows))  # Two different rows share a hash.
+
+
+def needed_rows(x: Floats, k: int) -> Ints | None:
+    """The rows that can be among k nearest, which a (k + 1)th copy cannot; None for all.
+
+    Only a sample is probed. Copies too rare to show up in it are too rare to slow a search.
+    """
+    probe = x[:: max(len(x) // max(_PROBED_CELLS // x.shape[1], 128), 1)]
+    hashes = np.sort(_hashes(probe))
+    if not (hashes[2:] == hashes[:-2]).any():
+        return None
+    kept, copies = distinct(x)
+    order = copies.astype(np.min_scalar_type(len(kept))).argsort(kind="stable")
+    ranked = copies[order]
+    is_needed = np.ones(len(x), bool)
+    is_needed[order[k:][ranked[k:] == ranked[:-k]]] = False
+    return np.flatnonzero(is_needed)

@@ -1,0 +1,120 @@
+"""Chooses a screen, and turns its shortlists into exact neighbours."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+from pyport.base.arguments import Array, Floats, Ints
+from pyport.base.jit import Gate
+from pyport.fast.search.duplicates import distinct, needed_rows
+from pyport.fast.search.scan import DirectScan, ProductScan
+from pyport.fast.search.screen import Screen
+from pyport.fast.threads import run, slices
+from pyport.shared.checks import SAFE_SIZE, Distance, magnitude
+
+Result = TypeVar("Result")
+
+# Sizes are in pairs of a query and a row.
+tree_gate = Gate(large=2e6, repaying=4e8)
+_TREE_COLUMNS = 16
+_FEW_QUERIES = 8
+_SMALL_PAIRS = 2**15
+_SETTLED_CELLS = 2**19
+
+
+def search(
+    x: Floats, z: Floats, k: int, distance: Distance, use: Callable[[Array, Ints], Result]
+) -> list[Result]:
+    """Call `use(queries, rows)` for blocks of z, on any thread, and return what it returns.
+
+    Column j of `rows` holds the k rows of x nearest to `z[queries[j]]`: by `distance`, and among
+    equals by position.
+    """
+    needed = needed_rows(x, k) if len(z) > _FEW_QUERIES and len(x) * len(z) > _SMALL_PAIRS else None
+    if needed is not None:
+        x = x.take(needed, axis=0)
+    # Screens square, so huge coordinates are scaled for them, exactly, by a power of two.
+    scale = 1.0 if max(magnitude(x), magnitude(z)) < SAFE_SIZE else 2.0**-530
+    screen, order = choose_screen(x if scale == 1 else x * scale, z, k)
+    finder = _Finder(x, k, distance, scale)
+    width = min(k + screen.spare, len(x))
+
+    def work(block: slice) -> Result:
+        queries = order[block]
+        rows = finder.nearest(screen, z.take(queries, axis=0), width)
+        return use(queries, rows if needed is None else needed[rows])
+
+    return run(work, slices(0, len(z), screen.block_size(width)), "neighbours")
+
+
+def choose_screen(x: Floats, z: Floats, k: int) -> tuple[Screen, Array]:
+    """The quickest screen, and the order in which to give it the queries."""
+    (n, p), count = x.shape, len(z)
+    if count <= _FEW_QUERIES or n * count * p <= _SMALL_PAIRS:
+        return DirectScan(x), np.arange(count)
+    # The tree's insertions cost k * k a query, where a scan costs n.
+    if p <= _TREE_COLUMNS and k * k <= 4 * n and tree_gate.admits(n * count):
+        return tree_screen(x, z)
+    return DirectScan(x) if p <= 2 and n < 1000 else ProductScan(x), np.arange(count)
+
+
+def tree_screen(x: Floats, z: Floats) -> tuple[Screen, Array]:
+    from pyport.fast.search.tree import Tree, spatial_order
+
+    steps: list[Callable[[], Any]] = [lambda: Tree(x), lambda: spatial_order(z)]
+    is_large = min(len(x), len(z)) > 5000
+    tree, order = run(lambda step: step(), steps, "tree") if is_large else [step() for step in steps]
+    return tree, order
+
+
+@dataclass
+class _Finder:
+    x: Floats
+    k: int
+    distance: Distance
+    scale: float
+
+    def nearest(self, screen: Screen, queries: Floats, width: int) -> Ints:
+        k, n = self.k, len(self.x)
+        listed = screen.shortlist(queries if self.scale == 1 else queries * self.scale, width)
+        rows, ties = listed.rows(n), listed.ties()
+        unsure = np.flatnonzero(ties[:k].any(axis=0))
+        if not unsure.size:
+            return rows[:k]
+        kept, copies = distinct(queries.take(unsure, axis=0))
+        chosen = unsure[kept]
+        # When the tie at the kth place runs to the end of the list, unlisted rows may share it.
+        is_open = ties[k - 1 :, chosen].all(axis=0) & (width < n)
+        if (closed := chosen[~is_open]).size:
+            rows[:, closed] = self._settled(queries[closed], rows[:, closed].T, ties[:, closed].T).T
+        if (reopened := chosen[is_open]).size:
+            if np.median((listed.absolute / listed.keys[-1])[reopened]) > 1e-3:
+                screen = screen.finer()
+            wider = min(2 * width + 8, n)
+            for block in slices(0, len(reopened), screen.block_size(wider)):
+                rows[:k, reopened[block]] = self.nearest(screen, queries[reopened[block]], wider)
+        if len(chosen) < len(unsure):
+            rows[:k, unsure] = rows[:k, chosen[copies]]
+        return rows[:k]
+
+    def _settled(self, queries: Floats, rows: Ints, ties: Array) -> Ints:
+        """Reorder each run of near-ties by the exact distance. Here a query has a row."""
+        runs = np.zeros(rows.shape, np.int64)
+        np.cumsum(~ties, axis=1, out=runs[:, 1:])
+        is_tied = np.zeros(rows.shape, bool)
+        is_tied[:, 1:] = ties
+        is_tied[:, :-1] |= ties
+        is_tied &= runs <= runs[:, self.k - 1, None]
+        places = np.flatnonzero(is_tied)
+        tied_rows, owners = rows.take(places), places // rows.shape[1]
+        exact = np.empty(len(places))
+        for block in slices(0, len(places), max(_SETTLED_CELLS // self.x.shape[1], 1)):
+            differences = queries.take(owners[block], axis=0) - self.x.take(tied_rows[block], axis=0)
+            # On a grid, few differences are distinct, and signs do not change a distance.
+            kept, copies = distinct(np.abs(differences, out=differences))
+            exact[block] = self.distance(differences.take(kept, axis=0))[copies]
+        distances = np.zeros(rows.shape)
+        distances.put(places, exact)
+        return np.take_along_axis(rows, np.lexsort((rows, distances, runs)), axis=1)

@@ -1,0 +1,86 @@
+"""Runs short jobs on every core. Jobs are cut by the data alone, so threads change no result."""
+
+import collections
+import functools
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from typing import Any, TypeVar
+
+from pyport.fast.progress import progress
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+
+@functools.cache
+def _cores() -> int:
+    import joblib
+
+    return int(joblib.cpu_count())
+
+
+def thread_count() -> int:
+    """Every core, or OMP_NUM_THREADS, which joblib and Dask set in their workers."""
+    limit = os.environ.get("OMP_NUM_THREADS", "")
+    return int(limit) if limit.isdigit() and int(limit) else _cores()
+
+
+class _SerialBlas:
+    """Holds BLAS to one thread for as long as any thread is inside."""
+
+    def __init__(self) -> None:
+        self._lock, self._users, self._limit = threading.Lock(), 0, ExitStack()
+
+    @functools.cached_property
+    def _libraries(self) -> Any:
+        from threadpoolctl import ThreadpoolController
+
+        return ThreadpoolController().select(user_api="blas")
+
+    @contextmanager
+    def __call__(self) -> Iterator[None]:
+        with self._lock:
+            if not self._users:
+                self._limit.enter_context(self._libraries.limit(limits=1))
+            self._users += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._users -= 1
+                if not self._users:
+                    self._limit.close()
+
+
+serial_blas = _SerialBlas()
+
+
+def slices(start: int, stop: int, size: int) -> list[slice]:
+    return [slice(first, min(first + size, stop)) for first in range(start, stop, size)]
+
+
+def run(
+    work: Callable[[Job], Result], jobs: Iterable[Job], label: str, count: int | None = None
+) -> list[Result]:
+    """`work` on each job, in order. Given their `count`, jobs are made only as threads free up."""
+    if count is None:
+        count = len(jobs := list(jobs))
+    if count <= 1:
+        return [work(job) for job in jobs]
+    threads = min(thread_count(), count)
+    results: list[Result] = []
+    running: collections.deque[Future[Result]] = collections.deque()
+    with serial_blas(), progress(label, count) as advance, ThreadPoolExecutor(threads) as pool:
+        try:
+            for job in jobs:
+                running.append(pool.submit(work, job))
+                if len(running) > 2 * threads:
+                    results.append(running.popleft().result())
+                    advance(1)
+            results += [future.result() for future in running]
+        finally:
+            pool.shutdown(cancel_futures=True)
+    return results

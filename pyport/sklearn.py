@@ -1,0 +1,53 @@
+"""`knn` as a scikit-learn estimator. It needs the `sklearn` extra."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from pyport.base.arguments import Array, Data, Floats, Ints, whole
+from pyport.fast.classify import knn
+from pyport.fast.search.exact import search
+from pyport.fast.votes import Ballot
+from pyport.shared import inputs
+from pyport.shared.distances import by_svd
+
+
+class KNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Exact k-nearest neighbours with R's rule for ties: a tied vote shrinks `n_neighbors`."""
+
+    def __init__(self, n_neighbors: int = 5) -> None:
+        self.n_neighbors = n_neighbors
+
+    def fit(self, X: Data, y: Data) -> Self:
+        whole("n_neighbors", self.n_neighbors, 1)
+        self.X_, y = validate_data(self, X, y, dtype=np.float64, copy=True)
+        check_classification_targets(y)
+        self.classes_, self.codes_ = np.unique(y, return_inverse=True)
+        return self
+
+    def predict(self, X: Data) -> Any:
+        arguments = self._arguments(X)
+        return self.classes_[knn(*arguments)]
+
+    def predict_proba(self, X: Data) -> Floats:
+        """Each class's share of the deciding vote, so the largest share is the prediction."""
+        x, codes, z, k = inputs.knn(*self._arguments(X))
+        shares = np.zeros((len(z), len(self.classes_)))
+        ballot = Ballot(codes, len(z) * k)
+
+        def share_out(queries: Array, rows: Ints) -> None:
+            deciding = k - ballot.count(rows)[1][::-1].argmax(axis=0)
+            for place, neighbours in enumerate(rows):
+                shares[queries, codes[neighbours]] += place < deciding
+            shares[queries] /= deciding[:, None]
+
+        search(x, z, k, by_svd, share_out)
+        return shares
+
+    def _arguments(self, X: Data) -> tuple[Floats, Ints, Floats, int]:
+        check_is_fitted(self)
+        k = whole("n_neighbors", self.n_neighbors, 1, len(self.X_), "the rows fitted")
+        return self.X_, self.codes_, validate_data(self, X, dtype=np.float64, reset=False), k
