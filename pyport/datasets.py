@@ -1,8 +1,11 @@
 """Data sets of R and ISLR, bit-equal to R's. data/README.md gives their origins and licences."""
 
+import os
+
+import numpy as np
 import pandas as pd
 
-from pyport.base import factor, read_table
+from pyport.base import RNG, factor, read_table, rnorm, runif
 from pyport.resources import DATA
 
 
@@ -37,3 +40,31 @@ def auto() -> pd.DataFrame:
 def smarket() -> pd.DataFrame:
     """1,250 daily returns of the S&P 500 from 2001 to 2005."""
     return _read("Smarket")
+
+
+def knn_article(*, rng: RNG | None = None) -> pd.DataFrame:
+    """The kNN article's 100 simulated points, by default from its seed."""
+    rng = rng or RNG(19861008)
+    x1, x2, e = runif(100, -5, 5, rng=rng), runif(100, -5, 5, rng=rng), rnorm(100, 0, 10, rng=rng)
+    latent = 1 - 0.8 * x1 + 2 * x1**2 - 3 * x2 + 0.2 * x2**2 + e
+    return pd.DataFrame({"x1": x1, "x2": x2, "y": (latent >= 30).astype(int)})
+
+
+def crime(file: str | os.PathLike[str]) -> pd.DataFrame:
+    """Your copy of the book's crime.txt, which is not bundled: seven numbers a row, V1 to V7."""
+    frame = read_table(file)
+    first = [str(cell) for cell in frame.iloc[0]]
+    numbers = frame.apply(pd.to_numeric, errors="coerce").to_numpy(float)
+    if frame.shape[1] != 7:
+        marks = [name for mark, name in ((";", "semicolons"), (",", "commas")) if mark in first[0]]
+        found = f"is separated by {marks[0]}" if marks else f"has {frame.shape[1]} fields"
+        raise ValueError(
+            f"{file} must have 7 numbers a row, separated by tabs or spaces, but {found}."
+        )
+    if np.isnan(numbers[0]).all() or (np.diff(numbers[0]) == 1).all():
+        raise ValueError(f"{file} must have no header, but starts with {' '.join(first)!r}.")
+    if not np.isfinite(numbers).all():
+        row, column = np.argwhere(~np.isfinite(numbers))[0]
+        cell = "a missing value" if pd.isna(cell := frame.iat[row, column]) else repr(str(cell))
+        raise ValueError(f"{file} must hold only numbers, but data row {row + 1} has {cell}.")
+    return frame

@@ -95,7 +95,9 @@ class Stream:
         self.skip(count)
         return uniform
 
-    def peek_uniform(self, count: int, out: NDArray[np.float64] | None = None) -> NDArray[np.float64]:
+    def peek_uniform(
+        self, count: int, out: NDArray[np.float64] | None = None
+    ) -> NDArray[np.float64]:
         words = self.peek(count)
         uniform: NDArray[np.float64] = np.multiply(words, 2.0**-32, out=out)
         if count and words.min() == 0:

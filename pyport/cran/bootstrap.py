@@ -93,7 +93,9 @@ class Boot:
         columns = {"original": self.t0, "bias": self.bias, "std. error": self.stderr}
         table = pd.DataFrame(columns, [f"t{i + 1}*" for i in range(len(self.t0))])
         kind = "Stratified" if len(self._plan.strata) > 1 else "Ordinary nonparametric"
-        return f"{kind} bootstrap, R = {len(self.t)}\n{table.to_string(float_format='{:.7g}'.format)}"
+        return (
+            f"{kind} bootstrap, R = {len(self.t)}\n{table.to_string(float_format='{:.7g}'.format)}"
+        )
 
 
 def boot(

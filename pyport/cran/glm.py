@@ -15,7 +15,11 @@ from pyport.shared.folds import require_full_rank
 
 # R's defaults. Stopping where R stops gives R's digits, even when the fit has not converged.
 _EPSILON, _ITERATIONS = 1e-8, 25
-_STARTS = {"Gaussian": lambda y: y, "Binomial": lambda y: (y + 0.5) / 2, "Poisson": lambda y: y + 0.1}
+_STARTS = {
+    "Gaussian": lambda y: y,
+    "Binomial": lambda y: (y + 0.5) / 2,
+    "Poisson": lambda y: y + 0.1,
+}
 _ROW_BY_ROW = {
     "I", "C", "Q", "Treatment", "abs", "exp", "log", "log10", "log1p", "log2", "power", "sqrt",
     "square", "sin", "cos",
@@ -43,7 +47,9 @@ class Model:
             raise NotImplementedError(f"cv_glm does not support the family {family}.")
         for option in ("offset", "exposure", "freq_weights", "var_weights", "n_trials"):
             neutral = 0 if option in ("offset", "exposure") else 1
-            if getattr(model, option, None) is not None and np.any(getattr(model, option) != neutral):
+            if getattr(model, option, None) is not None and np.any(
+                getattr(model, option) != neutral
+            ):
                 raise NotImplementedError(f"cv_glm does not support a model with {option}.")
         if "Regularized" in type(fit).__name__:
             raise NotImplementedError("cv_glm does not support a model from fit_regularized.")
@@ -79,7 +85,9 @@ class Model:
         coefficients = np.zeros(len(self._estimable))
         coefficients[self._estimable] = self._coefficients(X, self.y[~left_out])
         linear, inverse = RegressionResults(design, coefficients).predict, self.family.link.inverse
-        return inverse(np.asarray(linear(self._data[left_out]))), inverse(np.asarray(linear(self._data)))
+        return inverse(np.asarray(linear(self._data[left_out]))), inverse(
+            np.asarray(linear(self._data))
+        )
 
     def _predict(self, X: Floats, coefficients: Floats) -> Floats:
         return self.family.link.inverse(X @ coefficients)  # type: ignore[no-any-return]
@@ -90,16 +98,22 @@ class Model:
         mu = _STARTS[type(family).__name__](y)
         eta, deviance = link(mu), family.deviance(y, mu)
         for _ in range(_ITERATIONS):
-            slope = np.maximum(np.abs(link.inverse_deriv(eta)), sys.float_info.epsilon) * np.sign(link.deriv(mu))
+            slope = np.maximum(np.abs(link.inverse_deriv(eta)), sys.float_info.epsilon) * np.sign(
+                link.deriv(mu)
+            )
             weights = np.abs(slope) / np.sqrt(family.variance(mu))
             working = (eta + (y - mu) / slope) * weights
-            coefficients = np.nan_to_num(lm_coef(X * weights[:, None], working, tolerance=_EPSILON / 1000))
+            coefficients = np.nan_to_num(
+                lm_coef(X * weights[:, None], working, tolerance=_EPSILON / 1000)
+            )
             eta = X @ coefficients
             mu = link.inverse(eta)
             previous, deviance = deviance, family.deviance(y, mu)
             if self.is_linear or abs(deviance - previous) < _EPSILON * (abs(deviance) + 0.1):
                 return coefficients
-        warnings.warn(f"A fit did not converge in {_ITERATIONS} iterations.", RuntimeWarning, stacklevel=2)
+        warnings.warn(
+            f"A fit did not converge in {_ITERATIONS} iterations.", RuntimeWarning, stacklevel=2
+        )
         return coefficients
 
 
@@ -112,7 +126,9 @@ def _require_fitted_to(model: Any, data: pd.DataFrame) -> None:
     if data is not (frame := model.data.frame) and len(frame) == len(data):
         for name in data.columns.intersection(pd.DataFrame(frame).columns):
             if str(name) in model.formula and not np.array_equal(data[name], frame[name]):
-                raise ValueError(f"data must be what glmfit was fitted to, but column {name!r} differs.")
+                raise ValueError(
+                    f"data must be what glmfit was fitted to, but column {name!r} differs."
+                )
 
 
 def _has_fixed_design(formula: str, columns: list[str]) -> bool:

@@ -47,7 +47,11 @@ def cv_glm(
     design singular.
     """
     caller = sys._getframe(1)
-    model = Model(glmfit, pd.DataFrame(data) if isinstance(data, dict) else data, {**caller.f_globals, **caller.f_locals})
+    model = Model(
+        glmfit,
+        pd.DataFrame(data) if isinstance(data, dict) else data,
+        {**caller.f_globals, **caller.f_locals},
+    )
     n = len(model.y)
     K = _nearest_count(n, whole("K", n if K is None else K, 2, n, "the rows of data"))
     fold_of = sample(rep(np.arange(K), -(-n // K)), n, rng=rng)
@@ -61,7 +65,9 @@ def _nearest_count(n: int, wanted: int) -> int:
     counts = np.round(n / np.arange(1, n // 2 + 1))
     nearest = int(counts[np.abs(counts - wanted).argmin()])
     if nearest != wanted:
-        warnings.warn(f"K has been set to {nearest}, so that the folds are of like size.", stacklevel=3)
+        warnings.warn(
+            f"K has been set to {nearest}, so that the folds are of like size.", stacklevel=3
+        )
     return nearest
 
 
@@ -70,7 +76,11 @@ def _refits(model: Model, fold_of: Ints) -> Iterator[tuple[Floats, Floats]]:
 
 
 def _delta(
-    y: Floats, fold_of: Ints, cost: Cost, fitted: Floats, predictions: Iterator[tuple[Floats, Floats]]
+    y: Floats,
+    fold_of: Ints,
+    cost: Cost,
+    fitted: Floats,
+    predictions: Iterator[tuple[Floats, Floats]],
 ) -> Floats:
     """`predictions` gives each fold's model's predictions for that fold and for all rows."""
     raw, adjustment = 0.0, float(cost(y.copy(), fitted))
@@ -90,7 +100,9 @@ def _linear_delta(model: Model, fold_of: Ints, cost: Cost) -> Floats:
     folds = np.flatnonzero(sizes)[sizes[sizes > 0].argsort(kind="stable")]
     order = np.lexsort((fold_of, sizes[fold_of]))
     fit = LeastSquares(model.X[order], model.y[order])
-    runs = list(zip(*(x.tolist() for x in np.unique(sizes[folds], return_counts=True)), strict=True))
+    runs = list(
+        zip(*(x.tolist() for x in np.unique(sizes[folds], return_counts=True)), strict=True)
+    )
     residuals = fit.held_out(runs, folds)
     # In the orthonormal basis, leaving a fold out moves the coefficients by minus these.
     starts = np.cumsum(sizes[folds]) - sizes[folds]
@@ -99,5 +111,7 @@ def _linear_delta(model: Model, fold_of: Ints, cost: Cost) -> Floats:
         raw = residuals @ residuals / n
         return np.array([raw, raw - sizes[folds] @ np.square(shifts).sum(axis=1) / n**2])
     everywhere = (model.X @ (fit.coefficients - fit.to_basis @ shifts[i]) for i in folds.argsort())
-    pairs = ((each[fold_of == fold], each) for fold, each in zip(np.sort(folds), everywhere, strict=True))
+    pairs = (
+        (each[fold_of == fold], each) for fold, each in zip(np.sort(folds), everywhere, strict=True)
+    )
     return _delta(model.y, fold_of, cost, model.X @ fit.coefficients, pairs)

@@ -54,7 +54,9 @@ def boot_ci(
     t0, is_finite = float(b.t0[index]), np.isfinite(b.t[:, index])
     t = b.t[is_finite, index]
     if len(t) < 2 or t.min() == t.max() or np.abs(t - mean(t)).max() < min(1e-8, mean(t) / 1e6):
-        raise ValueError(f"The {len(t)} finite replicates must vary to give an interval, but do not.")
+        raise ValueError(
+            f"The {len(t)} finite replicates must vary to give an interval, but do not."
+        )
     tails = (1 + np.array([-conf, conf])) / 2
     found: dict[str, Any] = {}
     for name in _types(type):
@@ -94,14 +96,18 @@ def _quantiles(t: Floats, probabilities: Floats) -> Floats:
             ends.append(ordered[min(max(k, 1), count) - 1])
         else:
             at, below, above = _qnorm([alpha, k / (count + 1), (k + 1) / (count + 1)])
-            ends.append(ordered[k - 1] + (at - below) / (above - below) * (ordered[k] - ordered[k - 1]))
+            ends.append(
+                ordered[k - 1] + (at - below) / (above - below) * (ordered[k] - ordered[k - 1])
+            )
     return np.array(ends)
 
 
 def _adjusted(tails: Floats, t0: float, t: Floats, influence: Floats) -> Floats:
     """The tail probabilities, corrected for bias and acceleration."""
     if not 0 < (below := np.count_nonzero(t < t0)) < len(t):
-        raise ValueError(f"BCa needs replicates on both sides of {t0}, but {below} of {len(t)} are below.")
+        raise ValueError(
+            f"BCa needs replicates on both sides of {t0}, but {below} of {len(t)} are below."
+        )
     with np.errstate(invalid="ignore"):
         acceleration = sum(influence**3) / (6 * sum(influence**2) ** 1.5)
     if not math.isfinite(acceleration):
@@ -136,7 +142,9 @@ def _jackknife(b: Boot, index: int) -> Floats:
     values = np.empty(n)
     with progress("jackknife", n) as advance:
         for block in slices(0, n, max(BLOCK_CELLS // n, 1)):
-            others = np.arange(n - 1) + (np.arange(n - 1) >= np.arange(block.start, block.stop)[:, None])
+            others = np.arange(n - 1) + (
+                np.arange(n - 1) >= np.arange(block.start, block.stop)[:, None]
+            )
             values[block] = b._statistic(others).reshape(len(others), -1, order="F")[:, index]
             advance(len(others))
     return values

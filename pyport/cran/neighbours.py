@@ -55,7 +55,9 @@ class _Classifier:
         self.available = len(x) - leaves_out_self
         self.k = min(whole("k", k, 1), self.available)
         if self.k < k:
-            warnings.warn(f"k = {k} exceeds the {self.k} rows that can vote; using {self.k}.", stacklevel=3)
+            warnings.warn(
+                f"k = {k} exceeds the {self.k} rows that can vote; using {self.k}.", stacklevel=3
+            )
 
     def decide(self, least: int, prob: bool, use_all: bool, rng: RNG) -> Any:
         least, count, levels = whole("l", least, 0), len(self.z), len(self.labels.categories)
@@ -67,7 +69,9 @@ class _Classifier:
         def hold(block: slice, voters: Array, extras: Ints, certain: Ints) -> None:
             uniforms = rng.stream.peek_uniform(len(voters) * levels + 2 * int(extras.sum()))
             rules = self.k, least, bool(use_all), np.zeros(levels, np.int64), uniforms
-            drawn = elect(voters.astype(np.int64), extras, certain, *rules, winners[block], shares[block])
+            drawn = elect(
+                voters.astype(np.int64), extras, certain, *rules, winners[block], shares[block]
+            )
             rng.stream.skip(drawn)
 
         # Draws must come in the queries' order, so each scanned query interrupts the blocks.
@@ -99,7 +103,9 @@ class _Classifier:
             if self.leaves_out_self:
                 rows = first_allowed(rows, rows != queries, width)
             points = self.z.take(queries, axis=0)
-            squared = np.array([distances.squared(points - self.x.take(row, axis=0)) for row in rows])
+            squared = np.array(
+                [distances.squared(points - self.x.take(row, axis=0)) for row in rows]
+            )
             tied, certain[queries] = self._ties(squared)
             classes[queries], extras[queries] = self.labels.codes.take(rows.T), tied
             # R's shortlist surely holds k - 1 extras, and every exact tie.

@@ -72,7 +72,9 @@ def scalar_statistic(
         if isinstance(value, float):
             return float(value)
         if (values := inputs.statistic_values("f", value)).size != 1:
-            raise ValueError(f"f must return one number, not {values.size}; pyport.bt takes any count.")
+            raise ValueError(
+                f"f must return one number, not {values.size}; pyport.bt takes any count."
+            )
         return float(values.item())
 
     return inputs.resampled("df", df), scalar, whole("r", r, 1), chosen(rng)

@@ -47,6 +47,8 @@ def k_fold(df: pd.DataFrame, k: int, index: Ints) -> float:
     """The error on the rows at `index`. Unlike R's, the loop runs over `index`, not over `df`."""
     temp_pred = np.full(len(index), NA)
     for i in range(len(index)):
-        temp_pred[i] = count_k(without(df, index), df.x1.iloc[index[i]], df.x2.iloc[index[i]], k).result
+        temp_pred[i] = count_k(
+            without(df, index), df.x1.iloc[index[i]], df.x2.iloc[index[i]], k
+        ).result
     temp_error = 1 - mean(df.y.iloc[index] == temp_pred)
     return float(temp_error)

@@ -5,7 +5,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyport.base import NA, RNG, cov, lm_coef, mean, norm, order, sample, sd, solve, table, var, without
+from pyport.base import (
+    NA,
+    RNG,
+    cov,
+    lm_coef,
+    mean,
+    norm,
+    order,
+    sample,
+    sd,
+    solve,
+    table,
+    var,
+    without,
+)
 from pyport.base.arguments import Floats, Ints
 from pyport.faithful.guards import checked, equal_folds, one_point, scalar_statistic
 from pyport.shared import inputs

@@ -74,7 +74,9 @@ def cv_knn(x: Data, y: Data, ks: Data, folds: Data) -> Floats:
     def one_fold(fold: int) -> list[Array]:
         train, test = np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)
         known, unknown = points.take(train, axis=0), points.take(test, axis=0)
-        return search(known, unknown, most, by_svd, lambda at, rows: mistakes(test[at], train[rows]))
+        return search(
+            known, unknown, most, by_svd, lambda at, rows: mistakes(test[at], train[rows])
+        )
 
     if sizes.max() <= _SMALL_FOLD:
         # For small folds, leave-one-out above all, one slightly wider search serves them all.
@@ -96,7 +98,9 @@ def first_allowed(rows: Ints, is_allowed: Array, count: int) -> Ints:
 
 def _fold_of_each_row(folds: Data, n: int) -> Ints:
     if np.ndim(folds) == 0:
-        sizes, repeats = zip(*contiguous(n, whole("folds", folds, 2, n, "the rows of x")), strict=True)
+        sizes, repeats = zip(
+            *contiguous(n, whole("folds", folds, 2, n, "the rows of x")), strict=True
+        )
         return np.repeat(np.arange(sum(repeats)), np.repeat(sizes, repeats))
     fold_of, names = pd.factorize(checks.labels("folds", folds, n, "x"))
     if len(names) < 2:

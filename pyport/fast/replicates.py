@@ -59,11 +59,17 @@ class Evaluator:
     def _one(self, index: Ints) -> Any:
         value = self.function(self.data, index)
         # The copy guards against a statistic that reuses its output array.
-        return value if isinstance(value, float) else inputs.statistic_values(self.name, value).copy()
+        return (
+            value if isinstance(value, float) else inputs.statistic_values(self.name, value).copy()
+        )
 
     def _stacked(self, values: list[Any]) -> Floats:
         try:
-            return self._like_original(np.array(values)) if values else np.empty((0, *(self.shape or ())))
+            return (
+                self._like_original(np.array(values))
+                if values
+                else np.empty((0, *(self.shape or ())))
+            )
         except ValueError:
             return np.concatenate([self._like_original(np.array([value])) for value in values])
 
@@ -90,7 +96,9 @@ class Evaluator:
         return self._stacked(done)
 
 
-def replicate(statistic: Evaluator, count: int, draw: Draw, rng: RNG, n_jobs: int | None) -> tuple[Floats, Floats]:
+def replicate(
+    statistic: Evaluator, count: int, draw: Draw, rng: RNG, n_jobs: int | None
+) -> tuple[Floats, Floats]:
     """The statistic on the data as given, and on each of `count` resamples."""
     before = rng.stream.position
     original = statistic.original()

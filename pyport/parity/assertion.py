@@ -84,4 +84,6 @@ def failure_message(
 
 def _snippets(case: Case, port: Callable[..., Any]) -> list[str]:
     snippets = {"R": r_snippet(case), "Python": python_snippet(case, port)}
-    return [f"Reproduce in {side}:\n{textwrap.indent(code, '  ')}" for side, code in snippets.items()]
+    return [
+        f"Reproduce in {side}:\n{textwrap.indent(code, '  ')}" for side, code in snippets.items()
+    ]

@@ -103,7 +103,9 @@ class Case:
             if self.seed is not None:
                 vars(default).update(before)
 
-    def judge(self, port: Callable[..., Any], comparison: Comparison, positions: bool = False) -> Outcome:
+    def judge(
+        self, port: Callable[..., Any], comparison: Comparison, positions: bool = False
+    ) -> Outcome:
         """Call `port` and note in `comparison` how it differs from R."""
         answer, outcome = self.answer, Outcome(comparison)
         args, kwargs = self.python_arguments()

@@ -15,7 +15,13 @@ from pyport.base.missing import NA, is_na
 from pyport.parity.errors import ConversionError
 from pyport.parity.values import Attributed, Pair, Positions
 
-_CONSTANTS = {"NA": NA, "np.nan": math.nan, "np.inf": math.inf, "-np.inf": -math.inf, "pd.NA": pd.NA}
+_CONSTANTS = {
+    "NA": NA,
+    "np.nan": math.nan,
+    "np.inf": math.inf,
+    "-np.inf": -math.inf,
+    "pd.NA": pd.NA,
+}
 _SCALARS = np.bool_, np.int32, np.int64, np.float32, np.float64, np.str_
 _CONSTRUCTORS: dict[str, Callable[..., Any]] = {
     **{kind.__name__: kind for kind in (tuple, dict, range, set, Attributed, Pair, Positions)},
@@ -64,7 +70,9 @@ def encode(value: Any) -> Any:
         case np.ma.MaskedArray():
             return _call("np.ma.masked_array", value.data, np.ma.getmaskarray(value))
         case np.ndarray():
-            name, first = ("np.array", value.tolist()) if value.size else ("np.zeros", [*value.shape])
+            name, first = (
+                ("np.array", value.tolist()) if value.size else ("np.zeros", [*value.shape])
+            )
             return _call(name, first, dtype=str(value.dtype))
     return _encode_pandas(value)
 

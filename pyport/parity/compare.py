@@ -47,7 +47,9 @@ class Comparison:
 
     def __post_init__(self) -> None:
         if not (0 <= self.rtol < np.inf and 0 <= self.atol < np.inf):
-            raise ValueError(f"rtol and atol must be finite and at least 0, not {self.rtol} and {self.atol}.")
+            raise ValueError(
+                f"rtol and atol must be finite and at least 0, not {self.rtol} and {self.atol}."
+            )
 
     def add(self, r: RValue, python: RValue, path: str, ignore: Array | None = None) -> None:
         """Note every difference, except at the elements of a vector that `ignore` marks."""
@@ -103,11 +105,15 @@ class Comparison:
             same = np.zeros(len(their_na), bool)
         their_nan, our_nan = _nan(r) | their_na, _nan(python) | our_na
         both_nan = their_nan & our_nan
-        same = np.where(their_nan | our_nan, both_nan & ((their_na == our_na) | self.nan_is_na), same)
+        same = np.where(
+            their_nan | our_nan, both_nan & ((their_na == our_na) | self.nan_is_na), same
+        )
         wrong = np.flatnonzero(~same if ignore is None else ~same & ~ignore)
         for i in wrong[:_LISTED_PER_VECTOR]:
             shown = (_element(x, i) for x in (r, python))
-            self._differ(path + _subscript(r, i), *shown, cause=NA_AGAINST_NAN if both_nan[i] else cause)
+            self._differ(
+                path + _subscript(r, i), *shown, cause=NA_AGAINST_NAN if both_nan[i] else cause
+            )
         if len(wrong) > _LISTED_PER_VECTOR:
             more = f"{len(wrong) - _LISTED_PER_VECTOR} more values"
             self._differ(f"{path}[...]", more, "others")
@@ -127,7 +133,9 @@ class Comparison:
         their_names, our_names = r.attribute("names"), python.attribute("names")
         is_frame = r.inherits("data.frame") and python.inherits("data.frame")
         if not is_frame and (keys := _keys(their_names, our_names)):
-            theirs, ours = (dict(zip(k, _items(x), strict=True)) for k, x in zip(keys, (r, python), strict=True))
+            theirs, ours = (
+                dict(zip(k, _items(x), strict=True)) for k, x in zip(keys, (r, python), strict=True)
+            )
             for name, key in zip(their_names, keys[0], strict=True):
                 if key in ours:
                     self.add(theirs[key], ours[key], f"{path}${name}")
@@ -177,7 +185,9 @@ def _squeezed(dim: list[int]) -> list[int]:
 
 
 def _is_automatic(rows: RValue) -> bool:
-    return rows.type == "integer" and np.array_equal(rows.elements, np.arange(len(rows.elements)) + 1)
+    return rows.type == "integer" and np.array_equal(
+        rows.elements, np.arange(len(rows.elements)) + 1
+    )
 
 
 def _nan(value: RValue) -> Array:

@@ -18,7 +18,16 @@ from pyport.parity.tracing import Assignment, Trace, trace_python, trace_r
 from pyport.parity.values import plain_name
 
 # R functions whose results are positions.
-_FINDERS = {"which", "which.max", "which.min", "order", "match", "sample", "findInterval", "sample.int"}
+_FINDERS = {
+    "which",
+    "which.max",
+    "which.min",
+    "order",
+    "match",
+    "sample",
+    "findInterval",
+    "sample.int",
+}
 
 
 @dataclass(frozen=True)
@@ -88,7 +97,9 @@ class _Pairing:
         self._positions = {plain_name(name) for name in r.subscripts | python.subscripts | _FINDERS}
 
     def _partner(self, name: str) -> list[Assignment]:
-        similar = [x for x in self.ours if plain_name(x) == plain_name(name) and x not in self.theirs]
+        similar = [
+            x for x in self.ours if plain_name(x) == plain_name(name) and x not in self.theirs
+        ]
         return self.ours.get(name if name in self.ours or not similar else similar[0], [])
 
     def divergences(self, name: str) -> Iterator[Divergence]:
@@ -108,7 +119,9 @@ class _Pairing:
         if last:
             yield last
 
-    def _compare(self, history: list[Assignment], r: Assignment, python: Assignment) -> Divergence | None:
+    def _compare(
+        self, history: list[Assignment], r: Assignment, python: Assignment
+    ) -> Divergence | None:
         if r.value is None or python.value is None:
             return None
         size, other_size = len(r.value.elements), len(python.value.elements)
@@ -118,7 +131,11 @@ class _Pairing:
         unfilled = _unfilled(history[0], r) if is_filling else None
         comparison = replace(self._rules, differences=[])
         comparison.add(r.value, python.value, r.name, unfilled)
-        if comparison.differences and python.value.type == "integer" and self._may_be_position(r, size):
+        if (
+            comparison.differences
+            and python.value.type == "integer"
+            and self._may_be_position(r, size)
+        ):
             as_positions = replace(self._rules, differences=[])
             as_positions.add(r.value, shifted(python.value), r.name, unfilled)
             if not as_positions.differences:

@@ -80,8 +80,12 @@ def _from_list(value: RValue) -> tuple[Any, set[str]]:
     if value.inherits("data.frame") and {"names", "row.names"} <= set(value.attributes):
         columns = [_vector(column) for column in value.data]
         pairs = zip(value.data, columns, strict=True)
-        if all(given.type != "list" and set(given.attributes) <= used for given, (_, used) in pairs):
-            series = {i: pd.Series(column, dtype=column.dtype) for i, (column, _) in enumerate(columns)}
+        if all(
+            given.type != "list" and set(given.attributes) <= used for given, (_, used) in pairs
+        ):
+            series = {
+                i: pd.Series(column, dtype=column.dtype) for i, (column, _) in enumerate(columns)
+            }
             rows = _index(value.attributes["row.names"])
             frame = pd.DataFrame(series, pd.RangeIndex(len(rows))).set_axis(rows)
             frame.columns = pd.Index(names)

@@ -86,7 +86,11 @@ class ParityRun:
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, Any, Any]:
         if "_pyport_session" not in getattr(item, "fixturenames", ()):
             return (yield)
-        name = ".".join(node.name for node in item.listchain() if node.path == item.path and not isinstance(node, pytest.File))
+        name = ".".join(
+            node.name
+            for node in item.listchain()
+            if node.path == item.path and not isinstance(node, pytest.File)
+        )
         recording = _recording(item.path.parent / "recordings" / item.path.stem, name)
         self.session.folder = item.path.parent
         self.session.tally.clear()
@@ -129,7 +133,12 @@ class ParityRun:
                 f"{tally['errors']} of {tally.total()} cases only showed that both sides raise; "
                 f"give the test inputs that R accepts."
             )
-            warnings.warn_explicit(message, pytest.PytestWarning, str(pyfuncitem.path), (pyfuncitem.location[1] or 0) + 1)
+            warnings.warn_explicit(
+                message,
+                pytest.PytestWarning,
+                str(pyfuncitem.path),
+                (pyfuncitem.location[1] or 0) + 1,
+            )
         return result
 
     @contextmanager
@@ -164,7 +173,9 @@ class ParityRun:
                     for name, value in example.items()
                 }
 
-                @hypothesis.settings(database=None, deadline=None, phases=[hypothesis.Phase.explicit])
+                @hypothesis.settings(
+                    database=None, deadline=None, phases=[hypothesis.Phase.explicit]
+                )
                 @hypothesis.given(inputs=st.nothing())
                 @hypothesis.example(inputs=inputs)
                 def recorded_example(inputs: dict[str, Any]) -> None:
@@ -195,7 +206,9 @@ class ParityRun:
         return (f"recordings of R {version}" if version else "no recording") + reason
 
 
-def _noting_examples(inner: Callable[..., Any], recording: Recording, fixtures: set[str]) -> Callable[..., Any]:
+def _noting_examples(
+    inner: Callable[..., Any], recording: Recording, fixtures: set[str]
+) -> Callable[..., Any]:
     @functools.wraps(inner)
     def noted(*args: Any, **kwargs: Any) -> Any:
         __tracebackhide__ = True
@@ -208,7 +221,9 @@ def _noting_examples(inner: Callable[..., Any], recording: Recording, fixtures: 
                 try:
                     example[name] = encode(kwargs[name])
                 except ConversionError as error:
-                    raise RecordingError(f"{name} cannot be recorded: {error} Generate its parts instead.") from None
+                    raise RecordingError(
+                        f"{name} cannot be recorded: {error} Generate its parts instead."
+                    ) from None
             result = inner(*args, **kwargs)
             has_passed = True
             return result

@@ -59,7 +59,9 @@ class Recording:
         self._in_example = False
         self._replayed: collections.Counter[str] = collections.Counter()
 
-    def add(self, call: Call, answer: Answer, version: str, origins: dict[Origin, list[str]]) -> None:
+    def add(
+        self, call: Call, answer: Answer, version: str, origins: dict[Origin, list[str]]
+    ) -> None:
         self._header["r"] = version
         for origin, included in origins.items():
             if origin.scripts:

@@ -25,7 +25,9 @@ class RSession:
 
     def __init__(self, timeout: float = 60, *, memory: float = 4096, live: bool = True) -> None:
         if not (timeout > 0 and memory >= 100):
-            raise ValueError(f"timeout must exceed 0 and memory be at least 100, not {timeout} and {memory}.")
+            raise ValueError(
+                f"timeout must exceed 0 and memory be at least 100, not {timeout} and {memory}."
+            )
         self.timeout, self.memory, self.live = timeout, memory, live
         self.recording: Recording | None = None
         # Where scripts are looked for before the working directory.
@@ -81,7 +83,10 @@ class RSession:
             return self.recording.replay(call)
         with self._lock:
             version = self.start()
-            origins = [call.origin, *(x.data[0] for x in call.arguments or () if x.type == "function")]
+            origins = [
+                call.origin,
+                *(x.data[0] for x in call.arguments or () if x.type == "function"),
+            ]
             included = {origin: self.load(origin)[1] for origin in origins}
             try:
                 answer = _as_answer(self._running().ask(self.timeout, *_request(call)))

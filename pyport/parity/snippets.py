@@ -28,7 +28,9 @@ def r_snippet(case: Case) -> str:
     call = case.call
     arguments = call.arguments or ()
     lines = []
-    for origin in dict.fromkeys([call.origin, *(x.data[0] for x in arguments if x.type == "function")]):
+    for origin in dict.fromkeys(
+        [call.origin, *(x.data[0] for x in arguments if x.type == "function")]
+    ):
         lines += [f"library({r_name(origin.package)})"] if origin.package else []
         lines += [f"source({r_string(str(script))})" for script in origin.scripts]
     if case.seed is not None:

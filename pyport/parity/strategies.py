@@ -44,7 +44,9 @@ def numbers(low: float = -1000, high: float = 1000) -> st.SearchStrategy[float]:
 
 
 @st.composite
-def _elements(draw: st.DrawFn, values: st.SearchStrategy[Any], size: Size, ties: bool, missing: list[Any]) -> list[Any]:
+def _elements(
+    draw: st.DrawFn, values: st.SearchStrategy[Any], size: Size, ties: bool, missing: list[Any]
+) -> list[Any]:
     if ties:
         values = st.sampled_from(draw(st.lists(values, min_size=1, max_size=4)))
     if missing and draw(st.booleans()):
@@ -83,7 +85,9 @@ def logical(size: Size = _SIZE, *, na: bool = False) -> st.SearchStrategy[Any]:
     return elements.map(lambda x: pd.array(x, dtype="boolean") if na else np.array(x, bool))
 
 
-def character(size: Size = _SIZE, *, na: bool = False, ties: bool = False) -> st.SearchStrategy[Array]:
+def character(
+    size: Size = _SIZE, *, na: bool = False, ties: bool = False
+) -> st.SearchStrategy[Array]:
     """A character vector of mixed case, as an object array in which None is NA."""
     return _elements(_WORDS, size, ties, [None] * na).map(lambda x: np.array(x, object))
 
@@ -97,7 +101,9 @@ def factors(draw: st.DrawFn, size: Size = _SIZE, *, na: bool = False) -> pd.Cate
 
 
 @st.composite
-def matrices(draw: st.DrawFn, rows: Size = (1, 8), columns: Size = (1, 4), **options: Any) -> Floats:
+def matrices(
+    draw: st.DrawFn, rows: Size = (1, 8), columns: Size = (1, 4), **options: Any
+) -> Floats:
     """A double matrix; `options` are those of `numeric`."""
     shape = draw(st.integers(*_bounds(rows))), draw(st.integers(*_bounds(columns)))
     return draw(numeric(shape[0] * shape[1], **options)).reshape(shape)
@@ -105,10 +111,20 @@ def matrices(draw: st.DrawFn, rows: Size = (1, 8), columns: Size = (1, 4), **opt
 
 @st.composite
 def data_frames(
-    draw: st.DrawFn, columns: Mapping[str, Any] | None = None, rows: Size = _SIZE, *, na: bool = False
+    draw: st.DrawFn,
+    columns: Mapping[str, Any] | None = None,
+    rows: Size = _SIZE,
+    *,
+    na: bool = False,
 ) -> pd.DataFrame:
     """A data frame. `columns` maps each name to a function such as `numeric`, given the size."""
-    kinds = columns or {"x": numeric, "n": integer, "flag": logical, "text": character, "g": factors}
+    kinds = columns or {
+        "x": numeric,
+        "n": integer,
+        "flag": logical,
+        "text": character,
+        "g": factors,
+    }
     size = draw(st.integers(*_bounds(rows)))
     options = {"na": True} if na else {}
     return pd.DataFrame({name: draw(kind(size, **options)) for name, kind in kinds.items()})

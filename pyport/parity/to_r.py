@@ -121,7 +121,9 @@ class _Converter:
             fields = {name: getattr(value, name) for name in names if not name.startswith("_")}
             return _with(self.convert(fields, path, depth), {OBJECT: RValue.of("logical", [1])})
         advice = "; pass a callback as Pair(r_function, python_function)" * callable(value)
-        raise ConversionError(f"{path} is a {type(value).__name__}, which R has no form of{advice}.")
+        raise ConversionError(
+            f"{path} is a {type(value).__name__}, which R has no form of{advice}."
+        )
 
     def count(self, elements: int, path: str) -> None:
         if self.elements + elements > MAX_ELEMENTS:
@@ -146,7 +148,9 @@ class _Converter:
         if kind not in "biuf" or array.itemsize > 8:
             raise ConversionError(f"{path} holds {array.dtype}, which R has no form of.")
         present = array[~missing] if missing.any() else array
-        largest = max(-int(present.min()), int(present.max())) if kind in "iu" and present.size else 0
+        largest = (
+            max(-int(present.min()), int(present.max())) if kind in "iu" and present.size else 0
+        )
         if largest > 2**53 and any(int(float(x)) != x for x in present.ravel().tolist()):
             raise ConversionError(f"{path} holds an integer that R's doubles cannot hold exactly.")
         if kind == "f" or largest >= 2**31:
@@ -175,7 +179,9 @@ class _Converter:
         return self.array(np.ma.masked_array(values, missing), path)
 
     def extension(self, array: Any, path: str, depth: int) -> RValue:
-        if isinstance(array, (pd.arrays.IntegerArray, pd.arrays.BooleanArray, pd.arrays.FloatingArray)):
+        if isinstance(
+            array, (pd.arrays.IntegerArray, pd.arrays.BooleanArray, pd.arrays.FloatingArray)
+        ):
             values = array.to_numpy(getattr(array.dtype, "numpy_dtype", None), na_value=0)
             return self.array(np.ma.masked_array(values, array.isna()), path)
         if isinstance(array.dtype, pd.StringDtype):

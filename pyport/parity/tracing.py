@@ -112,7 +112,9 @@ def assigned(node: ast.AST) -> list[tuple[str, bool]]:
             return [variable for part in parts for variable in assigned(part)]
         case ast.AugAssign(target=target) | ast.AnnAssign(target=target, value=ast.expr()):
             return assigned(target)
-        case ast.Expr(value=ast.Call(func=ast.Attribute(attr="append" | "extend" | "sort") as method)):
+        case ast.Expr(
+            value=ast.Call(func=ast.Attribute(attr="append" | "extend" | "sort") as method)
+        ):
             return [(name, False) for name, _ in assigned(method.value)]
         case ast.Subscript(value=whole) | ast.Attribute(value=whole):
             return [(name, True) for name, _ in assigned(whole)]
@@ -143,7 +145,9 @@ class _Tracer:
                 for line in range(node.lineno, (node.end_lineno or 0) + 1):
                     self._at_line[line] = node, inside
             if isinstance(node, (ast.Subscript, ast.For)):
-                self.trace.subscripts |= _names(node.slice if isinstance(node, ast.Subscript) else node.target)
+                self.trace.subscripts |= _names(
+                    node.slice if isinstance(node, ast.Subscript) else node.target
+                )
             self._map(node, inside)
 
     def on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
@@ -162,7 +166,11 @@ class _Tracer:
             statement, loops = entered
             if not (self._running and statement in self._running[1]):
                 self._passes[statement] = 0
-            if loops and statement is loops[-1].body[0] and not (self._running and statement in self._running[1]):
+            if (
+                loops
+                and statement is loops[-1].body[0]
+                and not (self._running and statement in self._running[1])
+            ):
                 self._passes[loops[-1]] = self._passes.get(loops[-1], 0) + 1
         self._running = entered
         return self._on_event if self.trace.is_complete else None
@@ -175,7 +183,9 @@ class _Tracer:
             value = None
             with contextlib.suppress(ConversionError, KeyError):
                 value = to_r(variables[name])
-                self._bytes += sum(len(x.data) for x in (value.data if value.type == "list" else [value]))
+                self._bytes += sum(
+                    len(x.data) for x in (value.data if value.type == "list" else [value])
+                )
             passes = tuple(self._passes.get(loop, 0) for loop in loops)
             where = self._file, statement.lineno, ast.unparse(statement), passes
             self.trace.assignments.append(Assignment(name, value, *where, is_indexed))

@@ -3,6 +3,7 @@
 Each request names a function of worker.R and gives its arguments as (type, data, attributes).
 """
 
+import ctypes
 import functools
 import os
 import shutil
@@ -101,7 +102,10 @@ class _Bridge:
         elif kind == "character":
             data = [None if item is self.r.NA_Character else item for item in value]
         else:
-            data = bytes(value.memoryview().obj) if len(value) else b""
+            # rpy2's `memoryview` drops a reference to None each time, which aborts Python 3.11.
+            first = value.__array_interface__["data"]
+            address = ctypes.addressof(ctypes.c_char.from_buffer(first))
+            data = ctypes.string_at(address, len(value) * len(first))
         if not len(value.list_attrs()):
             return kind, data, {}
         attributes = self.attributes(value)

@@ -40,13 +40,17 @@ def matrix(name: str, values: Data, least_rows: int = 1) -> Floats:
     """A finite matrix; as in R's `as.matrix`, a vector is one column."""
     array = finite(name, pd.DataFrame(values) if isinstance(values, Mapping) else values)
     if array.ndim > 2 or 0 in array.shape[1:] or array.size < least_rows:
-        raise ValueError(f"{name} must be a matrix with values, not an array of shape {array.shape}.")
+        raise ValueError(
+            f"{name} must be a matrix with values, not an array of shape {array.shape}."
+        )
     return array if array.ndim == 2 else array.reshape(-1, 1)
 
 
 def one_for_each_row(name: str, values: Any, rows: int, of: str) -> None:
     if len(values) != rows:
-        raise ValueError(f"{name} must have one value for each of the {rows} rows of {of}, not {len(values)}.")
+        raise ValueError(
+            f"{name} must have one value for each of the {rows} rows of {of}, not {len(values)}."
+        )
 
 
 def labels(name: str, values: Data, rows: int, of: str) -> Any:
@@ -55,7 +59,9 @@ def labels(name: str, values: Data, rows: int, of: str) -> Any:
     array: Any = getattr(values, "array", values) if is_factor else vector(name, values)
     one_for_each_row(name, array, rows, of)
     if (missing := pd.isna(array)).any():
-        raise ValueError(f"{name} must have no missing labels, but row {missing.argmax()} is missing.")
+        raise ValueError(
+            f"{name} must have no missing labels, but row {missing.argmax()} is missing."
+        )
     return array
 
 
@@ -76,15 +82,21 @@ def queries(name: str, z: Data, x: Data, columns: int, is_point: bool = False) -
     else:
         points = matrix(name, z, least_rows=0)
     if points.shape[1] != columns:
-        raise ValueError(f"{name} must have the {columns} columns of the training data, not {points.shape[1]}.")
+        raise ValueError(
+            f"{name} must have the {columns} columns of the training data, not {points.shape[1]}."
+        )
     # A Series of one point is labelled by column only if its labels are the columns.
     is_named = not isinstance(x, pd.Series) and any(isinstance(label, str) for label in ours)
     if theirs == ours or isinstance(x, pd.Series):
         return points
     if set(theirs) == set(ours) and len(set(ours)) == columns:
         return points[:, [ours.index(label) for label in theirs]]
-    if is_named and (moved := [a for a, b in zip(ours, theirs, strict=False) if a != b and a in theirs]):
-        raise ValueError(f"{name} has column {moved[0]!r} in another place, and not the same columns: {ours} against {theirs}.")
+    if is_named and (
+        moved := [a for a, b in zip(ours, theirs, strict=False) if a != b and a in theirs]
+    ):
+        raise ValueError(
+            f"{name} has column {moved[0]!r} in another place, and not the same columns: {ours} against {theirs}."
+        )
     return points
 
 
@@ -98,4 +110,6 @@ def within_reach(x: Floats, z: Floats, distance: Distance) -> None:
         too_far |= np.isinf(distance(np.where(too_far[:, None], 0, reach)))
     if too_far.any():
         row = too_far.argmax()
-        raise ValueError(f"Distances must be finite, but those from the point {z[row].tolist()} in row {row} overflow.")
+        raise ValueError(
+            f"Distances must be finite, but those from the point {z[row].tolist()} in row {row} overflow."
+        )

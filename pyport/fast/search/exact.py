@@ -65,7 +65,9 @@ def tree_screen(x: Floats, z: Floats) -> tuple[Screen, Array]:
 
     steps: list[Callable[[], Any]] = [lambda: Tree(x), lambda: spatial_order(z)]
     is_large = min(len(x), len(z)) > 5000
-    tree, order = run(lambda step: step(), steps, "tree") if is_large else [step() for step in steps]
+    tree, order = (
+        run(lambda step: step(), steps, "tree") if is_large else [step() for step in steps]
+    )
     return tree, order
 
 
@@ -111,7 +113,9 @@ class _Finder:
         tied_rows, owners = rows.take(places), places // rows.shape[1]
         exact = np.empty(len(places))
         for block in slices(0, len(places), max(_SETTLED_CELLS // self.x.shape[1], 1)):
-            differences = queries.take(owners[block], axis=0) - self.x.take(tied_rows[block], axis=0)
+            differences = queries.take(owners[block], axis=0) - self.x.take(
+                tied_rows[block], axis=0
+            )
             # On a grid, few differences are distinct, and signs do not change a distance.
             kept, copies = distinct(np.abs(differences, out=differences))
             exact[block] = self.distance(differences.take(kept, axis=0))[copies]

@@ -145,4 +145,6 @@ class ProductScan:
 
     @functools.cached_property
     def _finer(self) -> Screen:
-        return ProductScan(self._x, np.float64) if self._dtype is np.float32 else DirectScan(self._x)
+        return (
+            ProductScan(self._x, np.float64) if self._dtype is np.float32 else DirectScan(self._x)
+        )

@@ -96,7 +96,9 @@ def _walk(
             to_box = spread(LEAST)
             for j in range(p):
                 query = load(packet, j)
-                inside = lesser(greater(query, spread(boxes[node, j, 0])), spread(boxes[node, j, 1]))
+                inside = lesser(
+                    greater(query, spread(boxes[node, j, 0])), spread(boxes[node, j, 1])
+                )
                 to_box = to_box + (query - inside) * (query - inside)
             if not any_below(to_box, limit):
                 continue

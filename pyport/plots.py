@@ -1,0 +1,128 @@
+"""Figures for your own results. Each draws on `ax`, or on a new figure, and returns the axes."""
+
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
+from matplotlib.patches import Patch
+
+from pyport.base import factor, sd
+from pyport.base.arguments import Data, vector, whole
+from pyport.shared import checks
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart. Shapes repeat the distinction.
+COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#F0E442"]
+MARKERS = ["o", "^", "s", "D", "v", "P", "X", "*"]
+
+
+def _axes(ax: Axes | None) -> Axes:
+    return ax or plt.subplots(layout="constrained")[1]
+
+
+def _classes(*labels: Any) -> list[Any]:
+    classes = factor(np.concatenate([np.ravel(each).astype(object) for each in labels])).categories
+    whole("The number of classes", len(classes), 1, len(COLOURS), "the colours that stay distinct")
+    return classes.tolist()
+
+
+def _draw_points(ax: Axes, points: Data, labels: Data, classes: list[Any]) -> list[Any]:
+    xy = checks.matrix("points", points)
+    if xy.shape[1] != 2:
+        raise ValueError(f"points must have 2 columns, not {xy.shape[1]}.")
+    given = np.asarray(checks.labels("labels", labels, len(xy), "points"))
+    if isinstance(points, pd.DataFrame):
+        ax.set(xlabel=points.columns[0], ylabel=points.columns[1])
+    return [
+        ax.scatter(
+            *xy[given == name].T,
+            c=colour,
+            marker=marker,
+            edgecolors="white",
+            linewidths=0.6,
+            label=str(name),
+        )
+        for name, colour, marker in zip(classes, COLOURS, MARKERS, strict=False)
+    ]
+
+
+def _legend(ax: Axes, handles: list[Any]) -> Axes:
+    ax.legend(
+        handles=handles, title="Class", loc="upper left", bbox_to_anchor=(1, 1), frameon=False
+    )
+    return ax
+
+
+def scatter(points: Data, labels: Data, *, ax: Axes | None = None) -> Axes:
+    """Points of two columns, by class."""
+    ax = _axes(ax)
+    ax.set(xlabel="x1", ylabel="x2")
+    return _legend(ax, _draw_points(ax, points, labels, _classes(labels)))
+
+
+def decision_regions(
+    p: Data, q: Data, grid: Data, points: Data | None = None, labels: Data | None = None,
+    *, ax: Axes | None = None,
+) -> Axes:  # fmt: skip
+    """The class `grid[i, j]` at each (p[i], q[j]), as from `count_k_grid`, under any points."""
+    across, up, cells = vector("p", p), vector("q", q), np.asarray(grid)
+    if cells.shape != (len(across), len(up)):
+        raise ValueError(f"grid must have shape {(len(across), len(up))}, not {cells.shape}.")
+    if (points is None) != (labels is None):
+        raise ValueError("points and labels must be given together.")
+    ax, classes = _axes(ax), _classes(cells, [] if labels is None else labels)
+    codes = factor(cells.ravel(), np.array(classes, object)).codes.reshape(cells.shape).T
+    palette = ListedColormap(COLOURS[: len(classes)])
+    ax.pcolormesh(across, up, codes, cmap=palette, vmin=-0.5, vmax=len(classes) - 0.5, alpha=0.25)
+    for code in np.unique(codes)[1:]:
+        ax.contour(across, up, codes == code, [0.5], colors="0.25", linewidths=0.7)
+    ax.set(xlabel="x1", ylabel="x2")
+    if points is not None and labels is not None:
+        return _legend(ax, _draw_points(ax, points, labels, classes))
+    pairs = zip(classes, COLOURS, strict=False)
+    return _legend(ax, [Patch(color=colour, alpha=0.25, label=str(name)) for name, colour in pairs])
+
+
+def error_curve(
+    ks: Data, errors: Data, *, label: str = "Error rate", ax: Axes | None = None
+) -> Axes:
+    """`errors` against `ks`, as from `cv_knn`. Each further curve on `ax` gets its own style."""
+    ax, ks = _axes(ax), vector("ks", ks)
+    checks.one_for_each_row("errors", vector("errors", errors), len(ks), "ks")
+    turn, style = len(ax.lines) % len(COLOURS), "--" if len(ax.lines) >= len(COLOURS) else "-"
+    ax.plot(ks, errors, style, color=COLOURS[turn], marker=MARKERS[turn], label=label)
+    ax.set(xlabel="k", ylabel="Error rate", **({"xticks": ks} if len(ks) <= 12 else {}))
+    ax.legend(frameon=False)
+    return ax
+
+
+def bootstrap(result: Any, *, index: int = 0, ax: Axes | None = None) -> Axes:
+    """A histogram of the replicates of `bt`, `bt_ols` or `boot`, for element `index`."""
+    is_boot = hasattr(result, "t0")
+    original = np.ravel(result.t0 if is_boot else result.original)
+    index = whole("index", index, 0, len(original) - 1, "the statistic's last element")
+    replicates = np.reshape(result.t if is_boot else result.replicates, (-1, len(original)))[
+        :, index
+    ]
+    replicates, centre = replicates[np.isfinite(replicates)], original[index]
+    ax, error = _axes(ax), sd(replicates)
+    ax.hist(
+        replicates,
+        bins=30,
+        color=COLOURS[0],
+        edgecolor="white",
+        label=f"{len(replicates)} replicates",
+    )
+    ax.axvline(centre, color=COLOURS[1], linewidth=2, label=f"Original: {centre:.4g}")
+    ax.axvspan(
+        centre - error,
+        centre + error,
+        color="0.88",
+        zorder=0,
+        label=f"± standard error: {error:.4g}",
+    )
+    ax.set(xlabel="Statistic", ylabel="Resamples", ymargin=0.35)
+    ax.legend(loc="upper right", fontsize="small", framealpha=1)
+    return ax
