@@ -39,7 +39,7 @@ class KNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         ballot = Ballot(codes, len(z) * k)
 
         def share_out(queries: Array, rows: Ints) -> None:
-            deciding = k - ballot.count(rows)[1][::-1].argmax(axis=0)
+            deciding = k - (ballot.count(rows)[1][::-1] > 0).argmax(axis=0)
             for place, neighbours in enumerate(rows):
                 shares[queries, codes[neighbours]] += place < deciding
             shares[queries] /= deciding[:, None]

@@ -5,6 +5,8 @@ from typing import Any
 
 # Loading numba takes about as long as this many large jobs take without it.
 _REPAYING_JOBS = 50
+# Once numba is loaded, a further kernel costs this many times less.
+_ONCE_LOADED = 20
 
 
 def compiled(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
@@ -24,6 +26,8 @@ class Gate:
     Small jobs and a script's one large job are thus over before numba would have loaded.
     """
 
+    _has_any_opened = False
+
     def __init__(self, large: float, repaying: float | None = None) -> None:
         self.is_open = False
         self._large = large
@@ -31,9 +35,11 @@ class Gate:
         self._seen_large = False
 
     def admits(self, size: float) -> bool:
+        size *= _ONCE_LOADED if Gate._has_any_opened else 1
         self._unpaid -= size
         self.is_open |= self._unpaid <= 0 or (self._seen_large and size >= self._large)
         self._seen_large |= size >= self._large
+        Gate._has_any_opened |= self.is_open
         return self.is_open
 
 

@@ -21,6 +21,7 @@ from pyport.parity.recording import Recording
 from pyport.resources import R_REFERENCE
 
 RECORDINGS = Path(__file__).with_name("recordings")
+ORACLES = Path(__file__).with_name("oracles.R")
 LEAST_SHARE_OF_VALUES = 0.9
 # Each fault may cost a whole timeout, so a port that keeps faulting is given up.
 _MOST_FAULTS = 3
@@ -43,9 +44,7 @@ class Row:
 
 def r_side(session: RSession, reference: Path | None = None) -> RSource:
     """r_reference/, with a user's own functions in place of those of the same name."""
-    return session.source(
-        R_REFERENCE, *filter(None, [reference]), Path(__file__).with_name("oracles.R")
-    )
+    return session.source(R_REFERENCE, *filter(None, [reference]), ORACLES)
 
 
 def _settings(count: int, *phases: hypothesis.Phase) -> hypothesis.settings:

@@ -1,5 +1,6 @@
 """`class::knn` and `class::knn.cv`."""
 
+import functools
 import itertools
 import warnings
 from typing import Any
@@ -20,6 +21,7 @@ from pyport.shared import checks, distances
 # Rows found beyond the kth. Only a query whose ties outrun them needs R's full scan.
 _SPARE = 8
 _BLOCK_CELLS = 2**18
+_REMEMBERED_SCANS = 4096
 
 
 def knn(
@@ -75,6 +77,7 @@ class _Classifier:
             rng.stream.skip(drawn)
 
         # Draws must come in the queries' order, so each scanned query interrupts the blocks.
+        scan = functools.lru_cache(_REMEMBERED_SCANS)(self._scan)
         scanned = np.flatnonzero(needs_scan).tolist()
         size = max(_BLOCK_CELLS // (levels + classes.shape[1]), 1)
         with progress("votes", count) as advance:
@@ -82,7 +85,8 @@ class _Classifier:
                 for block in slices(previous + 1, query, size):
                     hold(block, classes[block], extras[block], certain[block])
                 if query < count:
-                    hold(slice(query, query + 1), *self._scan(query))
+                    own_row = query if self.leaves_out_self else None
+                    hold(slice(query, query + 1), *scan(tuple(self.z[query]), own_row))
                 advance(query - previous)
         predicted = pd.Categorical.from_codes(winners, self.labels.categories)  # type: ignore[arg-type]
         return (predicted, shares) if prob else predicted
@@ -115,10 +119,13 @@ class _Classifier:
         search(self.x, self.z, width + self.leaves_out_self, distances.squared, note)
         return classes, extras, certain, needs_scan
 
-    def _scan(self, query: int) -> tuple[Array, Ints, Ints]:
-        squared = distances.squared(np.subtract(self.z[query], self.x, order="F"))
-        codes = self.labels.codes
-        if self.leaves_out_self:
-            squared, codes = np.delete(squared, query), np.delete(codes, query)
+    @functools.cached_property
+    def _by_column(self) -> Floats:
+        return np.asfortranarray(self.x)
+
+    def _scan(self, point: tuple[float, ...], own_row: int | None) -> tuple[Array, Ints, Ints]:
+        squared, codes = distances.squared(np.array(point) - self._by_column), self.labels.codes
+        if own_row is not None:
+            squared, codes = np.delete(squared, own_row), np.delete(codes, own_row)
         held = shortlist(squared, self.k)
         return codes[held][None], *self._ties(squared[held][:, None])

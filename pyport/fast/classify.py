@@ -42,7 +42,7 @@ def _predict(x: Floats, y: Any, z: Floats, k: int) -> Any:
             seen = np.arange(rows.size).reshape(rows.shape)
             winners[queries] = rows.take(Ballot(y[rows.ravel()], rows.size).winners(seen, ks)[0])
 
-    search(x, z, k, by_svd, vote)
+    search(x, z, k, by_svd, vote, ballot.is_decided if ballot else None)
     return y[winners]
 
 

@@ -5,6 +5,8 @@ With X = QR and residuals e, the residuals of fold f under the fit to the other 
 """
 
 import itertools
+import math
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -15,9 +17,13 @@ from pyport.fast.threads import run, serial_blas, slices
 from pyport.shared import inputs
 from pyport.shared.folds import contiguous, require_full_rank
 
+Span = tuple[int, int]
+
 BLOCK_CELLS = 2**17
 # Cholesky loses the square of the condition number, so below this it keeps twelve digits.
-_WELL_CONDITIONED = 100
+_ONCE_ACCURATE = 100
+# Below this, the first pass still leaves a well-conditioned problem for the second.
+_TWICE_ACCURATE = 1e6
 # A fold that holds all but this share of some direction is fitted afresh, to avoid cancellation.
 _LEAST_REMAINING = 1e-3
 _CONDENSED_ABOVE = 20
@@ -51,32 +57,46 @@ def _block_rows(X: Floats) -> int:
     return max(BLOCK_CELLS // X.shape[1], 4 * X.shape[1])
 
 
-def triangles(X: Floats, y: Floats, spans: list[tuple[int, int]]) -> list[Floats]:
-    """For each span of rows, the square R of a QR decomposition of [X y]."""
-    width = X.shape[1] + 1
+def triangles(X: Floats, y: Floats, spans: list[Span]) -> list[Floats]:
+    """For each span of rows, the square R of a QR decomposition of [X y].
 
-    def gram(rows: slice) -> Floats:
+    Large data gets it by Cholesky, which is several times quicker: once where that is accurate,
+    and twice, the second time in the basis that the first gives, where that is.
+    """
+    width = X.shape[1] + 1
+    rough: dict[Span, Floats] = {}
+    found: dict[Span, Floats] = {}
+
+    def for_unfinished(work: Callable[[Span, slice], Floats], among: Iterable[Span]) -> Any:
+        blocks = {span: slices(*span, _block_rows(X)) for span in among if span not in found}
+        jobs = [(span, rows) for span in blocks for rows in blocks[span]]
+        done = iter(run(lambda job: work(*job), jobs, "fitting"))
+        return [(span, list(itertools.islice(done, len(blocks[span])))) for span in blocks]
+
+    def gram(span: Span, rows: slice) -> Floats:
+        columns, last = X[rows], y[rows]
+        if (inverse := inverses.get(span)) is not None:
+            columns, last = (
+                columns @ inverse[:-1, :-1],
+                columns @ inverse[:-1, -1] + last * inverse[-1, -1],
+            )
         products = np.empty((width, width))
         with np.errstate(all="ignore"):
-            products[:-1, :-1] = X[rows].T @ X[rows]
-            products[-1] = products[:, -1] = np.append(y[rows] @ X[rows], y[rows] @ y[rows])
+            products[:-1, :-1] = columns.T @ columns
+            products[-1] = products[:, -1] = np.append(last @ columns, last @ last)
         return products
 
-    def householder(rows: slice) -> Floats:
+    def householder(span: Span, rows: slice) -> Floats:
         return _triangle(np.column_stack([X[rows], y[rows]]))
 
-    def by_span(work: Any, chosen: list[tuple[int, int]]) -> list[list[Floats]]:
-        blocks = [slices(*span, _block_rows(X)) for span in chosen]
-        done = iter(run(work, itertools.chain(*blocks), "fitting"))
-        return [list(itertools.islice(done, len(each))) for each in blocks]
-
-    found: dict[tuple[int, int], Floats] = {}
-    if X.size > BLOCK_CELLS:
-        for span, grams in zip(spans, by_span(gram, spans), strict=True):
-            if _is_well_conditioned(total := np.sum(grams, axis=0)):
-                found[span] = np.linalg.cholesky(total).T
-    left = [span for span in spans if span not in found]
-    for span, parts in zip(left, by_span(householder, left), strict=True):
+    inverses: dict[Span, Floats] = {}
+    for span, grams in for_unfinished(gram, spans if X.size > BLOCK_CELLS else []):
+        if (condition := _condition(total := np.sum(grams, axis=0))) < _TWICE_ACCURATE:
+            (found if condition < _ONCE_ACCURATE else rough)[span] = np.linalg.cholesky(total).T
+    inverses = {span: np.linalg.inv(triangle) for span, triangle in rough.items()}
+    for span, grams in for_unfinished(gram, rough):
+        found[span] = np.linalg.cholesky(np.sum(grams, axis=0)).T @ rough[span]
+    for span, parts in for_unfinished(householder, spans):
         found[span] = _triangle(np.vstack(parts)) if len(parts) > 1 else parts[0]
     return [found[span] for span in spans]
 
@@ -87,12 +107,13 @@ def _triangle(rows: Floats) -> Floats:
     return square
 
 
-def _is_well_conditioned(gram: Floats) -> bool:
+def _condition(gram: Floats) -> float:
+    """The condition number of the columns behind `gram`, scaled to unit length."""
     lengths = np.sqrt(gram.diagonal())
     if not ((lengths > 1e-140) & (lengths < 1e140)).all():
-        return False
+        return math.inf
     spectrum = np.linalg.eigvalsh(gram / lengths / lengths[:, None])
-    return bool(spectrum[-1] < _WELL_CONDITIONED**2 * spectrum[0])
+    return math.sqrt(spectrum[-1] / spectrum[0]) if spectrum[0] > 0 else math.inf
 
 
 class LeastSquares:

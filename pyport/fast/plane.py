@@ -22,7 +22,13 @@ def _votes(points: Floats, labels: Floats, queries: Floats, k: int) -> Ints:
     def vote(at: Array, rows: Ints) -> None:
         results[at] = _is_majority(labels.take(rows))
 
-    search(points, queries, k, in_plane, vote)
+    def is_decided(rows: Ints, sure: Ints) -> Any:
+        is_sure, known = np.arange(k)[:, None] < sure, labels.take(rows)
+        return _is_majority(np.where(is_sure, known, 0)) == _is_majority(
+            np.where(is_sure, known, 1)
+        )
+
+    search(points, queries, k, in_plane, vote, is_decided)
     return results
 
 

@@ -21,7 +21,7 @@ from pyport.shared import inputs
 
 # A block's index, and what the statistic gathers with it, should stay in the processor's cache.
 BLOCK_CELLS = 2**16
-_TASK_CELLS = 2**21
+_TASK_CELLS = 2**20
 
 # Gives the resamples whose numbers are in a slice, one in each row. Slices come in order.
 Draw = Callable[[slice], Ints]
@@ -125,7 +125,7 @@ def _draw_ahead(
     n, count = statistic.data.shape[0], len(out)
     with ExitStack() as cleanup:
         if n_jobs in (None, 1):
-            tasks, size = 1, max(BLOCK_CELLS // n, 1)
+            tasks, size = 1, max(_TASK_CELLS // n, 1)
 
             def evaluate(blocks: list[Ints]) -> list[Floats]:
                 return [statistic.until_it_draws(block, advance) for block in blocks]

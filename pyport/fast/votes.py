@@ -12,16 +12,16 @@ from pyport.base.jit import kernel
 
 
 @kernel(large=20_000)
-def _tally(codes: Ints, counts: Ints, leaders: Ints, is_clear: Array) -> None:
+def _tally(codes: Ints, counts: Ints, leaders: Ints, leads: Ints) -> None:
     for query in range(codes.shape[1]):
-        leader = most = rivals = 0
+        leader = most = second = 0
         for place in range(len(codes)):
             code = codes[place, query]
             counts[code] = count = counts[code] + 1
             leader = place if count > most else leader
-            rivals = 0 if count > most else rivals + (count == most)
+            second = second if count > most else max(second, count)
             most = max(most, count)
-            leaders[place, query], is_clear[place, query] = leader, rivals == 0
+            leaders[place, query], leads[place, query] = leader, most - second
         for place in range(len(codes)):
             counts[codes[place, query]] = 0
 
@@ -34,15 +34,18 @@ class Ballot:
         self._classes = len(classes)
         _tally.admits(votes)
 
-    def count(self, rows: Ints) -> tuple[Ints, Array]:
-        """For each k and query: the place of a neighbour with the winning label, and whether that
-        label leads without R having to shrink k."""
-        leaders, is_clear = np.empty(rows.shape, np.int64), np.empty(rows.shape, bool)
-        codes = np.ascontiguousarray(self.codes.take(rows))
-        _tally(codes, np.zeros(self._classes, np.int64), leaders, is_clear)
-        return leaders, is_clear
+    def count(self, rows: Ints) -> tuple[Ints, Ints]:
+        """For each k and query: the place of a neighbour with the winning label, and its lead."""
+        leaders, leads = np.empty((2, *rows.shape), np.int64)
+        _tally(self.codes.take(rows), np.zeros(self._classes, np.int64), leaders, leads)
+        return leaders, leads
 
     def winners(self, rows: Ints, ks: Ints) -> Ints:
         """For each k in `ks` and each query, a training row that has the winning label."""
         places = self.count(rows)[0][ks - 1]
         return rows.take(places * rows.shape[1] + np.arange(rows.shape[1]))
+
+    def is_decided(self, rows: Ints, sure: Ints) -> Array:
+        """Whether the first `sure` neighbours give a lead that no others could make up."""
+        lead = self.count(rows)[1][sure - 1, np.arange(len(sure))]
+        return np.asarray((sure > 0) & (lead > len(rows) - sure))

@@ -1,6 +1,7 @@
 """Finding equal rows, so that tied data costs little more than its distinct rows."""
 
 import functools
+import math
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,6 @@ import pandas as pd
 from pyport.base.arguments import Array, Floats, Ints
 from pyport.fast.threads import slices
 
-_PROBED_CELLS = 2**13
 _BLOCK_CELLS = 2**16
 
 
@@ -38,9 +38,10 @@ def needed_rows(x: Floats, k: int) -> Ints | None:
 
     Only a sample is probed. Copies too rare to show up in it are too rare to slow a search.
     """
-    probe = x[:: max(len(x) // max(_PROBED_CELLS // x.shape[1], 128), 1)]
-    hashes = np.sort(_hashes(probe))
-    if not (hashes[2:] == hashes[:-2]).any():
+    probed = np.unique(np.random.default_rng(0).integers(len(x), size=4 * math.isqrt(len(x))))
+    counts = np.unique(_hashes(x.take(probed, axis=0)), return_counts=True)[1]
+    copies_of_typical_row = counts @ (counts - 1) * len(x) / len(probed) ** 2
+    if copies_of_typical_row < k / 2:
         return None
     kept, copies = distinct(x)
     order = copies.astype(np.min_scalar_type(len(kept))).argsort(kind="stable")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
+import pandas as pd
 
 from pyport.base.arguments import Array, Floats, Ints
 from pyport.base.jit import Gate
@@ -18,33 +19,43 @@ Result = TypeVar("Result")
 
 # Sizes are in pairs of a query and a row.
 tree_gate = Gate(large=2e6, repaying=4e8)
-_TREE_COLUMNS = 16
+_TREE_COLUMNS = 32
 _FEW_QUERIES = 8
 _SMALL_PAIRS = 2**15
 _SETTLED_CELLS = 2**19
 
 
 def search(
-    x: Floats, z: Floats, k: int, distance: Distance, use: Callable[[Array, Ints], Result]
+    x: Floats,
+    z: Floats,
+    k: int,
+    distance: Distance,
+    use: Callable[[Array, Ints], Result],
+    is_decided: Callable[[Ints, Ints], Array] | None = None,
 ) -> list[Result]:
     """Call `use(queries, rows)` for blocks of z, on any thread, and return what it returns.
 
     Column j of `rows` holds the k rows of x nearest to `z[queries[j]]`: by `distance`, and among
-    equals by position.
+    equals by position. Near-ties are left unsettled where `is_decided(rows, sure)` says that it is
+    enough to know that the first `sure` rows, in some order, are among the k.
     """
-    needed = needed_rows(x, k) if len(z) > _FEW_QUERIES and len(x) * len(z) > _SMALL_PAIRS else None
+    is_small = len(z) <= _FEW_QUERIES or len(x) * len(z) <= _SMALL_PAIRS
+    needed = None if is_small else needed_rows(x, k)
     if needed is not None:
         x = x.take(needed, axis=0)
+
+    def in_x(rows: Ints) -> Ints:
+        return rows if needed is None else needed[rows]
+
     # Screens square, so huge coordinates are scaled for them, exactly, by a power of two.
     scale = 1.0 if max(magnitude(x), magnitude(z)) < SAFE_SIZE else 2.0**-530
     screen, order = choose_screen(x if scale == 1 else x * scale, z, k)
-    finder = _Finder(x, k, distance, scale)
-    width = min(k + screen.spare, len(x))
+    decided = is_decided and (lambda rows, sure: is_decided(in_x(rows), sure))
+    finder, width = _Finder(x, k, distance, scale, decided), min(k + screen.spare, len(x))
 
     def work(block: slice) -> Result:
         queries = order[block]
-        rows = finder.nearest(screen, z.take(queries, axis=0), width)
-        return use(queries, rows if needed is None else needed[rows])
+        return use(queries, in_x(finder.nearest(screen, z.take(queries, axis=0), width)))
 
     return run(work, slices(0, len(z), screen.block_size(width)), "neighbours")
 
@@ -77,12 +88,21 @@ class _Finder:
     k: int
     distance: Distance
     scale: float
+    is_decided: Callable[[Ints, Ints], Array] | None
 
     def nearest(self, screen: Screen, queries: Floats, width: int) -> Ints:
         k, n = self.k, len(self.x)
         listed = screen.shortlist(queries if self.scale == 1 else queries * self.scale, width)
         rows, ties = listed.rows(n), listed.ties()
         unsure = np.flatnonzero(ties[:k].any(axis=0))
+        if unsure.size and self.is_decided:
+            gaps = ~ties[:k, unsure]
+            sure = (
+                (gaps * np.arange(1, len(gaps) + 1)[:, None]).max(axis=0)
+                if k < n
+                else np.full(len(unsure), k)
+            )
+            unsure = unsure[~self.is_decided(rows[:k, unsure], sure)]
         if not unsure.size:
             return rows[:k]
         kept, copies = distinct(queries.take(unsure, axis=0))
@@ -90,9 +110,9 @@ class _Finder:
         # When the tie at the kth place runs to the end of the list, unlisted rows may share it.
         is_open = ties[k - 1 :, chosen].all(axis=0) & (width < n)
         if (closed := chosen[~is_open]).size:
-            rows[:, closed] = self._settled(queries[closed], rows[:, closed].T, ties[:, closed].T).T
+            rows[:, closed] = self._settled(queries[closed], rows[:, closed], ties[:, closed])
         if (reopened := chosen[is_open]).size:
-            if np.median((listed.absolute / listed.keys[-1])[reopened]) > 1e-3:
+            if listed.is_blurred(reopened):
                 screen = screen.finer()
             wider = min(2 * width + 8, n)
             for block in slices(0, len(reopened), screen.block_size(wider)):
@@ -102,23 +122,21 @@ class _Finder:
         return rows[:k]
 
     def _settled(self, queries: Floats, rows: Ints, ties: Array) -> Ints:
-        """Reorder each run of near-ties by the exact distance. Here a query has a row."""
-        runs = np.zeros(rows.shape, np.int64)
-        np.cumsum(~ties, axis=1, out=runs[:, 1:])
+        """Reorder the near-ties that reach into the first k by the exact distance."""
         is_tied = np.zeros(rows.shape, bool)
-        is_tied[:, 1:] = ties
-        is_tied[:, :-1] |= ties
-        is_tied &= runs <= runs[:, self.k - 1, None]
-        places = np.flatnonzero(is_tied)
-        tied_rows, owners = rows.take(places), places // rows.shape[1]
-        exact = np.empty(len(places))
+        is_tied[1:] = ties
+        is_tied[:-1] |= ties
+        is_tied[self.k :] &= np.logical_and.accumulate(ties[self.k - 1 :])
+        owners, places = is_tied.T.nonzero()
+        tied_rows, exact = rows[places, owners], np.empty(len(places))
         for block in slices(0, len(places), max(_SETTLED_CELLS // self.x.shape[1], 1)):
-            differences = queries.take(owners[block], axis=0) - self.x.take(
-                tied_rows[block], axis=0
-            )
+            differences = queries.take(owners[block], 0) - self.x.take(tied_rows[block], 0)
             # On a grid, few differences are distinct, and signs do not change a distance.
             kept, copies = distinct(np.abs(differences, out=differences))
             exact[block] = self.distance(differences.take(kept, axis=0))[copies]
-        distances = np.zeros(rows.shape)
-        distances.put(places, exact)
-        return np.take_along_axis(rows, np.lexsort((rows, distances, runs)), axis=1)
+        # One sort of packed integers is several times quicker than `lexsort`.
+        ranks, distances = pd.factorize(exact, sort=True)
+        shape = len(queries), len(distances), len(self.x)
+        packed = np.sort(np.ravel_multi_index((owners, ranks, tied_rows), shape))
+        rows[places, owners] = packed % len(self.x)
+        return rows

@@ -10,6 +10,7 @@ import operator
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
 LANES = 16
@@ -90,13 +91,23 @@ def _any_below(builder, a, b):
     return builder.icmp_unsigned("!=", flags, flags.type(0))
 
 
+def _extreme(name):
+    def call(builder, a, b):
+        signature = ir.FunctionType(_DOUBLES, [_DOUBLES, _DOUBLES])
+        function = cgutils.get_or_insert_function(builder.module, signature, f"{name}.v{LANES}f64")
+        return builder.call(function, [a, b], fastmath=["nnan", "nsz"])
+
+    return _binary(_lanes, call)
+
+
 any_below = _binary(types.boolean, _any_below)
-lesser = _binary(_lanes, lambda ir, a, b: ir.select(ir.fcmp_ordered("<", a, b), a, b))
-greater = _binary(_lanes, lambda ir, a, b: ir.select(ir.fcmp_ordered(">", a, b), a, b))
+lesser, greater = _extreme("llvm.minnum"), _extreme("llvm.maxnum")
 
 
 def _define(symbol, instruction):
-    apply = _binary(_lanes, lambda ir, a, b: getattr(ir, instruction)(a, b, flags=["contract"]))
+    apply = _binary(
+        _lanes, lambda builder, *ab: getattr(builder, instruction)(*ab, flags=["contract"])
+    )
     overload(symbol)(lambda a, b: (lambda a, b: apply(a, b)) if a == b == _lanes else None)
 
 

@@ -10,7 +10,7 @@ from pyport.fast.search.screen import LEAST, Screen, Shortlist, rounding_error, 
 from pyport.fast.threads import run, slices
 
 TILE_CELLS = 2**16
-TILE_ROWS = 2**15
+PRODUCT_BYTES = 24 * 2**20
 _FEW_COLUMNS = 4
 _SORTED_WHOLE = 256
 
@@ -104,7 +104,7 @@ class ProductScan:
         self._rows = np.empty((len(x), x.shape[1] + 1), dtype)
         self._largest = math.sqrt(np.finfo(dtype).max)
         blocks = slices(0, len(x), max(8 * TILE_CELLS // x.shape[1], 1))
-        self._fits = all(run(self._prepare, blocks, "preparing"))
+        self._is_usable = all(run(self._prepare, blocks, "preparing"))
         unit = float(np.finfo(dtype).eps) / 2 * (1 if dtype is np.float32 else 2)
         # The tenth to spare covers the terms of second order.
         self._error = 1.1 * (x.shape[1] + 10) * unit
@@ -120,25 +120,29 @@ class ProductScan:
         return True
 
     def block_size(self, width: int) -> int:
-        by_memory = 128 * TILE_CELLS // min(len(self._x), TILE_ROWS)
         by_time = 2**34 // self._rows.size
-        return max(min(by_memory, by_time, 256, 8 * TILE_CELLS // width), 16)
+        return max(min(by_time, 256, 8 * TILE_CELLS // width), 16)
 
     def shortlist(self, queries: Floats, width: int) -> Shortlist:
         n, p = self._x.shape
         centred = queries - self._centre
         norms = np.vecdot(centred, centred)
-        if not (self._fits and norms.max() < self._largest and self._error < 0.01):
+        if not (self._is_usable and norms.max() < self._largest and self._error < 0.01):
             return self.finer().shortlist(queries, width)
         factors = np.ones((len(queries), p + 1), self._dtype)
         np.multiply(centred, -2, out=factors[:, :-1], casting="same_kind")
+        tile_rows = max(PRODUCT_BYTES // (len(queries) * factors.itemsize), 2 * width)
         parts = [
             _tile_keys(factors @ self._rows[rows].T, norms, rows.start, row_mask(n), width)
-            for rows in slices(0, n, max(TILE_ROWS, width))
+            for rows in slices(0, n, tile_rows)
         ]
         underflow = 4 * (p + 1) * float(np.finfo(self._dtype).tiny) + 2 * LEAST
         relative = 3 * self._error + rounding_error(n, p)
-        return Shortlist(_merged(parts, width), relative, 6 * self._error * norms + underflow)
+        listed = Shortlist(_merged(parts, width), relative, 6 * self._error * norms + underflow)
+        if self._dtype is np.float32 and len(queries) >= 16 and listed.is_blurred():
+            self._is_usable = False  # Tight clusters, say: doubles are quicker from here on.
+            return self.shortlist(queries, width)
+        return listed
 
     def finer(self) -> Screen:
         return self._finer

@@ -48,6 +48,10 @@ class Shortlist(NamedTuple):
         reach += 2 * self.absolute / (1 - self.relative)
         return self.keys[1:] <= reach
 
+    def is_blurred(self, queries: Ints | slice = slice(None)) -> bool:
+        """Whether the absolute error hides the gaps between neighbours for most of `queries`."""
+        return bool(np.mean((self.absolute > 1e-3 * self.keys[-1])[queries]) > 0.5)
+
 
 class Screen(Protocol):
     # How many rows beyond the k wanted it is worth listing at first.

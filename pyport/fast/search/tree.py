@@ -12,7 +12,7 @@ from pyport.base.jit import compiled
 from pyport.fast.search.lanes import LANES, any_below, greater, lesser, load, spread, store, tagged
 from pyport.fast.search.screen import LEAST, Screen, Shortlist, rounding_error, row_mask
 
-LEAF_ROWS = 32
+LEAF_ROWS = 48
 _SAMPLED = 8
 # A node is a row of integers. Its second child follows its first; a leaf has no child, so 0.
 _START, _STOP, _CHILD, _COLUMN = range(4)
@@ -75,12 +75,20 @@ def _measure(points: Floats, nodes: Ints, boxes: Floats) -> None:
 
 
 @compiled
+def _aligned(rows: int) -> Floats:
+    """Rows of lanes that start on a cache line; a load across two lines costs double."""
+    space = np.empty(rows * LANES + 8)
+    start = -(np.int64(space.ctypes.data) // 8) % 8
+    return space[start : start + rows * LANES].reshape(rows, LANES)
+
+
+@compiled
 def _walk(
     points: Floats, order: Array, nodes: Ints, cuts: Floats, boxes: Floats,
     queries: Floats, mask: int, keys: Floats,
 ) -> None:  # fmt: skip
     (width, count), p = keys.shape, points.shape[1]
-    packet, best = np.empty((p, LANES)), np.empty((width, LANES))
+    packet, best = _aligned(p), _aligned(width)
     stack = np.empty(len(nodes) + 1, np.uint64)
     for first in range(0, count, LANES):
         for lane in range(LANES):
@@ -143,10 +151,10 @@ def spatial_order(points: Floats) -> Array:
 class Tree:
     """Like `DirectScan` it subtracts and squares; a box is never farther than a point in it."""
 
-    spare = 1
-
     def __init__(self, x: Floats) -> None:
         x = _readable(x)
+        # With more columns a second walk costs more, and a longer list hardly anything.
+        self.spare = 1 + x.shape[1] // 5
         self._order, self._nodes, self._cuts = _partition(x, LEAF_ROWS)
         self._points = x.take(self._order, axis=0)
         self._boxes = np.empty((len(self._nodes), x.shape[1], 2))
