@@ -1,0 +1,68 @@
+import dataclasses
+
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+
+import pyport
+from pyport import base, datasets
+from pyport.catalog import DECLARED, PORTS
+from pyport.catalog.check import Checker, r_side
+from pyport.catalog.entries import Port, example
+from pyport.catalog.published_ports import arrests
+from pyport.parity import RSession, assert_parity
+
+
+@pytest.mark.parametrize("name", PORTS)
+def test_every_layer_agrees_with_live_r_and_confirms_its_differences(reference, name):
+    for row in Checker(reference, cases=30, seed=1).check(PORTS[name]):
+        assert not row.failures, "\n".join(row.failures)
+        assert row.cases - row.both_raised >= 0.9 * row.cases >= 27
+        assert row.confirmed == row.declared
+
+
+def test_the_recordings_are_current():
+    checker = Checker(r_side(RSession(live=False)))
+    for row in (row for port in PORTS.values() for row in checker.check(port)):
+        assert (row.failures, row.is_live, row.cases >= 25) == ([], False, True)
+
+
+@pytest.mark.parametrize("declared", DECLARED, ids=lambda declared: declared.situation[:40])
+def test_each_declared_difference_is_demonstrated_for_every_layer(declared):
+    assert declared.demonstrations
+    for shown in declared.demonstrations:
+        assert shown.layers.keys() == PORTS[shown.port].layers.keys()
+
+
+def test_a_declared_difference_that_stops_differing_fails(reference):
+    as_published = dataclasses.replace(
+        PORTS["Calc_Kappa"], layers={"faithful": pyport.calc_kappa, "pyport": lambda tab: 0.694}
+    )
+    for row in Checker(reference, cases=1).check(as_published):
+        assert row.confirmed == 0
+        assert "no longer holds" in row.failures[-1]
+
+
+def test_a_port_that_mostly_compares_errors_fails(reference):
+    port = Port("never", "function(x) stop()", {"base": lambda x: 1 / 0}, st.integers().map(example))
+    [row] = Checker(reference, cases=5).check(dataclasses.replace(port, generated=st.integers(0, 99).map(example)))
+    assert row.failures == ["5 of 5 cases compared only errors."]
+
+
+def test_a_fault_fails_one_case_and_the_next_runs(reference):
+    port = Port("fragile", "function(x) if (x == 0) quit() else x", {"base": int}, st.integers(0, 4).map(example))
+    [row] = Checker(reference, cases=5).check(port)
+    assert (row.cases, row.failures) == (4, ["Case 1: R quit before it answered."])
+
+
+def test_r_skips_rows_when_k_does_not_divide_n(reference):
+    X, y = arrests()
+    seen = [np.arange(int(j * 50 / 8), int(j * 50 / 8) + 6) for j in range(8)]
+    fits = [base.lm_coef(base.without(X, rows), base.without(y, rows)) for rows in seen]
+    total = sum(np.sum((y[rows] - X[rows] @ fit) ** 2) for rows, fit in zip(seen, fits, strict=True))
+    assert reference["cv.linear"](X, y, 8) == pytest.approx(total / 50)
+
+
+def test_r_keeps_the_first_element_of_a_vector(reference):
+    in_r = reference.function("function(d) bt(d, function(d, i) d$X[i[1:2]], 9)$stderr")
+    assert_parity(in_r, lambda d: pyport.bt(d, lambda d, i: d.X[i[:2]], 9).stderr[0], datasets.portfolio(), seed=1)

@@ -1,0 +1,52 @@
+"""Line-faithful, as a tested property: the same statements, and the same values after each."""
+
+import ast
+import re
+
+import numpy as np
+import pytest
+
+from pyport import faithful, side_by_side
+from pyport.catalog import PORTS
+from pyport.catalog.check import Checker, generate
+from pyport.parity.compare import Comparison
+from pyport.parity.divergence import find_divergence
+from pyport.parity.tracing import assigned, trace_python, trace_r
+from pyport.parity.values import plain_name
+
+NAMES = list(side_by_side.r_sources())
+
+
+def test_every_r_function_has_its_port():
+    assert sorted(map(side_by_side.python_name, NAMES)) == faithful.__all__
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_statements_pair_up(name):
+    signature, *rows = [row for row in side_by_side.rows(name) if row.python]
+    assert re.findall(r"\w+", signature.r.split("(")[1]) == re.findall(
+        r"(\w+)[,)]", re.sub(r"\w+=\w+", "", signature.python)
+    )
+    for r, python in rows:
+        if loop := re.match(r"\s*(for|while) ", r):
+            assert python.split()[0] == loop[1]
+        elif target := re.match(r"\s*([\w.]+)(\[.*\])? <- ", r):
+            [(variable, is_indexed)] = assigned(ast.parse(python.strip()).body[0])
+            assert (plain_name(variable), is_indexed) == (plain_name(target[1]), bool(target[2]))
+        else:
+            assert python.split()[0] == "return"
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if name not in ("Calc_ED", "func.2")])
+def test_every_variable_takes_rs_values_in_rs_order(reference, name):
+    port, python = PORTS[name], PORTS[name].layers["faithful"]
+    for example in generate(port, 15, seed=1):
+        case = Checker(reference).case(port, example)
+        theirs, ours = trace_r(case).assignments, trace_python(case, python).assignments
+        assert theirs
+        assert [(plain_name(x.name), x.passes) for x in theirs] == [
+            (plain_name(x.name), x.passes) for x in ours
+        ]
+        rtol = port.tolerance(*example["args"])[0] if port.tolerance else 0
+        scale = np.abs(example["args"][1]).max() if rtol else 0
+        assert find_divergence(case, python, Comparison(rtol, rtol * scale)) is None

@@ -1,0 +1,147 @@
+"""Every screen, forced on small hard inputs, against sorting the exact distances."""
+
+import tracemalloc
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import pyport
+from pyport import base, faithful
+from pyport.catalog import inputs
+from pyport.fast import classify
+from pyport.fast.search import duplicates, exact, scan, tree
+from pyport.shared import distances
+
+SCREENS = {
+    "direct": lambda x, z: (scan.DirectScan(x), np.arange(len(z))),
+    "float32": lambda x, z: (scan.ProductScan(x), np.arange(len(z))),
+    "float64": lambda x, z: (scan.ProductScan(x, np.float64), np.arange(len(z))),
+    "tree": exact.tree_screen,
+}
+DISTANCES = [distances.by_svd, distances.in_plane, distances.squared]
+
+
+@pytest.fixture(params=SCREENS)
+def screen(request, monkeypatch):
+    """One screen, with tiles, leaves and blocks so small that every input takes several."""
+    monkeypatch.setattr(exact, "choose_screen", lambda x, z, k: SCREENS[request.param](x, z))
+    for module, name, value in [
+        (exact, "_FEW_QUERIES", 0), (exact, "_SMALL_PAIRS", 0), (exact, "_SETTLED_CELLS", 64),
+        (scan, "TILE_CELLS", 128), (scan, "PRODUCT_BYTES", 2**14), (scan, "_SORTED_WHOLE", 8),
+        (tree, "LEAF_ROWS", 3), (duplicates, "_BLOCK_CELLS", 64),
+    ]:  # fmt: skip
+        monkeypatch.setattr(module, name, value)
+    monkeypatch.setattr(tree.Tree, "block_size", lambda self, width: 20)
+    return SCREENS[request.param]
+
+
+@st.composite
+def searches(draw, most_rows=700, scales=(1, 1, 1, 1e-30, 1e30, 1e-160)):
+    n, count = draw(st.integers(1, 40) | st.integers(1, most_rows)), draw(st.integers(1, 40))
+    both = draw(inputs.points(n + count, draw(st.integers(1, 6) | st.just(40))))
+    both = both * draw(st.sampled_from(scales))
+    return both[:n], both[-count - draw(st.integers(0, 1)) * n // 2 :][:count], draw(inputs.counts(n))
+
+
+def found(x, z, k, distance):
+    rows = np.full((len(z), k), -1)
+    exact.search(x, z, k, distance, lambda queries, block: rows.__setitem__(queries, block.T))
+    return rows
+
+
+def by_sorting(x, z, k, distance):
+    return np.array([base.order(distance(point - x))[:k] for point in z])
+
+
+@settings(max_examples=150)
+@given(searches(), st.sampled_from(DISTANCES))
+def test_neighbours_come_in_rs_order(screen, problem, distance):
+    assert np.array_equal(found(*problem, distance), by_sorting(*problem, distance))
+
+
+@given(searches(most_rows=60, scales=(1e170,)))
+def test_coordinates_whose_squares_overflow(screen, problem):
+    assert np.array_equal(found(*problem, distances.by_svd), by_sorting(*problem, distances.by_svd))
+
+
+@given(searches(most_rows=200))
+def test_the_error_bound_holds_for_every_row(screen, problem):
+    x, z, _ = problem
+    listed = screen(x, z)[0].shortlist(z, len(x))
+    for distance in (distances.by_svd, distances.in_plane):
+        truth = np.array([distance(z - x[rows]) for rows in listed.rows(len(x))], np.longdouble) ** 2
+        assert (np.abs(listed.keys - truth) <= listed.relative * listed.keys + listed.absolute).all()
+
+
+@settings(max_examples=50)
+@given(inputs.classifications(queries=12, most_rows=60))
+def test_knn_is_the_faithful_knn(screen, either_path, problem):
+    assert list(pyport.knn(*problem)) == list(faithful.knn(*problem))
+
+
+@settings(max_examples=40)
+@given(inputs.planes(), st.data())
+def test_the_grid_is_the_faithful_count_k(screen, plane, data):
+    df, others = plane
+    k = data.draw(inputs.counts(len(df)))
+    expected = [[faithful.count_k(df, p, q, k).result for q in others[:, 1]] for p in others[:, 0]]
+    assert pyport.count_k_grid(df, *others.T, k).tolist() == expected
+
+
+@pytest.mark.parametrize("small_fold", [0, 100])
+@settings(max_examples=12)
+@given(problem=inputs.classifications(most_rows=24), data=st.data())
+def test_cv_knn_is_the_faithful_knn_on_each_fold(screen, monkeypatch, small_fold, problem, data):
+    monkeypatch.setattr(classify, "_SMALL_FOLD", small_fold)
+    x, y, _, _ = problem
+    folds = np.arange(len(x)) % data.draw(st.integers(2, len(x)))
+    ks = data.draw(st.lists(inputs.counts(np.sum(folds != 0)), min_size=1, max_size=3))
+
+    def wrong(k, test):
+        return np.sum(faithful.knn(x[~test], y[~test], x[test], k) != y[test])
+
+    expected = [sum(wrong(k, folds == fold) for fold in set(folds)) / len(x) for k in ks]
+    assert pyport.cv_knn(x, y, ks, folds.astype(str)).tolist() == expected
+
+
+@pytest.mark.parametrize("columns", [2, 9, 50])
+@pytest.mark.parametrize("kind", inputs.POINT_KINDS)
+def test_large_inputs_as_they_are_routed_on_any_thread_count(either_path, monkeypatch, kind, columns):
+    both = inputs.POINT_KINDS[kind](np.random.default_rng(1), (6600, columns))
+    x, z = both[:6000], both[6000:]
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    rows = found(x, z, 7, distances.by_svd)
+    monkeypatch.setenv("OMP_NUM_THREADS", "5")
+    assert np.array_equal(rows, found(x, z, 7, distances.by_svd))
+    assert np.array_equal(rows[::60], by_sorting(x, z[::60], 7, distances.by_svd))
+
+
+def test_rows_that_share_a_hash_stay_apart(monkeypatch):
+    monkeypatch.setattr(duplicates, "_hashes", lambda rows: np.zeros(len(rows), np.uint64))
+    rows = np.array([[1.0], [2.0], [1.0]])
+    kept, copies = duplicates.distinct(rows)
+    assert np.array_equal(rows[kept][copies], rows)
+
+
+@pytest.mark.parametrize("columns", [2, 40])
+def test_identical_points_take_little_memory(either_path, columns):
+    x, y = np.ones((50_000, columns)), np.arange(50_000)
+    pyport.knn(x[:100], y[:100], x[:100], 5)
+    tracemalloc.start()
+    predicted = pyport.knn(x, y, x, 5)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert not predicted.any()
+    assert peak < 3 * x.nbytes + 30e6
+
+
+@pytest.mark.parametrize(
+    ("ks", "folds", "message"),
+    [([], 2, "at least one k"), ([4], 2, "from 1 to 3 .*largest fold"), ([1], 1, "from 2 to 7"),
+     ([1], [0] * 7, "at least 2 folds"), ([1], [0, 1], "each of the 7 rows")],
+)  # fmt: skip
+def test_cv_knn_names_bad_arguments(ks, folds, message):
+    with pytest.raises(ValueError, match=message):
+        pyport.cv_knn(np.arange(7), np.arange(7), ks, folds)
