@@ -63,13 +63,16 @@ def install_environment() -> None:
     asyncio.run(rattler.install(records, PREFIX, execute_link_scripts=False))
     announce("[3/3] installing pyport and its Python dependencies")
     pip = [str(PREFIX / "bin" / "python"), "-m", "pip", "install", "--root-user-action=ignore"]
-    subprocess.run(
-        pip + shlex.split(" ".join(pip_section["pip"])), cwd=ROOT, env=activated(), check=True
-    )
+    # With the installer on its path, pip would take the installer's packages for installed.
+    variables = activated() | {"PYTHONPATH": ""}
+    arguments = shlex.split(" ".join(pip_section["pip"]))
+    subprocess.run(pip + arguments, cwd=ROOT, env=variables, check=True)
 
 
 def build() -> None:
     """Starts from nothing and stamps last, so an interrupted build is simply done again."""
+    if Path(sys.executable).is_relative_to(HOME):
+        sys.exit("run.py: the environment must be rebuilt; run this with a Python outside it.")
     STAMP.unlink(missing_ok=True)
     for leftover in (PREFIX, INSTALLER):
         shutil.rmtree(leftover, ignore_errors=True)

@@ -33,7 +33,10 @@ def portfolio() -> pd.DataFrame:
 
 
 def auto() -> pd.DataFrame:
-    """Fuel use and specifications of 392 cars. Unlike R's, the rows are numbered without gaps."""
+    """Fuel use and specifications of 392 cars.
+
+    Unlike ISLR's, the rows are numbered without gaps, and the levels of `name` are made afresh.
+    """
     return _read("Auto")
 
 
@@ -53,16 +56,16 @@ def knn_article(*, rng: RNG | None = None) -> pd.DataFrame:
 def crime(file: str | os.PathLike[str]) -> pd.DataFrame:
     """Your copy of the book's crime.txt, which is not bundled: seven numbers a row, V1 to V7."""
     frame = read_table(file)
-    first = [str(cell) for cell in frame.iloc[0]]
+    first = " ".join(map(str, frame.iloc[0]))
     numbers = frame.apply(pd.to_numeric, errors="coerce").to_numpy(float)
-    if frame.shape[1] != 7:
-        marks = [name for mark, name in ((";", "semicolons"), (",", "commas")) if mark in first[0]]
-        found = f"is separated by {marks[0]}" if marks else f"has {frame.shape[1]} fields"
+    marks = [name for mark, name in ((";", "semicolons"), (",", "commas")) if first.count(mark) > 5]
+    if marks or frame.shape[1] != 7:
+        found = f"is separated by {marks[0]}" if marks else f"starts with {first!r}"
         raise ValueError(
             f"{file} must have 7 numbers a row, separated by tabs or spaces, but {found}."
         )
     if np.isnan(numbers[0]).all() or (np.diff(numbers[0]) == 1).all():
-        raise ValueError(f"{file} must have no header, but starts with {' '.join(first)!r}.")
+        raise ValueError(f"{file} must have no header, but starts with {first!r}.")
     if not np.isfinite(numbers).all():
         row, column = np.argwhere(~np.isfinite(numbers))[0]
         cell = "a missing value" if pd.isna(cell := frame.iat[row, column]) else repr(str(cell))

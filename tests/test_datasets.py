@@ -18,7 +18,7 @@ CLEAN = "".join("\t".join(map(str, row)) + "\n" for row in ROWS)
         ("USArrests", datasets.us_arrests),
         ("ISLR::Portfolio", datasets.portfolio),
         ("ISLR::Smarket", datasets.smarket),
-        ("droplevels(ISLR::Auto)", datasets.auto),
+        ("transform(ISLR::Auto, name = factor(as.character(name)))", datasets.auto),
     ],
 )
 def test_data_is_bit_equal_to_rs(r, name, load):

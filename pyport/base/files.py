@@ -18,11 +18,11 @@ def read_table(file: str | os.PathLike[str], header: bool = False, sep: str = ""
             comment="#",
             na_values=["NA", ""] if sep else ["NA"],
             keep_default_na=False,
-            float_precision="round_trip",
             encoding="utf-8-sig",
         )
     except ValueError as error:
-        raise ValueError(f"{file} is not a UTF-8 table: {str(error).strip()}.") from None
+        table = "a table in UTF-8, with rows of one length and no title"
+        raise ValueError(f"{file} must be {table}: {str(error).strip()}.") from None
     # pandas pads a short row where R stops.
     if (short := frame.iloc[:, -1].eq("").to_numpy()).any():
         raise ValueError(

@@ -131,7 +131,8 @@ def sample(
         positions = chosen(rng).positions(n, size, replace)
     else:
         weights = _weights(prob, n, 1 if replace else max(size, 1))
-        positions = weighted(chosen(rng).stream, weights, size, replace)
+        rng = chosen(rng)
+        positions = weighted(rng.stream, weights, size, replace, rng.sample_kind == "Rounding")
     if not isinstance(population, range):
         return population[positions]
     if population.step != 1:

@@ -22,13 +22,14 @@ def _words_per_attempt(bits: int) -> int:
     return bits // 16 + 1
 
 
-def _attempts(stream: Stream, bits: int, count: int) -> Array:
+def _attempts(stream: Stream, bits: int, count: int, at_every_word: bool = False) -> Array:
     """The next `count` numbers of `bits` bits, each joined from the top halves of words."""
     width = _words_per_attempt(bits)
-    halves = stream.peek(count * width) >> 16
-    joined: Array = halves[::width] if width <= 2 else halves[::width].astype(np.int64)
+    step = 1 if at_every_word else width
+    halves = stream.peek((count - 1) * step + width) >> 16
+    joined: Array = halves[::step][:count].astype(np.uint32 if width <= 2 else np.int64, copy=False)
     for later in range(1, width):
-        joined = joined << 16 | halves[later::width]
+        joined = joined << 16 | halves[later::step][:count]
     joined &= 2**bits - 1
     return joined
 
@@ -51,6 +52,32 @@ def _by_rejection(stream: Stream, n: int, most: int) -> Array:
     used = int(accepted[-1]) + 1 if len(accepted) else len(attempts)
     stream.skip(used * _words_per_attempt(bits))
     return attempts.take(accepted)
+
+
+@kernel(large=20_000)
+def _walk(is_accepted: Array, width: int, starts: Ints) -> tuple[int, int]:
+    """Note where accepted attempts start, passing one word after each; count those and the words."""
+    found = word = 0
+    while found < len(starts) and word < len(is_accepted):
+        starts[found] = word
+        accepted = int(is_accepted[word])
+        found, word = found + accepted, word + width + accepted
+    return found, word
+
+
+def each_with_a_uniform(stream: Stream, n: int, size: int) -> tuple[Ints, Floats]:
+    """Positions by rejection, with a uniform drawn after each."""
+    _walk.admits(size)
+    positions, uniforms = np.empty(size, np.int64), np.empty(size)
+    width, filled = _words_per_attempt(_bits(n)), 0
+    while filled < size:
+        starts = np.empty(min(size - filled, PIECE), np.int64)
+        attempts = _attempts(stream, _bits(n), len(starts) * (2 * width + 1), at_every_word=True)
+        found, used = _walk(attempts < n, width, starts)
+        piece = slice(filled, filled := filled + found)
+        positions[piece] = attempts[starts[:found]]
+        uniforms[piece] = stream.uniform(used)[starts[:found] + width]
+    return positions, uniforms
 
 
 def _by_rounding(stream: Stream, n: int, size: int) -> Array:

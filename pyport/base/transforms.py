@@ -89,4 +89,6 @@ def poly(x: Data, degree: int = 1, *, raw: bool = False, _state: Any = None) -> 
         if (bad := np.flatnonzero(~np.isfinite(values))).size:
             raise ValueError(f"x must be finite, but row {bad[0]} is {values[bad[0]]}.")
         whole("degree", degree, 1, len(np.unique(values)) - 1, "one less than x's distinct values")
-    return np.asarray(polynomials(values, degree, raw, _state=_state))
+    columns = polynomials(values, degree, raw, _state=_state)
+    # formulaic predicts with its own `poly`, so in a formula the columns keep that one's names.
+    return np.asarray(columns) if _state is None else columns  # type: ignore[no-any-return]

@@ -4,15 +4,16 @@ import numpy as np
 
 from pyport.base.arguments import Floats, Ints
 from pyport.base.jit import kernel
+from pyport.base.sampling import each_with_a_uniform
 from pyport.base.stream import Stream
 
 _ALIAS_ABOVE = 200
 
 
-def weighted(stream: Stream, weights: Floats, size: int, replace: bool) -> Ints:
+def weighted(stream: Stream, weights: Floats, size: int, replace: bool, rounding: bool) -> Ints:
     p = weights / weights.cumsum()[-1]
     if replace and np.count_nonzero(len(p) * p > 0.1) > _ALIAS_ABOVE:
-        return _by_alias(stream, p, size)
+        return _by_alias(stream, p, size, rounding)
     items = np.arange(len(p))
     _heap_sort_descending.admits(len(p))
     _heap_sort_descending(p, items)
@@ -39,7 +40,8 @@ def _heap_sort_descending(p: Floats, items: Ints) -> None:
             end -= 1
             p[0], p[end], items[0], items[end] = p[end], p[0], items[end], items[0]
         parent = root
-        while (child := 2 * parent + 1) < end:
+        while 2 * parent + 1 < end:
+            child = 2 * parent + 1
             if child + 1 < end and p[child + 1] < p[child]:
                 child += 1
             if p[parent] <= p[child]:
@@ -49,7 +51,7 @@ def _heap_sort_descending(p: Floats, items: Ints) -> None:
             parent = child
 
 
-def _by_alias(stream: Stream, p: Floats, size: int) -> Ints:
+def _by_alias(stream: Stream, p: Floats, size: int, rounding: bool) -> Ints:
     """Walker's method: n equal slots, each shared between its own item and one donor."""
     n = len(p)
     share = p * n
@@ -63,6 +65,9 @@ def _by_alias(stream: Stream, p: Floats, size: int) -> Ints:
         alias[item] = queue[donor]
         share[queue[donor]] += share[item] - 1
         donor += bool(share[queue[donor]] < 1)
-    point = stream.uniform(size) * n
-    slot = point.astype(np.int64)
-    return np.where(point < share[slot] + slot, slot, alias[slot])
+    if rounding:
+        point = stream.uniform(size) * n
+        slot = point.astype(np.int64)
+        return np.where(point < share[slot] + slot, slot, alias[slot])
+    slot, uniform = each_with_a_uniform(stream, n, size)
+    return np.where(uniform < share[slot], slot, alias[slot])

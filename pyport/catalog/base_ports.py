@@ -48,17 +48,15 @@ def _draws(draw: st.DrawFn, is_range: bool) -> Example:
 
 @st.composite
 def _samples(draw: st.DrawFn) -> Example:
-    replace, size = draw(st.booleans()), draw(_SIZES)
-    if draw(st.booleans()):
+    # Hypothesis favours small values, so NumPy spreads the cases over R's methods.
+    generator, size = draw(inputs.generators), draw(_SIZES)
+    replace, is_weighted, is_long, has_ties = (generator.random(4) < 0.5).tolist()
+    if not is_weighted:
         n = draw(st.integers(1, 40) | _POPULATIONS)
         return example(n, size if replace else min(size, n), replace, **draw(inputs.streams))
     # From 201 likely items on, R changes to Walker's method.
-    generator, n = draw(inputs.generators), draw(st.integers(2, 12) | st.integers(195, 400))
-    weights = (
-        generator.random(n)
-        if draw(st.booleans())
-        else generator.integers(0, 4, n) + (np.arange(n) == 0)
-    )
+    n = int(generator.integers(195, 400) if is_long else generator.integers(2, 13))
+    weights = generator.integers(0, 4, n) + (np.arange(n) == 0) if has_ties else generator.random(n)
     size = size if replace else min(size, int(np.count_nonzero(weights)))
     return example(n, size, replace, weights, **draw(inputs.streams))
 
@@ -111,9 +109,9 @@ def _repeats(draw: st.DrawFn) -> Example:
 def _quantiles(draw: st.DrawFn) -> Example:
     x = draw(strategies.numeric(ties=draw(st.booleans()), na=True))
     # Multiples of 1 / 2n are where the discontinuous types jump.
-    jumps = st.integers(0, 2 * len(x)).map(lambda i: i / (2 * len(x)))
-    probs = draw(st.lists(jumps | strategies.numbers(0, 1), min_size=1, max_size=5))
-    return example(x, probs, True, type=draw(st.integers(1, 9)))
+    jumps = np.arange(2 * len(x) + 1) / (2 * len(x))
+    probs = np.r_[jumps, draw(strategies.numeric((1, 5), low=0, high=1))]
+    return example(x, probs, True, type=int(draw(inputs.generators).integers(1, 10)))
 
 
 PORTS = [

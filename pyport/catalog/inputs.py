@@ -1,5 +1,6 @@
 """Inputs that are hard on purpose, and the real data that the ports are also checked on."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,11 +15,16 @@ generators = st.integers(0, 2**32 - 1).map(np.random.default_rng)
 streams = st.fixed_dictionaries(
     {"seed": strategies.seeds(), "sample_kind": st.sampled_from(["Rejection", "Rounding"])}
 )
-POINT_KINDS = {
+POINT_KINDS: dict[str, Callable[[np.random.Generator, tuple[int, int]], Floats]] = {
     "continuous": lambda draw, shape: draw.normal(size=shape),
     "integer grid": lambda draw, shape: draw.integers(-3, 4, shape).astype(float),
     # Distances that tie on paper and differ in the last bits.
     "tenths": lambda draw, shape: draw.integers(0, 12, shape) / 10,
+    # Every row is as far from the last as any other, but for rounding.
+    "equidistant": lambda draw, shape: (
+        draw.permuted(np.tile(draw.random(shape[1]), (shape[0], 1)), axis=1)
+        * (np.arange(shape[0]) < shape[0] - 1)[:, None]
+    ),
     "duplicate rows": lambda draw, shape: draw.normal(size=(4, shape[1]))[
         draw.integers(0, 4, shape[0])
     ],
@@ -35,7 +41,8 @@ POINT_KINDS = {
 
 @st.composite
 def points(draw: st.DrawFn, rows: int, columns: int) -> Floats:
-    return POINT_KINDS[draw(st.sampled_from(list(POINT_KINDS)))](draw(generators), (rows, columns))  # type: ignore[no-any-return]
+    kind = POINT_KINDS[draw(st.sampled_from(list(POINT_KINDS)))]
+    return kind(draw(generators), (rows, columns))
 
 
 def counts(most: int) -> st.SearchStrategy[int]:
@@ -44,21 +51,19 @@ def counts(most: int) -> st.SearchStrategy[int]:
 
 
 @st.composite
-def labels(draw: st.DrawFn, rows: int) -> Any:
-    """Few classes, so that votes tie."""
-    names = np.array(["b", "B", "a", "c"], object)[: draw(st.sampled_from([2, 3, 4, 1]))]
-    values = draw(generators).choice(names, rows)
-    return factor(values, names) if draw(st.booleans()) else values
-
-
-@st.composite
 def classifications(
     draw: st.DrawFn, queries: int = 4, most_rows: int = 25
 ) -> tuple[Floats, Any, Floats, int]:
-    """The x, y, z and k of `knn`."""
-    n, count = draw(st.integers(2, most_rows)), draw(st.integers(1, queries))
-    both = draw(points(n + count, draw(st.integers(1, 5))))
-    return both[:n], draw(labels(n)), both[n:], draw(counts(n))
+    """The x, y, z and k of `knn`, with few classes, so that votes tie."""
+    n, generator = draw(st.integers(2, most_rows)), draw(generators)
+    # Hypothesis would make most cases near-copies of a few, so NumPy draws the rest.
+    kind = POINT_KINDS[generator.choice([*POINT_KINDS, *["equidistant"] * 3])]
+    count, columns = generator.integers(1, [queries + 1, 6]).tolist()
+    both = kind(generator, (n + count, columns))
+    names = np.array(["b", "B", "a", "c"], object)[: generator.choice([1, 2, 2, 3, 3, 4, 4, 4])]
+    y = generator.choice(names, n)
+    k = generator.choice([1, n, *generator.integers(1, [n + 1, 5, 5, 7])])
+    return both[:n], factor(y, names) if generator.integers(2) else y, both[n:], min(int(k), n)
 
 
 @st.composite

@@ -16,6 +16,10 @@ from pyport.catalog.statistics import returns, with_statistic
 from pyport.parity import Positions, strategies
 
 
+# Even among halfway kappas, only 1 in 100 is rounded otherwise by Python and 1 in 500 by NumPy.
+_ROUNDED_OTHERWISE = [[[6, 12], [15, 11]], [[15, 1], [1, 19]]]
+
+
 def _both(name: str) -> dict[str, Any]:
     return {"faithful": getattr(faithful, name), "pyport": getattr(pyport, name)}
 
@@ -40,21 +44,19 @@ def _plane_folds(draw: st.DrawFn) -> Example:
     return example(df, draw(inputs.counts(len(df) - len(index))), Positions(index))
 
 
-def _is_near_halfway(tab: Any) -> bool:
-    chance = tab.sum(axis=0) @ tab.sum(axis=1)
-    above, below = tab.sum() * tab.trace() - chance, tab.sum() ** 2 - chance
-    return bool(below and 2000 * above % below == 0 and 1000 * above % below != 0)
+def _is_halfway(tables: Any) -> Any:
+    chance, total = np.vecdot(tables.sum(axis=1), tables.sum(axis=2)), tables.sum(axis=(1, 2))
+    above, below = total * np.linalg.trace(tables) - chance, np.maximum(total**2 - chance, 1)
+    return (2000 * above % below == 0) & (1000 * above % below != 0)
 
 
 @st.composite
 def _tables(draw: st.DrawFn, most_classes: int = 2) -> Example:
     """Tables of counts, often with a kappa that lies halfway between two roundings."""
     size = draw(st.integers(2, most_classes))
-    tables = draw(inputs.generators).integers(
-        0, draw(st.sampled_from([12, 3, 500])), (100, size, size)
-    )
-    halfway = filter(_is_near_halfway, tables if draw(st.booleans()) else ())
-    return example(next(halfway, tables[0]))
+    most = draw(st.sampled_from([40, 12, 3, 500]))
+    tables = draw(inputs.generators).integers(0, most, (2000, size, size))
+    return example(tables[_is_halfway(tables).argmax() if draw(st.integers(0, 2)) else 0])
 
 
 @st.composite
@@ -130,6 +132,14 @@ def _iris(is_point: bool) -> list[Example]:
     return [example(x[30:], y[30:], x[k] if is_point else x[:30], k) for k in (1, 2, 4, 10)]
 
 
+def _tied_votes() -> list[Example]:
+    """Labels from the nearest outwards, whose votes stay tied for one step and for several."""
+    return [
+        example(np.arange(len(y), dtype=float)[:, None], np.array([*y], object), 0.0, len(y))
+        for y in ("abba", "abccba")
+    ]
+
+
 def _iris_folds() -> list[Example]:
     iris = datasets.iris()
     return [example(iris.iloc[:, :4].to_numpy(), iris["Species"].array, [4], np.arange(150) % 10)]
@@ -150,13 +160,14 @@ def _real_regressions() -> list[Example]:
     return [example(X, y, k) for X, y in designs for k in (10, len(y))]
 
 
-def _article_tables() -> list[Example]:
+def _fixed_tables() -> list[Example]:
     df = datasets.knn_article()
     predictions = (
         [pyport.count_k(df, p, q, k).result for p, q in zip(df.x1, df.x2, strict=True)]
         for k in (3, 9)
     )
-    return [example(pyport.base.table(df.y, predicted).to_numpy()) for predicted in predictions]
+    tables = [pyport.base.table(df.y, predicted).to_numpy() for predicted in predictions]
+    return [example(np.array(tab)) for tab in tables + _ROUNDED_OTHERWISE]
 
 
 PORTS = [
@@ -164,12 +175,12 @@ PORTS = [
          lambda: [example(datasets.knn_article().x1, datasets.knn_article().x2, -3.5, -0.75)]),
     Port("CountK", "CountK", _both("count_k"), _plane_queries(),
          lambda: [example(datasets.knn_article(), -3.5, -0.75, k) for k in (3, 5)]),
-    Port("Calc_Kappa", "Calc_Kappa", _both("calc_kappa"), _tables(), _article_tables),
+    Port("Calc_Kappa", "Calc_Kappa", _both("calc_kappa"), _tables(), _fixed_tables),
     Port("kFold", "kFold.over.index", _both("k_fold"), _plane_folds(),
          lambda: [example(datasets.knn_article(), k, Positions(np.arange(25))) for k in (1, 8)]),
     Port("knn.1", "knn.1", _both("knn_1"),
          inputs.classifications(queries=1).map(lambda x: example(x[0], x[1], x[2][0], x[3])),
-         lambda: _iris(is_point=True)),
+         lambda: _iris(is_point=True) + _tied_votes()),
     Port("knn", "knn", _both("knn"), inputs.classifications().map(lambda x: example(*x)),
          lambda: _iris(is_point=False)),
     Port("cv.linear", "cv.linear", _both("cv_linear"), _regression_folds(), _real_regressions, _cv_tolerance),

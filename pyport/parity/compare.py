@@ -86,8 +86,13 @@ class Comparison:
         theirs, ours = r.attribute("levels"), python.attribute("levels")
         if r.inherits("factor") and python.inherits("factor") and theirs != ours:
             cause = "level order: R sorts a, A, b, B" * (set(theirs) == set(ours))
-            shown = (_summary(x.attributes["levels"]) for x in (r, python))
-            self._differ(f"levels({path})", *shown, cause=cause)
+            sides = [x.attributes["levels"] for x in (r, python)]
+            if len(theirs) == len(ours) > _LISTED_PER_VECTOR:
+                i = int(np.argmax(sides[0].elements != sides[1].elements))
+                shown = (_element(side, i) for side in sides)
+                self._differ(f"levels({path})[{i + 1}]", *shown, cause=cause)
+            else:
+                self._differ(f"levels({path})", *map(_summary, sides), cause=cause)
 
     def _vectors(self, r: RValue, python: RValue, path: str, ignore: Array | None) -> None:
         their_na, our_na = r.missing, python.missing

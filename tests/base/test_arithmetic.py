@@ -46,12 +46,18 @@ def test_short_vectors_are_rs(r, name, x):
     assert_parity(r.function(name), getattr(base, name), x)
 
 
-@pytest.mark.parametrize("arguments", [(-5, 5, 0.1), (1, 10), (5, 1), (0.5, 3), (2, 2, 0), (1, 2, -1)])
+@pytest.mark.parametrize(
+    "arguments", [(-5, 5, 0.1), (1, 10), (5, 1), (0.5, 3), (2, 2, 0), (1, 2, -1)]
+)
 def test_seq_is_rs(r, arguments):
     assert_parity(r.package("base")["seq"], base.seq, *arguments)
 
 
-@given(st.lists(st.text(st.characters(min_codepoint=32, max_codepoint=126) | st.sampled_from("éÉèüñçøßÅå"))))
+@given(
+    st.lists(
+        st.text(st.characters(min_codepoint=32, max_codepoint=126) | st.sampled_from("éÉèüñçøßÅå"))
+    )
+)
 def test_strings_sort_as_in_r(r, strings):
     assert_parity(r.package("base")["order"], base.order, np.array(strings, object), positions=True)
 

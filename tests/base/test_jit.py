@@ -14,7 +14,12 @@ def _numba_not_loaded(monkeypatch):
 
 @pytest.mark.parametrize(
     ("sizes", "opened"),
-    [([9, 9, 9], [0, 0, 0]), ([10, 1, 10, 1], [0, 0, 1, 1]), ([500], [1]), ([9] * 56, [0] * 55 + [1])],
+    [
+        ([9, 9, 9], [0, 0, 0]),
+        ([10, 1, 10, 1], [0, 0, 1, 1]),
+        ([500], [1]),
+        ([9] * 56, [0] * 55 + [1]),
+    ],
 )
 def test_a_gate_opens_only_for_work_that_repays_it(sizes, opened):
     gate = Gate(large=10)

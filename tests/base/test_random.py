@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 
@@ -36,11 +38,13 @@ def test_samples_of_every_size_are_rs(r, either_path, n, size, replace, kind):
     assert_parity(sample, base.sample, n, size, replace, seed=3, sample_kind=kind)
 
 
-@pytest.mark.parametrize("replace", [True, False])
-@pytest.mark.parametrize("n", [9, 200, 201, 3000])
-def test_weighted_samples_with_tied_weights_are_rs(r, either_path, n, replace):
-    weights = np.arange(n) % 3 + 1
-    assert_parity(r.package("base")["sample"], base.sample, n, n, replace, weights, seed=5)
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    ("n", "replace"), [*itertools.product([9, 200, 201, 3000], [True, False]), (70_000, True)]
+)
+def test_weighted_samples_with_tied_weights_are_rs(r, either_path, n, replace, kind):
+    arguments = n, n, replace, np.arange(n) % 3 + 1
+    assert_parity(r.package("base")["sample"], base.sample, *arguments, seed=5, sample_kind=kind)
 
 
 def test_the_far_tails_of_the_normal_are_rs(r, either_path):

@@ -44,13 +44,22 @@ def test_a_declared_difference_that_stops_differing_fails(reference):
 
 
 def test_a_port_that_mostly_compares_errors_fails(reference):
-    port = Port("never", "function(x) stop()", {"base": lambda x: 1 / 0}, st.integers().map(example))
-    [row] = Checker(reference, cases=5).check(dataclasses.replace(port, generated=st.integers(0, 99).map(example)))
+    port = Port(
+        "never", "function(x) stop()", {"base": lambda x: 1 / 0}, st.integers().map(example)
+    )
+    [row] = Checker(reference, cases=5).check(
+        dataclasses.replace(port, generated=st.integers(0, 99).map(example))
+    )
     assert row.failures == ["5 of 5 cases compared only errors."]
 
 
 def test_a_fault_fails_one_case_and_the_next_runs(reference):
-    port = Port("fragile", "function(x) if (x == 0) quit() else x", {"base": int}, st.integers(0, 4).map(example))
+    port = Port(
+        "fragile",
+        "function(x) if (x == 0) quit() else x",
+        {"base": int},
+        st.integers(0, 4).map(example),
+    )
     [row] = Checker(reference, cases=5).check(port)
     assert (row.cases, row.failures) == (4, ["Case 1: R quit before it answered."])
 
@@ -59,10 +68,17 @@ def test_r_skips_rows_when_k_does_not_divide_n(reference):
     X, y = arrests()
     seen = [np.arange(int(j * 50 / 8), int(j * 50 / 8) + 6) for j in range(8)]
     fits = [base.lm_coef(base.without(X, rows), base.without(y, rows)) for rows in seen]
-    total = sum(np.sum((y[rows] - X[rows] @ fit) ** 2) for rows, fit in zip(seen, fits, strict=True))
+    total = sum(
+        np.sum((y[rows] - X[rows] @ fit) ** 2) for rows, fit in zip(seen, fits, strict=True)
+    )
     assert reference["cv.linear"](X, y, 8) == pytest.approx(total / 50)
 
 
 def test_r_keeps_the_first_element_of_a_vector(reference):
     in_r = reference.function("function(d) bt(d, function(d, i) d$X[i[1:2]], 9)$stderr")
-    assert_parity(in_r, lambda d: pyport.bt(d, lambda d, i: d.X[i[:2]], 9).stderr[0], datasets.portfolio(), seed=1)
+    assert_parity(
+        in_r,
+        lambda d: pyport.bt(d, lambda d, i: d.X[i[:2]], 9).stderr[0],
+        datasets.portfolio(),
+        seed=1,
+    )

@@ -36,7 +36,9 @@ def test_vectorized_changes_nothing(monkeypatch, simple, strata, R):
 
 @pytest.mark.parametrize("n", [1, 256, 257, 65_537])
 def test_narrow_indices_lose_nothing(r, n):
-    statistic = Pair(r.function("function(d, i, by) c(sum(i - 1), by)"), lambda d, i, by: [i.sum(), by])
+    statistic = Pair(
+        r.function("function(d, i, by) c(sum(i - 1), by)"), lambda d, i, by: [i.sum(), by]
+    )
     in_r = r.function("function(...) boot::boot(...)[c('t0', 't')]")
     assert_parity(in_r, cran.boot, np.zeros(n), statistic, 3, by=2, seed=1)
 
@@ -49,12 +51,16 @@ def test_missing_replicates_are_dropped_and_an_element_can_be_chosen(reference):
     in_r = reference.function("""function(...) {
       intervals(boot::boot.ci(boot::boot(...), type = c('norm', 'basic', 'perc', 'bca'), index = 2))
     }""")
-    assert_parity(in_r, lambda *a: cran.boot_ci(cran.boot(*a), index=1), X, statistic, 500, seed=1, rtol=1e-12)
+    assert_parity(
+        in_r, lambda *a: cran.boot_ci(cran.boot(*a), index=1), X, statistic, 500, seed=1, rtol=1e-12
+    )
 
 
 def test_only_the_types_asked_for_are_computed():
     intervals = cran.boot_ci(cran.boot(X, mean, 99), type=["norm", "perc"])
-    assert [end is None for end in (intervals.norm, intervals.basic, intervals.perc, intervals.bca)] == [0, 1, 0, 1]
+    assert [
+        end is None for end in (intervals.norm, intervals.basic, intervals.perc, intervals.bca)
+    ] == [0, 1, 0, 1]
 
 
 def test_too_many_indices_are_refused_at_once():
@@ -74,8 +80,16 @@ def test_too_many_indices_are_refused_at_once():
         (lambda: cran.boot_ci(cran.boot(X, mean, 9), 95), ValueError, "between 0 and 1, not 95"),
         (lambda: cran.boot_ci(cran.boot(X, mean, 9), index=1), ValueError, "from 0 to 0"),
         (lambda: cran.boot_ci(cran.boot(X * 0, mean, 9)), ValueError, "must vary"),
-        (lambda: cran.boot_ci(cran.boot(X, lambda x, i: x[i].min(), 99), type="bca"), ValueError, "both sides"),
-        (lambda: cran.boot_ci(cran.boot(X, lambda x, i: base.rnorm(1), 99, simple=True)), ValueError, "simple=False"),
+        (
+            lambda: cran.boot_ci(cran.boot(X, lambda x, i: x[i].min(), 99), type="bca"),
+            ValueError,
+            "both sides",
+        ),
+        (
+            lambda: cran.boot_ci(cran.boot(X, lambda x, i: base.rnorm(1), 99, simple=True)),
+            ValueError,
+            "simple=False",
+        ),
     ],
 )
 def test_what_is_not_offered_is_refused_by_name(call, error, message):

@@ -17,7 +17,9 @@ def test_the_auto_lab():
         fit = smf.ols(f"mpg ~ poly(horsepower, {degree})", AUTO, eval_env={"poly": poly}).fit()
         return cran.cv_glm(AUTO, fit, **options).delta
 
-    assert [delta(1)[0], delta(5)[0]] == pytest.approx([24.23151351792926, 19.033213854704087], rel=1e-13)
+    assert [delta(1)[0], delta(5)[0]] == pytest.approx(
+        [24.23151351792926, 19.033213854704087], rel=1e-13
+    )
     base.set_seed(17)
     assert delta(1, K=10) == pytest.approx([24.27206712322538, 24.25459018293485], rel=1e-13)
 
@@ -26,14 +28,26 @@ def test_the_auto_lab():
 @pytest.mark.parametrize(
     ("in_r", "formula", "family"),
     [
-        ("log(mpg) ~ factor(origin) * weight", "np.log(mpg) ~ C(origin) * weight", FAMILIES.Gaussian()),
+        (
+            "log(mpg) ~ factor(origin) * weight",
+            "np.log(mpg) ~ C(origin) * weight",
+            FAMILIES.Gaussian(),
+        ),
         ("mpg ~ weight + I(2 * weight)", "mpg ~ weight + I(2 * weight)", FAMILIES.Gaussian()),
         ("mpg ~ poly(weight, 2) - 1", "mpg ~ poly(weight, 2) - 1", FAMILIES.Gaussian()),
         ("mpg ~ poly(weight, 2):year", "mpg ~ poly(weight, 2):year", FAMILIES.Gaussian()),
-        ("mpg ~ splines::bs(weight, df = 5, Boundary.knots = c(1000, 6000))", "mpg ~ bs(weight, df=5, lower_bound=1000, upper_bound=6000)", FAMILIES.Gaussian()),
+        (
+            "mpg ~ splines::bs(weight, df = 5, Boundary.knots = c(1000, 6000))",
+            "mpg ~ bs(weight, df=5, lower_bound=1000, upper_bound=6000)",
+            FAMILIES.Gaussian(),
+        ),
         ("mpg ~ weight, gaussian('log')", "mpg ~ weight", FAMILIES.Gaussian(FAMILIES.links.Log())),
         ("high ~ weight + year, binomial", "high ~ weight + year", FAMILIES.Binomial()),
-        ("high ~ acceleration, binomial('probit')", "high ~ acceleration", FAMILIES.Binomial(FAMILIES.links.Probit())),
+        (
+            "high ~ acceleration, binomial('probit')",
+            "high ~ acceleration",
+            FAMILIES.Binomial(FAMILIES.links.Probit()),
+        ),
         ("cylinders ~ weight, poisson", "cylinders ~ weight", FAMILIES.Poisson()),
     ],
 )
@@ -59,10 +73,22 @@ def test_k_is_adjusted_with_a_warning():
     [
         (lambda: sm.OLS(AUTO.mpg, AUTO.weight), NotImplementedError, "formula model"),
         (lambda: smf.wls("mpg ~ weight", AUTO), NotImplementedError, "not WLS"),
-        (lambda: smf.glm("mpg ~ weight", AUTO, family=FAMILIES.Gamma(FAMILIES.links.Log())), NotImplementedError, "Gamma"),
+        (
+            lambda: smf.glm("mpg ~ weight", AUTO, family=FAMILIES.Gamma(FAMILIES.links.Log())),
+            NotImplementedError,
+            "Gamma",
+        ),
         (lambda: smf.glm("mpg ~ weight", AUTO, offset=AUTO.year), NotImplementedError, "offset"),
-        (lambda: smf.glm("mpg ~ weight", AUTO, var_weights=AUTO.year), NotImplementedError, "var_weights"),
-        (lambda: smf.ols("mpg ~ weight", AUTO[:99]), ValueError, "the 99 rows that glmfit used, not 392"),
+        (
+            lambda: smf.glm("mpg ~ weight", AUTO, var_weights=AUTO.year),
+            NotImplementedError,
+            "var_weights",
+        ),
+        (
+            lambda: smf.ols("mpg ~ weight", AUTO[:99]),
+            ValueError,
+            "the 99 rows that glmfit used, not 392",
+        ),
         (lambda: smf.ols("mpg ~ weight", AUTO[::-1]), ValueError, "column 'mpg' differs"),
         (lambda: smf.ols("mpg ~ I(weight == 3504)", AUTO), ValueError, "full rank"),
     ],

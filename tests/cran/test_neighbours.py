@@ -40,10 +40,16 @@ def test_many_ties_and_near_ties(reference, either_path, kind, k, use_all):
     random = np.random.default_rng(k)
     both, cl = inputs.POINT_KINDS[kind](random, (560, 2)), random.choice(list("abc"), 500)
     options = {"k": k, "prob": True, "use_all": use_all, "seed": 1}
-    assert_parity(reference.function("with.prob(class::knn)"), cran.knn, both[:500], both[500:], cl, **options)
-    assert_parity(reference.function("with.prob(class::knn.cv)"), cran.knn_cv, both[:150], cl[:150], **options)
+    assert_parity(
+        reference.function("with.prob(class::knn)"), cran.knn, both[:500], both[500:], cl, **options
+    )
+    assert_parity(
+        reference.function("with.prob(class::knn.cv)"), cran.knn_cv, both[:150], cl[:150], **options
+    )
 
 
 def test_too_large_a_k_is_lowered_with_a_warning(r):
     with pytest.warns(UserWarning, match="k = 9 exceeds the 3 rows"):
-        assert_parity(r.package("class")["knn"], cran.knn, np.eye(3), [1, 0, 0], list("abb"), 9, seed=1)
+        assert_parity(
+            r.package("class")["knn"], cran.knn, np.eye(3), [1, 0, 0], list("abb"), 9, seed=1
+        )

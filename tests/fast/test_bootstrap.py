@@ -50,8 +50,12 @@ def outcome(function, f, r=60, seed=1, **options):
 
 
 @pytest.mark.parametrize("name", statistics())
-@given(st.integers(2, 60), strategies.seeds(), st.booleans(), st.integers(1, 200), st.integers(1, 400))
-def test_no_batch_size_changes_the_faithful_answer(monkeypatch, name, r, seed, vectorized, block, task):
+@given(
+    st.integers(2, 60), strategies.seeds(), st.booleans(), st.integers(1, 200), st.integers(1, 400)
+)
+def test_no_batch_size_changes_the_faithful_answer(
+    monkeypatch, name, r, seed, vectorized, block, task
+):
     monkeypatch.setattr(replicates, "BLOCK_CELLS", block)
     monkeypatch.setattr(replicates, "_TASK_CELLS", task)
     f = statistics()[name]
@@ -87,7 +91,10 @@ def test_workers_really_do_the_work(backend):
         return [os.getpid(), threading.get_native_id()]
 
     with joblib.parallel_config(backend):
-        for result in (pyport.bt(X, where, 40, n_jobs=2).replicates, cran.boot(X, where, 40, n_jobs=2).t):
+        for result in (
+            pyport.bt(X, where, 40, n_jobs=2).replicates,
+            cran.boot(X, where, 40, n_jobs=2).t,
+        ):
             assert threading.get_native_id() not in result[:, 1]
 
 
@@ -154,7 +161,9 @@ def test_bt_ols_stands_beside_statsmodels():
     frame = datasets.us_arrests()
     design = sm.add_constant(frame[["UrbanPop", "Rape"]])
     result, fit = pyport.bt_ols(design, frame.Murder, 50), sm.OLS(frame.Murder, design).fit()
-    expected = pd.DataFrame({"original": fit.params, "classical_stderr": fit.bse, "robust_stderr": fit.HC0_se})
+    expected = pd.DataFrame(
+        {"original": fit.params, "classical_stderr": fit.bse, "robust_stderr": fit.HC0_se}
+    )
     pd.testing.assert_frame_equal(result.summary()[expected.columns], expected, rtol=1e-10)
     assert "UrbanPop" in repr(result)
 
@@ -164,5 +173,7 @@ def test_bt_ols_on_any_thread_count(monkeypatch):
     results = set()
     for threads in "13":
         monkeypatch.setenv("OMP_NUM_THREADS", threads)
-        results.add(pyport.bt_ols(design[:, 1:], design[:, 0], 400, rng=base.RNG(1)).replicates.tobytes())
+        results.add(
+            pyport.bt_ols(design[:, 1:], design[:, 0], 400, rng=base.RNG(1)).replicates.tobytes()
+        )
     assert len(results) == 1

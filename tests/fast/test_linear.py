@@ -82,8 +82,13 @@ def test_the_fold_without_full_rank_is_named(any_size, k, row):
 @pytest.mark.parametrize("offset", [0, 100, 1e6])
 def test_large_designs_on_any_thread_count(reference, monkeypatch, offset):
     random = np.random.default_rng(0)
-    X, y = np.c_[np.ones(40_001), random.normal(offset, size=(40_001, 7))], random.normal(size=40_001)
-    assert_parity(reference["cv.by.lm"], pyport.cv_linear, X, y, 3, rtol=1e-15 * condition(X) + 1e-12)
+    X, y = (
+        np.c_[np.ones(40_001), random.normal(offset, size=(40_001, 7))],
+        random.normal(size=40_001),
+    )
+    assert_parity(
+        reference["cv.by.lm"], pyport.cv_linear, X, y, 3, rtol=1e-15 * condition(X) + 1e-12
+    )
     results = set()
     for threads in "125":
         monkeypatch.setenv("OMP_NUM_THREADS", threads)

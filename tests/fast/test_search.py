@@ -42,7 +42,11 @@ def searches(draw, most_rows=700, scales=(1, 1, 1, 1e-30, 1e30, 1e-160)):
     n, count = draw(st.integers(1, 40) | st.integers(1, most_rows)), draw(st.integers(1, 40))
     both = draw(inputs.points(n + count, draw(st.integers(1, 6) | st.just(40))))
     both = both * draw(st.sampled_from(scales))
-    return both[:n], both[-count - draw(st.integers(0, 1)) * n // 2 :][:count], draw(inputs.counts(n))
+    return (
+        both[:n],
+        both[-count - draw(st.integers(0, 1)) * n // 2 :][:count],
+        draw(inputs.counts(n)),
+    )
 
 
 def found(x, z, k, distance):
@@ -71,8 +75,12 @@ def test_the_error_bound_holds_for_every_row(screen, problem):
     x, z, _ = problem
     listed = screen(x, z)[0].shortlist(z, len(x))
     for distance in (distances.by_svd, distances.in_plane):
-        truth = np.array([distance(z - x[rows]) for rows in listed.rows(len(x))], np.longdouble) ** 2
-        assert (np.abs(listed.keys - truth) <= listed.relative * listed.keys + listed.absolute).all()
+        truth = (
+            np.array([distance(z - x[rows]) for rows in listed.rows(len(x))], np.longdouble) ** 2
+        )
+        assert (
+            np.abs(listed.keys - truth) <= listed.relative * listed.keys + listed.absolute
+        ).all()
 
 
 @settings(max_examples=50)
@@ -108,7 +116,9 @@ def test_cv_knn_is_the_faithful_knn_on_each_fold(screen, monkeypatch, small_fold
 
 @pytest.mark.parametrize("columns", [2, 9, 50])
 @pytest.mark.parametrize("kind", inputs.POINT_KINDS)
-def test_large_inputs_as_they_are_routed_on_any_thread_count(either_path, monkeypatch, kind, columns):
+def test_large_inputs_as_they_are_routed_on_any_thread_count(
+    either_path, monkeypatch, kind, columns
+):
     both = inputs.POINT_KINDS[kind](np.random.default_rng(1), (6600, columns))
     x, z = both[:6000], both[6000:]
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
