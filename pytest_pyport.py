@@ -1,4 +1,4 @@
-"""pyport's pytest plugin. It stands outside the package so that loading it imports nothing heavy."""
+"""pyport's pytest plugin. It stands outside the package, so loading it imports nothing heavy."""
 
 import collections
 from collections.abc import Iterator

@@ -33,14 +33,25 @@ def _faithful(name: str, ours: Callable[..., Any], code: str, repeats: int) -> R
     def make() -> Contest:
         X, y = design(100, 6)
         data = {
-            "df": datasets.knn_article(), "X": X, "y": y, "g": (y > 0).astype(int), "i": np.arange(100),
-            "tab": np.array([[30, 5], [8, 57]]), "p": datasets.portfolio(),
+            "df": datasets.knn_article(),
+            "X": X,
+            "y": y,
+            "g": (y > 0).astype(int),
+            "i": np.arange(100),
+            "tab": np.array([[30, 5], [8, 57]]),
+            "p": datasets.portfolio(),
             "v": datasets.us_arrests().set_axis(["V1", "V2", "V3", "V4"], axis=1),
-        }  # fmt: skip
+        }
         used = {key: data[key] for key in ours.__code__.co_varnames[: ours.__code__.co_argcount]}
         return Contest(lambda: ours(**used), {"R": in_r(code, repeats=repeats, **used)})
 
     return Race(f"`faithful.{name}`", 1, make)
+
+
+def _k_fold() -> Contest:
+    df = datasets.knn_article()
+    peer = {"R": in_r("kFold.over.index(df, 5, 1:25)", ORACLES, df=df)}
+    return Contest(lambda: faithful.k_fold(df, 5, np.arange(25)), peer)
 
 
 def _class_knn(train: Any, test: Any, cl: Any, k: int) -> Contest:
@@ -103,27 +114,51 @@ def _boot(with_intervals: bool, vectorized: bool) -> Contest:
 TARGETS = [
     Race("A decision grid of the article", 300, _grid),
     Race("Example 41", 1000, _example_41),
-    _faithful("calc_ed", lambda: faithful.calc_ed(1.0, 2.0, 3.0, 4.0), "Calc_ED(1, 2, 3, 4)", 20000),
-    _faithful("count_k", lambda df: faithful.count_k(df, -3.5, -0.75, 3).result, "CountK(df, -3.5, -0.75, 3)$result", 100),
+    _faithful(
+        "calc_ed", lambda: faithful.calc_ed(1.0, 2.0, 3.0, 4.0), "Calc_ED(1, 2, 3, 4)", 20000
+    ),
+    _faithful(
+        "count_k",
+        lambda df: faithful.count_k(df, -3.5, -0.75, 3).result,
+        "CountK(df, -3.5, -0.75, 3)$result",
+        100,
+    ),
     _faithful("calc_kappa", lambda tab: faithful.calc_kappa(tab), "Calc_Kappa(tab)", 1000),
-    Race("`faithful.k_fold`", 1, lambda: Contest(
-        lambda df=datasets.knn_article(): faithful.k_fold(df, 5, np.arange(25)),  # type: ignore[misc]
-        {"R": in_r("kFold.over.index(df, 5, 1:25)", ORACLES, df=datasets.knn_article())})),
-    _faithful("knn_1", lambda X, g: faithful.knn_1(X, g, X[0], 5), "as.integer(knn.1(X, g, X[1, ], 5))", 10),
-    _faithful("knn", lambda X, g: faithful.knn(X, g, X[:20], 5), "as.integer(knn(X, g, X[1:20, ], 5))", 1),
+    Race("`faithful.k_fold`", 1, _k_fold),
+    _faithful(
+        "knn_1",
+        lambda X, g: faithful.knn_1(X, g, X[0], 5),
+        "as.integer(knn.1(X, g, X[1, ], 5))",
+        10,
+    ),
+    _faithful(
+        "knn", lambda X, g: faithful.knn(X, g, X[:20], 5), "as.integer(knn(X, g, X[1:20, ], 5))", 1
+    ),
     _faithful("cv_linear", lambda X, y: faithful.cv_linear(X, y, 10), "cv.linear(X, y, 10)", 100),
     _faithful("cv_fast", lambda X, y: faithful.cv_fast(X, y, 10), "cv.fast(X, y, 10)", 100),
     _faithful("func_1", lambda p, i: faithful.func_1(p, i), "func.1(p, i + 1L)", 1000),
     _faithful("func_2", lambda v: faithful.func_2(v, np.arange(50)), "func.2(v, 1:50)", 50),
-    _faithful("bt", lambda p: faithful.bt(p, faithful.func_1, 1000, rng=base.RNG(1)).stderr,
-              "set.seed(1); bt(p, func.1, 1000)$stderr", 1),
+    _faithful(
+        "bt",
+        lambda p: faithful.bt(p, faithful.func_1, 1000, rng=base.RNG(1)).stderr,
+        "set.seed(1); bt(p, func.1, 1000)$stderr",
+        1,
+    ),
     Race("`cran.knn`, Caravan", 5, _caravan),
     Race("`cran.knn` (20,000, 5,000; 2; 5)", 20, _plane),
     Race("`cran.cv_glm`, Auto, Gaussian, leave-one-out", 50, lambda: _cv_glm("gaussian", 392)),
     Race("`cran.boot`, Portfolio", 2, lambda: _boot(with_intervals=False, vectorized=False)),
-    Race("`cran.boot`, Portfolio, vectorized", 2, lambda: _boot(with_intervals=False, vectorized=True)),
-    Race("`cran.boot` and `boot_ci`, Portfolio", 2, lambda: _boot(with_intervals=True, vectorized=False)),
-]  # fmt: skip
+    Race(
+        "`cran.boot`, Portfolio, vectorized",
+        2,
+        lambda: _boot(with_intervals=False, vectorized=True),
+    ),
+    Race(
+        "`cran.boot` and `boot_ci`, Portfolio",
+        2,
+        lambda: _boot(with_intervals=True, vectorized=False),
+    ),
+]
 OTHERS = [
     Race("`cran.knn` (20,000, 5,000; 2; 5), rounded to 0.1", 2, lambda: _plane(digits=1)),
     Race("`cran.cv_glm`, Auto, binomial, leave-one-out", 2, lambda: _cv_glm("binomial", 392)),

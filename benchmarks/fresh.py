@@ -9,9 +9,13 @@ from collections.abc import Iterator
 _TEXTBOOK = {
     "`knn`, iris": "pyport.knn(iris.iloc[:, :4], iris.Species, iris.iloc[:, :4], 5)",
     "`cv_knn`, iris": "pyport.cv_knn(iris.iloc[:, :4], iris.Species, range(1, 11), 10)",
-    "`count_k_grid`, 101 × 101": "pyport.count_k_grid(pyport.datasets.knn_article(), *[np.linspace(-5, 5, 101)] * 2, 5)",
+    "`count_k_grid`, 101 × 101": (
+        "pyport.count_k_grid(pyport.datasets.knn_article(), *[np.linspace(-5, 5, 101)] * 2, 5)"
+    ),
     "`cv_linear`, iris": "pyport.cv_linear(iris.iloc[:, 1:4], iris.iloc[:, 0], 10)",
-    "`bt`, Portfolio, r = 1,000": "pyport.bt(pyport.datasets.portfolio(), pyport.faithful.func_1, 1000)",
+    "`bt`, Portfolio, r = 1,000": (
+        "pyport.bt(pyport.datasets.portfolio(), pyport.faithful.func_1, 1000)"
+    ),
     "`bt_ols`, iris, r = 1,000": "pyport.bt_ols(iris.iloc[:, 1:4], iris.iloc[:, 0], 1000)",
 }
 _FIRST_CALL = """
@@ -44,7 +48,8 @@ import re, pathlib, numpy as np, pyport
 R, C = np.random.rand, lambda n: np.random.randint(3, size=n)
 {}
 def megabytes(field):
-    return int(re.search(field + r":\\s+(\\d+)", pathlib.Path("/proc/self/status").read_text())[1]) / 1000
+    status = pathlib.Path("/proc/self/status").read_text()
+    return int(re.search(field + r":\\s+(\\d+)", status)[1]) / 1000
 before = megabytes("VmRSS")
 result = pyport.{}(*a)
 print(megabytes("VmHWM") - before, sum(getattr(x, "nbytes", 0) for x in [*a, result]) / 1e6)

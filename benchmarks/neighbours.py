@@ -73,7 +73,7 @@ def _contest(shape: tuple[float, float, int, int], kind: str, peers: tuple[str, 
     x, z = points[:n], points[n:]
 
     def agree(ours: Any, rows: Any) -> bool:
-        """On 200 queries, by R's vote. Where distances tie, only the faithful port knows R's order."""
+        """On 200 queries, by R's vote. Only the faithful port knows R's order of ties."""
         if kind in ("1 to 5 ratings", "rounded to 0.01"):
             return bool(np.array_equal(ours[:3], pyport.faithful.knn(x, y, z[:3], k)))
         votes = [_vote(list(np.asarray(y)[each])) for each in np.reshape(rows, (-1, k))[:200]]
@@ -120,8 +120,16 @@ TARGETS = [
     Race("`cv_knn`, 20,000 × 4, k = 1..30, 10 folds", 50, _cross_validation),
 ]
 OTHERS = [
-    *(_race((1e5, 5e4, 3, 7), _TREES, kind) for kind in
-      ("clustered", "1 to 5 ratings", "rounded to 0.01", "data frames, string labels", "5,000 classes")),
+    *(
+        _race((1e5, 5e4, 3, 7), _TREES, kind)
+        for kind in (
+            "clustered",
+            "1 to 5 ratings",
+            "rounded to 0.01",
+            "data frames, string labels",
+            "5,000 classes",
+        )
+    ),
     _race((1e5, 5e4, 2, 7), _TREES, "rounded to 0.01"),
     _race((3e4, 4e3, 32, 7), _SKLEARN, "clustered"),
     _race((3e4, 4e3, 32, 7), _SKLEARN, "1 to 5 ratings"),
@@ -130,4 +138,4 @@ OTHERS = [
     _race((3e3, 3e3, 3, 5), _TREES),
     _race((150, 50, 4, 5), _TREES),
     _race((150, 50, 4, 5), _SKLEARN),
-]  # fmt: skip
+]

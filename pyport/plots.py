@@ -37,7 +37,8 @@ def _draw_points(ax: Axes, points: Data, labels: Data, classes: list[Any]) -> li
         ax.set(xlabel=points.columns[0], ylabel=points.columns[1])
     return [
         ax.scatter(
-            *xy[given == name].T,
+            xy[given == name, 0],
+            xy[given == name, 1],
             c=colour,
             marker=marker,
             edgecolors="white",

@@ -38,9 +38,9 @@ def factor(x: Data, levels: Data | None = None, labels: Data | None = None) -> p
     if labels is not None:
         if len(given := vector("labels", labels)) != len(names):
             raise ValueError(f"labels must name all {len(names)} levels, not {len(given)}.")
-        merged, names = pd.Index(given).factorize()
+        merged, names = pd.Index(given).factorize()  # type: ignore[assignment]
         codes = np.append(merged, -1)[codes]
-    return pd.Categorical.from_codes(codes, names)  # type: ignore[arg-type]
+    return pd.Categorical.from_codes(codes, names)  # type: ignore[arg-type, return-value]
 
 
 def table(x: Data, y: Data | None = None) -> Any:

@@ -31,7 +31,7 @@ def quantile(
     if type <= 3:
         rank = n * p - 0.5 * (type == 3)
         lower = np.floor(rank * (1 + _FUZZ))
-        on_jump = {1: 0.0, 2: 0.5, 3: lower % 2}[type]
+        on_jump: Any = {1: 0.0, 2: 0.5, 3: lower % 2}[type]
         weight = np.where(rank != lower if type == 3 else rank > lower, 1.0, on_jump)
     else:
         a, b = _A_AND_B[type]

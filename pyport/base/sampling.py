@@ -56,7 +56,7 @@ def _by_rejection(stream: Stream, n: int, most: int) -> Array:
 
 @kernel(large=20_000)
 def _walk(is_accepted: Array, width: int, starts: Ints) -> tuple[int, int]:
-    """Note where accepted attempts start, passing one word after each; count those and the words."""
+    """Note where accepted attempts start, skipping a word after each; count them and the words."""
     found = word = 0
     while found < len(starts) and word < len(is_accepted):
         starts[found] = word

@@ -66,7 +66,7 @@ def cov(x: Data, y: Data, *, axis: Axis = None) -> Any:
     centred = first - np.float64(_mean(first))
     other = centred if y is x else second - np.float64(_mean(second))
     # The long double dot product, which no BLAS handles, adds in order.
-    result = np.vecdot(centred, other, axis=0) / (len(first) - 1)
+    result = np.vecdot(centred, other, axis=0) / (len(first) - 1)  # type: ignore[call-overload]
     if result.ndim or math.isnan(result):
         result = np.where(np.isnan(first).any(axis=0) | np.isnan(second).any(axis=0), NA, result)
     return _double(result)

@@ -91,4 +91,4 @@ def poly(x: Data, degree: int = 1, *, raw: bool = False, _state: Any = None) -> 
         whole("degree", degree, 1, len(np.unique(values)) - 1, "one less than x's distinct values")
     columns = polynomials(values, degree, raw, _state=_state)
     # formulaic predicts with its own `poly`, so in a formula the columns keep that one's names.
-    return np.asarray(columns) if _state is None else columns  # type: ignore[no-any-return]
+    return np.asarray(columns) if _state is None else columns

@@ -27,7 +27,7 @@ def seq(start: float, to: float, by: float | None = None) -> Array:
     values = start + np.arange(int((to - start) / step + 1e-10) + 1) * step
     if by is None:
         return values
-    return np.minimum(values, to) if step > 0 else np.maximum(values, to)  # type: ignore[no-any-return]
+    return np.minimum(values, to) if step > 0 else np.maximum(values, to)
 
 
 def rep(x: Data, times: Data = 1, length_out: int | None = None, each: int = 1) -> Array:

@@ -121,11 +121,19 @@ PORTS = [
     _port("seq", _sequences()),
     _port("rep", _repeats()),
     _port("order", st.builds(example, _CATEGORIES, decreasing=st.booleans()), positions=True),
-    _port("without", st.tuples(strategies.numeric(), strategies.integer((1, 4), low=0, high=9).map(Positions)),
-          "function(x, index) x[-index]"),
-    _port("round", st.tuples(strategies.numeric(na=True, inf=True), st.integers(0, 3) | st.integers(-3, 16))),
+    _port(
+        "without",
+        st.tuples(strategies.numeric(), strategies.integer((1, 4), low=0, high=9).map(Positions)),
+        "function(x, index) x[-index]",
+    ),
+    _port(
+        "round",
+        st.tuples(strategies.numeric(na=True, inf=True), st.integers(0, 3) | st.integers(-3, 16)),
+    ),
     _port("factor", st.tuples(_CATEGORIES)),
-    _port("table", st.tuples(_CATEGORIES) | _pairs(lambda size: strategies.character(size, ties=True))),
+    _port(
+        "table", st.tuples(_CATEGORIES) | _pairs(lambda size: strategies.character(size, ties=True))
+    ),
     _port("sum", st.tuples(_VECTORS)),
     _port("mean", st.tuples(_VECTORS)),
     _port("var", st.tuples(_VECTORS), "stats::var"),
@@ -133,8 +141,14 @@ PORTS = [
     _port("cov", _pairs(lambda size: strategies.numeric(size, na=True)), "stats::cov"),
     _port("quantile", _quantiles(), "stats::quantile"),
     _port("scale", st.tuples(strategies.matrices((2, 8), na=True), st.booleans(), st.booleans())),
-    _port("poly", st.tuples(strategies.designs((12, 30), 1).map(lambda xy: xy[0][:, 1]), st.integers(1, 5)),
-          "stats::poly", tolerance=lambda x, degree: linear_algebra(condition(np.vander(x - x.mean(), degree + 1)), 1)),
+    _port(
+        "poly",
+        st.tuples(strategies.designs((12, 30), 1).map(lambda xy: xy[0][:, 1]), st.integers(1, 5)),
+        "stats::poly",
+        tolerance=lambda x, degree: linear_algebra(
+            condition(np.vander(x - x.mean(), degree + 1)), 1
+        ),
+    ),
     _port("norm", st.tuples(strategies.numeric() | inputs.points(30, 1), st.just("2"))),
     _port("solve", _systems(), tolerance=_solve_tolerance),
-]  # fmt: skip
+]

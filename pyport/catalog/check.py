@@ -85,7 +85,7 @@ class Checker:
         code = code or port.r
         is_name = re.fullmatch(r"[\w.]+", code)
         function = self.source[code] if is_name else self.source.function(code)
-        return Case(function, **example | {"args": args})
+        return replace(Case(function, **example), args=args)
 
     def judge(
         self, port: Port, python: Callable[..., Any], example: Example, case: Case

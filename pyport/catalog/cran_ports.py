@@ -117,18 +117,46 @@ def _auto() -> list[Example]:
 
 
 PORTS = [
-    Port("class::knn", "with.prob(class::knn)", {"cran": cran.knn}, _classifications(has_test=True),
-         lambda: _smarket(has_test=True)),
-    Port("class::knn.cv", "with.prob(class::knn.cv)", {"cran": cran.knn_cv},
-         _classifications(has_test=False), lambda: _smarket(has_test=False)),
-    Port("boot::boot", "function(...) boot::boot(...)[c('t0', 't')]", {"cran": cran.boot}, _boots(),
-         lambda: [example(datasets.portfolio(), "weight", 200, seed=1)], prepare=with_statistic),
-    Port("boot::boot.ci",
-         "function(..., conf = 0.95) intervals(boot::boot.ci(boot::boot(...), conf, "
-         "c('norm', 'basic', 'perc', 'bca')))",
-         {"cran": _boot_ci}, _intervals(),
-         lambda: [example(datasets.portfolio(), "weight", 1000, seed=1)],
-         # BCa regresses on the n rows' counts, whose condition number is about n.
-         lambda data, *_, **__: linear_algebra(len(data), scale=1), with_statistic),
-    Port("boot::cv.glm", "cv.glm.skipping", {"cran": _cv_glm}, _models(), _auto, _glm_tolerance, _with_cost),
-]  # fmt: skip
+    Port(
+        "class::knn",
+        "with.prob(class::knn)",
+        {"cran": cran.knn},
+        _classifications(has_test=True),
+        lambda: _smarket(has_test=True),
+    ),
+    Port(
+        "class::knn.cv",
+        "with.prob(class::knn.cv)",
+        {"cran": cran.knn_cv},
+        _classifications(has_test=False),
+        lambda: _smarket(has_test=False),
+    ),
+    Port(
+        "boot::boot",
+        "function(...) boot::boot(...)[c('t0', 't')]",
+        {"cran": cran.boot},
+        _boots(),
+        lambda: [example(datasets.portfolio(), "weight", 200, seed=1)],
+        prepare=with_statistic,
+    ),
+    Port(
+        "boot::boot.ci",
+        "function(..., conf = 0.95) intervals(boot::boot.ci(boot::boot(...), conf, "
+        "c('norm', 'basic', 'perc', 'bca')))",
+        {"cran": _boot_ci},
+        _intervals(),
+        lambda: [example(datasets.portfolio(), "weight", 1000, seed=1)],
+        # BCa regresses on the n rows' counts, whose condition number is about n.
+        lambda data, *_, **__: linear_algebra(len(data), scale=1),
+        with_statistic,
+    ),
+    Port(
+        "boot::cv.glm",
+        "cv.glm.skipping",
+        {"cran": _cv_glm},
+        _models(),
+        _auto,
+        _glm_tolerance,
+        _with_cost,
+    ),
+]

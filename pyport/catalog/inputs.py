@@ -12,7 +12,7 @@ from pyport.base.arguments import Floats
 from pyport.parity import strategies
 
 generators = st.integers(0, 2**32 - 1).map(np.random.default_rng)
-streams = st.fixed_dictionaries(
+streams: st.SearchStrategy[dict[str, Any]] = st.fixed_dictionaries(
     {"seed": strategies.seeds(), "sample_kind": st.sampled_from(["Rejection", "Rounding"])}
 )
 POINT_KINDS: dict[str, Callable[[np.random.Generator, tuple[int, int]], Floats]] = {

@@ -60,7 +60,8 @@ def run(
         output.print(f"\n{row.port}, {row.layer}:", style="bold")
         output.print("\n".join(dict.fromkeys(row.failures)), soft_wrap=True)
     output.print(
-        f"\n{sum(row.cases for row in rows):,} cases, {sum(row.both_raised for row in rows)} of them errors on both sides. "
+        f"\n{sum(row.cases for row in rows):,} cases, "
+        f"{sum(row.both_raised for row in rows)} of them errors on both sides. "
         f"Differences are relative.\n{len(rows) - len(failed)} passed, {len(failed)} failed"
     )
     return bool(failed)

@@ -51,7 +51,8 @@ class Plan:
         if (size := self.n * count * dtype.itemsize) > MAX_INDEX_BYTES:
             raise ValueError(
                 f"R = {count} resamples of {self.n} rows need {size / 2**30:.1f} GiB of indices, "
-                f"past the limit of {MAX_INDEX_BYTES / 2**30:g} GiB; simple=True draws them one at a time."
+                f"past the limit of {MAX_INDEX_BYTES / 2**30:g} GiB; "
+                "simple=True draws them one at a time."
             )
         indices = np.empty((self.n, count), dtype)
         for rows in self.strata:
@@ -82,7 +83,7 @@ class Boot:
     @property
     def bias(self) -> Floats:
         """As R prints it, without missing replicates."""
-        return np.array([mean(column) for column in self._present()]) - self.t0
+        return np.asarray([mean(column) for column in self._present()] - self.t0)
 
     @property
     def stderr(self) -> Floats:

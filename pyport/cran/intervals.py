@@ -123,8 +123,8 @@ def _influence(b: Boot, index: int, is_finite: Array) -> Floats:
     sizes = np.empty(plan.n)
     for rows in plan.strata:
         sizes[rows] = len(rows)
-    if plan.R < plan.n:
-        return (sizes - 1) * (b.t0[index] - _jackknife(b, index))
+    if plan.n > plan.R:
+        return np.asarray((sizes - 1) * (b.t0[index] - _jackknife(b, index)))
     # Within a stratum the counts add up to its size, so its first row is left out.
     free = np.concatenate([rows[1:] for rows in plan.strata])
     design = np.ones((np.count_nonzero(is_finite), len(free) + 1))

@@ -66,7 +66,7 @@ class _Classifier:
         classes, extras, certain, needs_scan = self._voters()
         winners, shares = np.empty(count, np.int64), np.empty(count)
         elect.admits(count * (self.k + levels))
-        shortlist.admits(np.count_nonzero(needs_scan) * len(self.x))
+        shortlist.admits(int(needs_scan.sum()) * len(self.x))
 
         def hold(block: slice, voters: Array, extras: Ints, certain: Ints) -> None:
             uniforms = rng.stream.peek_uniform(len(voters) * levels + 2 * int(extras.sum()))
@@ -88,7 +88,7 @@ class _Classifier:
                     own_row = query if self.leaves_out_self else None
                     hold(slice(query, query + 1), *scan(tuple(self.z[query]), own_row))
                 advance(query - previous)
-        predicted = pd.Categorical.from_codes(winners, self.labels.categories)  # type: ignore[arg-type]
+        predicted = pd.Categorical.from_codes(winners, self.labels.categories)
         return (predicted, shares) if prob else predicted
 
     def _ties(self, squared: Floats) -> tuple[Ints, Ints]:

@@ -59,7 +59,8 @@ def write(sections: list[tuple[Run, list[Line]]], folder: Path) -> Path:
         path.read_text("utf-8"), get_lexer_for_filename(path.name), formatter
     )
     page = environment.get_template("page.html").render(
-        sections=sections, code_style=formatter.get_style_defs(".highlight")
+        sections=sections,
+        code_style=formatter.get_style_defs(".highlight"),  # type: ignore[no-untyped-call]
     )
     (folder / "index.html").write_text(page, "utf-8")
     return folder / "index.html"

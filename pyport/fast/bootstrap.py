@@ -35,7 +35,8 @@ def bt(
     original, replicates = replicate(Evaluator("f", f, df, vectorized), r, draw, rng, n_jobs)
     if original.size == 1:
         original, replicates = original.reshape(()), replicates.reshape(r)
-    return BtResult(*summarised(original, replicates), replicates)
+    original, bias, stderr = summarised(original, replicates)
+    return BtResult(original, bias, stderr, replicates)
 
 
 def resampler(rng: RNG, n: int, count: int) -> Draw:

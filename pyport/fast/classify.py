@@ -78,16 +78,16 @@ def cv_knn(x: Data, y: Data, ks: Data, folds: Data) -> Floats:
             known, unknown, most, by_svd, lambda at, rows: mistakes(test[at], train[rows])
         )
 
+    wrong = np.zeros(len(counts))
     if sizes.max() <= _SMALL_FOLD:
         # For small folds, leave-one-out above all, one slightly wider search serves them all.
-        wrong = sum(search(points, points, most + int(sizes.max()), by_svd, outside_own_fold))
+        wrong += sum(search(points, points, most + int(sizes.max()), by_svd, outside_own_fold))
     else:
-        wrong = 0
         with progress("folds", len(sizes)) as advance:
             for fold in range(len(sizes)):
                 wrong += sum(one_fold(fold))
                 advance(1)
-    return np.asarray(wrong) / n
+    return wrong / n
 
 
 def first_allowed(rows: Ints, is_allowed: Array, count: int) -> Ints:

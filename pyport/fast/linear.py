@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from pyport.base import without
-from pyport.base.arguments import Data, Floats, Ints
+from pyport.base.arguments import Array, Data, Floats, Ints
 from pyport.fast.threads import run, serial_blas, slices
 from pyport.shared import inputs
 from pyport.shared.folds import contiguous, require_full_rank
@@ -54,7 +54,7 @@ def cv_fast(X: Data, y: Data, k: int) -> float:
 
 
 def _block_rows(X: Floats) -> int:
-    return max(BLOCK_CELLS // X.shape[1], 4 * X.shape[1])
+    return int(max(BLOCK_CELLS // X.shape[1], 4 * X.shape[1]))
 
 
 def triangles(X: Floats, y: Floats, spans: list[Span]) -> list[Floats]:
@@ -93,7 +93,7 @@ def triangles(X: Floats, y: Floats, spans: list[Span]) -> list[Floats]:
     for span, grams in for_unfinished(gram, spans if X.size > BLOCK_CELLS else []):
         if (condition := _condition(total := np.sum(grams, axis=0))) < _TWICE_ACCURATE:
             (found if condition < _ONCE_ACCURATE else rough)[span] = np.linalg.cholesky(total).T
-    inverses = {span: np.linalg.inv(triangle) for span, triangle in rough.items()}
+    inverses = {span: np.linalg.inv(each).astype(float) for span, each in rough.items()}
     for span, grams in for_unfinished(gram, rough):
         found[span] = np.linalg.cholesky(np.sum(grams, axis=0)).T @ rough[span]
     for span, parts in for_unfinished(householder, spans):
@@ -123,8 +123,8 @@ class LeastSquares:
         self.X, self.y = X, y
         (triangle,) = triangles(X, y, [(0, len(X))])
         require_full_rank(triangle[:-1, :-1], fold)
-        self.to_basis: Floats = np.linalg.inv(triangle[:-1, :-1])
-        self.coefficients: Floats = np.linalg.solve(triangle[:-1, :-1], triangle[:-1, -1])
+        self.to_basis: Array = np.linalg.inv(triangle[:-1, :-1])
+        self.coefficients: Array = np.linalg.solve(triangle[:-1, :-1], triangle[:-1, -1])
 
     def held_out(self, runs: list[tuple[int, int]], names: Ints | None = None) -> Floats:
         """Each row's residual when its fold is left out.
@@ -168,4 +168,4 @@ class LeastSquares:
         taken[unsafe] = 0
         left = np.eye(taken.shape[1]) - taken
         held = np.linalg.solve(left, e) if by_rows else e + q @ np.linalg.solve(left, q.mT @ e)
-        return held.ravel(), unsafe.tolist()
+        return np.asarray(held, float).ravel(), unsafe.tolist()

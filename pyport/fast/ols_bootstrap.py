@@ -62,7 +62,8 @@ class BtOlsResult(BtResult):
         return pd.DataFrame({name: getattr(self, name) for name in columns}, self.names)
 
     def __repr__(self) -> str:
-        return f"{self.summary()}\n{len(self.rank_deficient)} of {len(self.replicates)} resamples lack full rank"
+        share = f"{len(self.rank_deficient)} of {len(self.replicates)}"
+        return f"{self.summary()}\n{share} resamples lack full rank"
 
 
 def bt_ols(X: Data, y: Data, r: int, *, rng: RNG | None = None) -> BtOlsResult:
@@ -99,7 +100,7 @@ class _Solver:
         # How much shorter a column's new part could get before `lm` would drop the column.
         self._margin = 0.0
         if not np.isnan(self.coefficients).any():
-            triangle = np.linalg.qr(X, mode="r")
+            triangle = np.asarray(np.linalg.qr(X, mode="r"))
             new_share = np.abs(triangle.diagonal()) / np.hypot.reduce(triangle, axis=0)
             self._margin = float(new_share.min() / LM_TOLERANCE)
             self._to_basis = np.linalg.inv(triangle)

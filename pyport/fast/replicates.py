@@ -151,5 +151,5 @@ def _draw_ahead(
                     rng.stream = snapshot
                     for finished in slices(batch.start, done, size):
                         draw(finished)
-                    return done
+                    return int(done)
     return count

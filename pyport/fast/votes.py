@@ -43,7 +43,7 @@ class Ballot:
     def winners(self, rows: Ints, ks: Ints) -> Ints:
         """For each k in `ks` and each query, a training row that has the winning label."""
         places = self.count(rows)[0][ks - 1]
-        return rows.take(places * rows.shape[1] + np.arange(rows.shape[1]))
+        return np.asarray(rows.take(places * rows.shape[1] + np.arange(rows.shape[1])))
 
     def is_decided(self, rows: Ints, sure: Ints) -> Array:
         """Whether the first `sure` neighbours give a lead that no others could make up."""

@@ -52,7 +52,8 @@ def assert_parity(
         raise AssertionError(message) from outcome.python_error
     for path, why in declared.items():
         if not any(_is_at(difference, path) for difference in differences):
-            heading = f"R and Python now agree{path and f' at {path}'}, despite the known difference: {why}"
+            where = path and f" at {path}"
+            heading = f"R and Python now agree{where}, despite the known difference: {why}"
             raise AssertionError("\n".join([heading, *_snippets(case, python_function)]))
     r_function.source.session.tally["errors" if outcome.both_raised else "values"] += 1
 

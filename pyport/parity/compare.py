@@ -79,20 +79,19 @@ class Comparison:
         if len(theirs) == len(ours) == 1 and abs(theirs[0] - ours[0]) == 1:
             cause = "off by one: R's ranges include both ends"
         name = "length" if len(theirs) == len(ours) == 1 else "dim"
-        self._differ(f"{name}({path})", *("x".join(map(str, x)) for x in (theirs, ours)), cause)
+        self._differ(f"{name}({path})", "x".join(map(str, theirs)), "x".join(map(str, ours)), cause)
         return False
 
     def _levels(self, r: RValue, python: RValue, path: str) -> None:
         theirs, ours = r.attribute("levels"), python.attribute("levels")
         if r.inherits("factor") and python.inherits("factor") and theirs != ours:
             cause = "level order: R sorts a, A, b, B" * (set(theirs) == set(ours))
-            sides = [x.attributes["levels"] for x in (r, python)]
+            r, python = r.attributes["levels"], python.attributes["levels"]
             if len(theirs) == len(ours) > _LISTED_PER_VECTOR:
-                i = int(np.argmax(sides[0].elements != sides[1].elements))
-                shown = (_element(side, i) for side in sides)
-                self._differ(f"levels({path})[{i + 1}]", *shown, cause=cause)
+                i = int(np.argmax(r.elements != python.elements))
+                self._differ(f"levels({path})[{i + 1}]", _element(r, i), _element(python, i), cause)
             else:
-                self._differ(f"levels({path})", *map(_summary, sides), cause=cause)
+                self._differ(f"levels({path})", _summary(r), _summary(python), cause)
 
     def _vectors(self, r: RValue, python: RValue, path: str, ignore: Array | None) -> None:
         their_na, our_na = r.missing, python.missing
@@ -115,10 +114,8 @@ class Comparison:
         )
         wrong = np.flatnonzero(~same if ignore is None else ~same & ~ignore)
         for i in wrong[:_LISTED_PER_VECTOR]:
-            shown = (_element(x, i) for x in (r, python))
-            self._differ(
-                path + _subscript(r, i), *shown, cause=NA_AGAINST_NAN if both_nan[i] else cause
-            )
+            why = NA_AGAINST_NAN if both_nan[i] else cause
+            self._differ(path + _subscript(r, i), _element(r, i), _element(python, i), why)
         if len(wrong) > _LISTED_PER_VECTOR:
             more = f"{len(wrong) - _LISTED_PER_VECTOR} more values"
             self._differ(f"{path}[...]", more, "others")

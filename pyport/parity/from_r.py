@@ -59,7 +59,7 @@ def _vector(value: RValue) -> tuple[Any, set[str]]:
         typed = value.attributes.get(CATEGORIES)
         categories = pd.Index(levels, dtype=str) if typed is None else pd.Index(_array(typed))
         codes = np.where(value.missing, 0, value.elements) - 1
-        factor = pd.Categorical.from_codes(codes, categories, value.inherits("ordered"))  # type: ignore[arg-type]
+        factor = pd.Categorical.from_codes(codes, categories, value.inherits("ordered"))
         return factor, {"class", "levels", CATEGORIES}
     if value.type in ("integer", "logical") and (missing := value.missing).any():
         nullable = pd.arrays.IntegerArray if value.type == "integer" else pd.arrays.BooleanArray

@@ -46,7 +46,7 @@ class _Draws:
 
     def draw(self, strategy: Any, label: Any = None) -> Any:
         if self._data is not None:
-            value = self._data.draw(strategy, label)
+            value = self._data.draw(strategy, label=label)
             self._draws.append(encode(value))
             return value
         if not self._draws:

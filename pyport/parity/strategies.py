@@ -49,7 +49,7 @@ def _elements(
 ) -> list[Any]:
     if ties:
         values = st.sampled_from(draw(st.lists(values, min_size=1, max_size=4)))
-    if missing and draw(st.booleans()):
+    if len(missing) > 0 and draw(st.booleans()):
         rarely = st.tuples(st.integers(0, 4), values, st.sampled_from(missing))
         values = rarely.map(lambda drawn: drawn[2] if drawn[0] == 4 else drawn[1])
     shortest, longest = _bounds(size)
@@ -102,7 +102,7 @@ def factors(draw: st.DrawFn, size: Size = _SIZE, *, na: bool = False) -> pd.Cate
 
 @st.composite
 def matrices(
-    draw: st.DrawFn, rows: Size = (1, 8), columns: Size = (1, 4), **options: Any
+    draw: st.DrawFn, /, rows: Size = (1, 8), columns: Size = (1, 4), **options: Any
 ) -> Floats:
     """A double matrix; `options` are those of `numeric`."""
     shape = draw(st.integers(*_bounds(rows))), draw(st.integers(*_bounds(columns)))

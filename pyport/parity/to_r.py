@@ -173,7 +173,7 @@ class _Converter:
         missing = np.array([element is None or element is pd.NA for element in elements])
         dtype = float if (absent & ~missing).any() else _ELEMENT_TYPES[kind]
         try:
-            values = np.where(missing, 0, elements).astype(dtype)
+            values: Array = np.where(missing, 0, elements).astype(dtype)
         except OverflowError:
             raise ConversionError(f"{path} holds an integer of more than 64 bits.") from None
         return self.array(np.ma.masked_array(values, missing), path)

@@ -55,7 +55,7 @@ class _Bridge:
         self.helper = functools.cache(self.helpers.__getitem__)
         self.attributes = self.r.baseenv["attributes"]
         self.named = self.r.baseenv["names<-"]
-        self.numeric = {
+        self.numeric: dict[str, Any] = {
             "logical": (self.r.BoolSexpVector, "i"),
             "integer": (self.r.IntSexpVector, "i"),
             "double": (self.r.FloatSexpVector, "d"),

@@ -95,7 +95,8 @@ def queries(name: str, z: Data, x: Data, columns: int, is_point: bool = False) -
         moved := [a for a, b in zip(ours, theirs, strict=False) if a != b and a in theirs]
     ):
         raise ValueError(
-            f"{name} has column {moved[0]!r} in another place, and not the same columns: {ours} against {theirs}."
+            f"{name} has column {moved[0]!r} in another place, "
+            f"and not the same columns: {ours} against {theirs}."
         )
     return points
 
@@ -106,10 +107,11 @@ def within_reach(x: Floats, z: Floats, distance: Distance) -> None:
         return
     with np.errstate(over="ignore"):
         reach: Array = np.maximum(z - x.min(axis=0), x.max(axis=0) - z)
-        too_far = ~np.isfinite(reach).all(axis=1)
+        too_far = np.asarray(~np.isfinite(reach).all(axis=1))
         too_far |= np.isinf(distance(np.where(too_far[:, None], 0, reach)))
     if too_far.any():
         row = too_far.argmax()
         raise ValueError(
-            f"Distances must be finite, but those from the point {z[row].tolist()} in row {row} overflow."
+            f"Distances must be finite, "
+            f"but those from the point {z[row].tolist()} in row {row} overflow."
         )

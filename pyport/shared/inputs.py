@@ -72,7 +72,8 @@ def k_fold(df: Any, k: int, index: Data) -> tuple[pd.DataFrame, int, Ints]:
     given = vector("index", index)
     if given.dtype.kind not in "iuf" or not len(given):
         raise ValueError(
-            f"index must hold at least one 0-based position, not {len(given)} of type {given.dtype}."
+            f"index must hold at least one 0-based position, "
+            f"not {len(given)} of type {given.dtype}."
         )
     if (bad := ~((given >= 0) & (given < len(df)) & (given == np.floor(given)))).any():
         whole(f"row {bad.argmax()} of index", given[bad.argmax()], 0, len(df) - 1)

@@ -21,7 +21,9 @@ CALLS = {
 def test_a_bar_shows_on_a_terminal_and_ctrl_c_stops_the_call(label):
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (24, 80))
-    program = f"import signal, time, numpy as np, pyport; signal.signal(2, signal.default_int_handler); {CALLS[label]}"
+    program = f"""import signal, time, numpy as np, pyport
+signal.signal(signal.SIGINT, signal.default_int_handler)
+{CALLS[label]}"""
     with subprocess.Popen([sys.executable, "-c", program], stderr=theirs) as process:
         try:
             shown = b""

@@ -13,11 +13,23 @@ from pyport.catalog.check import Checker, generate
 ORDER = "S = order(dis)[:k]"
 DRAW = "index = sample(range(m), size=m, replace=True, rng=rng)"
 MISTAKES = {
-    "hypot for the root of squares": ("Calc_ED", "np.sqrt((x - p) * (x - p) + (y - q) * (y - q))", "np.hypot(x - p, y - q)"),
+    "hypot for the root of squares": (
+        "Calc_ED",
+        "np.sqrt((x - p) * (x - p) + (y - q) * (y - q))",
+        "np.hypot(x - p, y - q)",
+    ),
     "a forgotten root": ("Calc_ED", "np.sqrt(", "("),
     "> for >=": ("CountK", ">= 0.5", "> 0.5"),
-    "Python's round for a vote": ("CountK", 'int(mean(df["y"]) >= 0.5)', 'int(np.round(mean(df["y"])))'),
-    "an unstable sort": ("CountK", 'df.take(order(df["ED"]))', 'df.sort_values("ED", kind="heapsort")'),
+    "Python's round for a vote": (
+        "CountK",
+        'int(mean(df["y"]) >= 0.5)',
+        'int(np.round(mean(df["y"])))',
+    ),
+    "an unstable sort": (
+        "CountK",
+        'df.take(order(df["ED"]))',
+        'df.sort_values("ED", kind="heapsort")',
+    ),
     "a 1-based slice": ("CountK", "df.iloc[:k]", "df.iloc[1 : k + 1]"),
     "row labels dropped": ("CountK", "df.iloc[:k]", "df.iloc[:k].set_axis(range(1, k + 1))"),
     "an input changed": ("CountK", "df = df.assign(ED=d_vec)", 'df["ED"] = d_vec'),
@@ -27,35 +39,67 @@ MISTAKES = {
     "negative indexing": ("kFold", "without(df, index)", "df.iloc[-index]"),
     "labels for positions": ("kFold", "df.y.iloc[index]", "df.y.loc[index]"),
     "NumPy's norm": ("knn.1", 'norm(z - x[i, :], type="2")', "np.sqrt(np.sum((z - x[i, :]) ** 2))"),
-    "single precision": ("knn.1", "np.full(n, NA)\n    for i in range(n):\n        dis", "np.zeros(n, 'f4')\n    for i in range(n):\n        dis"),
+    "single precision": (
+        "knn.1",
+        "np.full(n, NA)\n    for i in range(n):\n        dis",
+        "np.zeros(n, 'f4')\n    for i in range(n):\n        dis",
+    ),
     "ties broken from the end": ("knn.1", ORDER, "S = (n - 1 - order(dis[::-1]))[:k]"),
     "scikit-learn's tie rule": ("knn.1", "while len(u) >= 2", "while False"),
     "if for while": ("knn.1", "while len(u) >= 2 and", "if len(u) >= 2 and"),
     "k shrinking by two": ("knn.1", "k = k - 1", "k = max(k - 2, 1)"),
-    "a loop that skips row 0": ("knn.1", "for i in range(n):\n        dis", "for i in range(1, n):\n        dis"),
+    "a loop that skips row 0": (
+        "knn.1",
+        "for i in range(n):\n        dis",
+        "for i in range(1, n):\n        dis",
+    ),
     "an ascending sort": ("knn.1", "ascending=False", "ascending=True"),
-    "a loop that stops short": ("knn", "for i in range(n):\n        w", "for i in range(n - 1):\n        w"),
-    "an exclusive end": ("cv.linear", "np.arange(j * m, (j + 1) * m)", "np.arange(j * m + 1, (j + 1) * m)"),
+    "a loop that stops short": (
+        "knn",
+        "for i in range(n):\n        w",
+        "for i in range(n - 1):\n        w",
+    ),
+    "an exclusive end": (
+        "cv.linear",
+        "np.arange(j * m, (j + 1) * m)",
+        "np.arange(j * m + 1, (j + 1) * m)",
+    ),
     "dividing by k": ("cv.linear", "float(S / n)", "float(S / k)"),
-    "broadcasting a column": ("cv.linear", "e = y[test] - X[test, :] @ beta", "e = (y[test, None] - X[test, :] @ beta).ravel()"),
+    "broadcasting a column": (
+        "cv.linear",
+        "e = y[test] - X[test, :] @ beta",
+        "e = (y[test, None] - X[test, :] @ beta).ravel()",
+    ),
     "paired indexing for a block": ("cv.fast", "H[test[:, None], test]", "H[test, test]"),
     "* for %*%": ("cv.fast", "(I - H) @ y", "np.diag((I - H) * y)"),
     "ddof=0": ("bt", "float(sd(u))", "float(np.std(u))"),
     "NumPy's pairwise mean": ("bt", "float(mean(u))", "float(np.mean(u))"),
     "NumPy's generator": ("bt", DRAW, "index = np.random.default_rng(j).integers(m, size=m)"),
-    "an extra draw": ("bt", "    return BtResult", "    sample(2, 1, rng=rng)\n    return BtResult"),
+    "an extra draw": (
+        "bt",
+        "    return BtResult",
+        "    sample(2, 1, rng=rng)\n    return BtResult",
+    ),
     "values for positions": ("bt", DRAW, "index = sample(m, size=m, replace=True, rng=rng) % m"),
     "no replacement": ("bt", "replace=True", "replace=False"),
     "NumPy's cov": ("func.1", "cov(X, Y)", "np.cov(X, Y, bias=True)[0, 1]"),
     "lstsq for lm": ("func.2", "lm_coef(", "(lambda *a: np.linalg.lstsq(*a)[0])("),
-    "arange for seq": ("seq", "start + np.arange(int((to - start) / step + 1e-10) + 1) * step", "np.arange(start, to + step / 2, step)"),
+    "arange for seq": (
+        "seq",
+        "start + np.arange(int((to - start) / step + 1e-10) + 1) * step",
+        "np.arange(start, to + step / 2, step)",
+    ),
     "code-point level order": ("factor", "collation_key(str(level))", "str(level)"),
     "NaN for NA": ("var", "axis=0), NA, result", "axis=0), np.nan, result"),
     "double for long double": ("sum", "np.longdouble", "np.float64"),
     "no averaging at a quantile's jump": ("quantile", "2: 0.5", "2: 0.0"),
     "exact ties only": ("class::knn", "kth * ABOVE", "kth"),
-    "resamples filled by row": ("boot::boot", ".reshape(-1, count)", '.reshape(-1, count, order="F")'),
-}  # fmt: skip
+    "resamples filled by row": (
+        "boot::boot",
+        ".reshape(-1, count)",
+        '.reshape(-1, count, order="F")',
+    ),
+}
 
 
 @functools.cache

@@ -7,6 +7,7 @@ from pprint import pprint
 
 import matplotlib.pyplot as plt
 import pandas as pd
+from matplotlib.patches import Circle
 
 from pyport import count_k, plots
 from pyport.base import rnorm, runif, set_seed
@@ -26,7 +27,7 @@ for k, ax in zip((3, 5), panels, strict=True):
     values[f"k = {k}: vote"] = near.result
     plots.scatter(df[["x1", "x2"]], df.y, ax=ax)
     ax.plot(-3.5, -0.75, "k+", markersize=12)
-    ax.add_patch(plt.Circle((-3.5, -0.75), near.df.ED.max(), fill=False, linestyle="--"))
+    ax.add_patch(Circle((-3.5, -0.75), near.df.ED.max(), fill=False, linestyle="--"))
     ax.set(
         title=f"k = {k}: (-3.5, -0.75) is {near.result}",
         xlim=(-5.5, -1.5),
