@@ -173,10 +173,11 @@ class ParityRun:
                     for name, value in example.items()
                 }
 
+                # The test may call `assume` or `note`, which work only inside `given`.
                 @hypothesis.settings(
                     database=None, deadline=None, phases=[hypothesis.Phase.explicit]
                 )
-                @hypothesis.given(inputs=st.nothing())
+                @hypothesis.given(inputs=st.none())
                 @hypothesis.example(inputs=inputs)
                 def recorded_example(inputs: dict[str, Any]) -> None:
                     test.hypothesis.inner_test(*instance, **fixtures, **inputs)

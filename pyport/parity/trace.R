@@ -26,14 +26,13 @@ traced <- function(f, run, max_events, max_bytes) {
   report <- function(result, value, name, site, depth, indexed) {
     force(result)
     complete <<- complete && length(events) < max_events && bytes < max_bytes
-    if (complete) {
-      known <- is.null(refusal(value, name))
-      if (known) bytes <<- bytes + utils::object.size(value)
-      events[[length(events) + 1]] <<- list(
-        name, if (known) list(value), file, written$line[site], written$text[site],
-        passes[seq_len(depth)], indexed
-      )
-    }
+    if (!complete) stop("The trace is full.")
+    known <- is.null(refusal(value, name))
+    if (known) bytes <<- bytes + utils::object.size(value)
+    events[[length(events) + 1]] <<- list(
+      name, if (known) list(value), file, written$line[site], written$text[site],
+      passes[seq_len(depth)], indexed
+    )
     invisible(result)
   }
   count_pass <- function(depth, step) passes[depth] <<- if (step) passes[depth] + 1L else 0L

@@ -1,0 +1,135 @@
+"""One test file, run as a user runs it: live, recording, and replaying where there is no R."""
+
+import pytest
+
+R = """
+cat('loaded\\n', file = 'loads', append = TRUE)
+spread <- function(x) max(x) - min(x)
+"""
+TESTS = """
+import numpy as np
+import pytest
+from hypothesis import assume, example, given, settings, strategies as st
+from pyport.parity import assert_parity, strategies
+
+spread = np.ptp
+
+@pytest.fixture(scope="module")
+def heights(r):
+    return r.eval("women$height")
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_plain(r, heights, sign):
+    assert_parity(r.source("stats.R")["spread"], spread, sign * heights)
+
+@settings(max_examples=20)
+@given(x=strategies.numeric())
+@example(x=np.array([1.0, 5.0]))
+def test_given(r, x):
+    assume(len(x) != 3)
+    assert_parity(r.source("stats.R")["spread"], spread, x)
+
+class TestInAClass:
+    @settings(max_examples=10)
+    @given(st.data())
+    def test_draws(self, r, data):
+        x = data.draw(strategies.integer(data.draw(st.integers(1, 4))))
+        assert_parity(r.source("stats.R")["spread"], spread, x)
+"""
+AGREED = "33 cases agreed in value, 0 only in raising"
+
+
+@pytest.fixture
+def project(pytester):
+    pytester.makefile(".R", stats=R)
+    pytester.makepyfile(test_stats=TESTS)
+    return pytester
+
+
+@pytest.fixture
+def recorded(project, monkeypatch):
+    """The project after recording, on a machine that has lost its R."""
+    result = project.runpytest_subprocess("--parity=record")
+    result.assert_outcomes(passed=4)
+    result.stdout.fnmatch_lines([f"pyport: 4 tests against live R 4.*, and recorded: {AGREED}"])
+    monkeypatch.setenv("R_HOME", str(project.path))
+    return project
+
+
+def test_a_live_run_starts_r_once_and_records_nothing(project):
+    result = project.runpytest_subprocess()
+    result.assert_outcomes(passed=4)
+    result.stdout.fnmatch_lines([f"pyport: 4 tests against live R 4.*: {AGREED}"])
+    assert (project.path / "loads").read_text() == "loaded\n"
+    assert not (project.path / "recordings").exists()
+
+
+def test_without_r_the_same_cases_replay_whole_or_in_part(recorded):
+    result = recorded.runpytest_subprocess()
+    result.assert_outcomes(passed=4)
+    result.stdout.fnmatch_lines([f"pyport: 4 tests against recordings of R 4.* (*): {AGREED}"])
+    recorded.runpytest_subprocess("--parity=replay", "-k", "-1").assert_outcomes(passed=1)
+
+
+def test_a_replay_fails_a_wrong_port_and_a_stale_recording(recorded):
+    recorded.makepyfile(test_stats=TESTS.replace("np.ptp", "np.max"))
+    result = recorded.runpytest_subprocess("--parity=replay")
+    result.assert_outcomes(failed=4)
+    result.stdout.fnmatch_lines(["*Python's max differs from R's spread*"])
+    recorded.makepyfile(test_stats=TESTS.replace("numeric()", "numeric(na=True)"))
+    result = recorded.runpytest_subprocess("--parity=replay")
+    result.assert_outcomes(passed=3, failed=1)
+    result.stdout.fnmatch_lines(["*test_given.jsonl is stale*pytest --parity=record"])
+
+
+def test_without_r_or_recordings_nothing_is_skipped(project, monkeypatch):
+    monkeypatch.setenv("R_HOME", str(project.path))
+    result = project.runpytest_subprocess()
+    result.assert_outcomes(failed=2, errors=2)
+    result.stdout.fnmatch_lines(["*test_given.jsonl does not exist*"])
+    result = project.runpytest_subprocess("--parity=live")
+    result.assert_outcomes(errors=4)
+    result.stdout.fnmatch_lines(["*To get it*"])
+
+
+def test_xdist_records_the_same_files(recorded, monkeypatch):
+    def files():
+        return {file: file.read_text() for file in recorded.path.glob("recordings/*/*")}
+
+    before = files()
+    for file in before:
+        file.unlink()
+    monkeypatch.delenv("R_HOME")
+    result = recorded.runpytest_subprocess("--parity=record", "-n", "2")
+    result.stdout.fnmatch_lines([f"pyport: 4 tests against live R*: {AGREED}"])
+    assert files() == before
+
+
+def test_a_failing_test_shows_the_shrunk_input_and_is_not_recorded(project):
+    project.makepyfile(test_stats=TESTS.replace("np.ptp", "lambda x: np.ptp(x[:4])"))
+    result = project.runpytest_subprocess("--parity=record", "-k", "given")
+    result.stdout.re_match_lines([r".*spread\(c\(0, 0, 0, 0, 1\)\)"])
+    assert not (project.path / "recordings").exists()
+
+
+def test_it_warns_when_most_cases_only_raise(project):
+    project.makepyfile(test_stats=TESTS.replace("numeric()", "character()"))
+    result = project.runpytest_subprocess("-k", "given")
+    result.stdout.fnmatch_lines(["*20 of 21 cases only showed that both sides raise*"])
+
+
+def test_an_unrelated_run_loads_nothing(pytester):
+    pytester.makepyfile("""
+        import sys, pytest
+
+        @pytest.fixture
+        def r():
+            return "a fixture of the user's own"
+
+        def test_light(r):
+            assert "pytest_pyport" in sys.modules
+            assert not {"pyport", "numpy", "pandas", "rpy2"} & set(sys.modules)
+    """)
+    result = pytester.runpytest_subprocess()
+    result.assert_outcomes(passed=1)
+    result.stdout.no_fnmatch_line("pyport: *")
