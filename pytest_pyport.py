@@ -51,9 +51,10 @@ def pytest_terminal_summary(terminalreporter: Any) -> None:
     totals: dict[str, collections.Counter[str]] = collections.defaultdict(collections.Counter)
     for reports in terminalreporter.stats.values():
         for tally in (dict(report.pyport) for report in reports if hasattr(report, "pyport")):
-            totals[tally.pop("against")].update(tally, tests=1)
+            totals[tally.pop("against")].update(tally, tests=1, cases=tally.get("values", 0))
     for against, total in totals.items():
+        tests, cases = (f"{total[x]} {x[:-1] if total[x] == 1 else x}" for x in ("tests", "cases"))
         terminalreporter.write_line(
-            f"pyport: {total['tests']} tests against {against}: {total['values']} cases agreed "
-            f"in value, {total['errors']} only in raising"
+            f"pyport: {tests} against {against}: {cases} agreed in value, "
+            f"{total['errors']} only in raising"
         )

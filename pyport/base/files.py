@@ -1,11 +1,14 @@
 """R's `read.table`."""
 
 import os
+from typing import IO
 
 import pandas as pd
 
 
-def read_table(file: str | os.PathLike[str], header: bool = False, sep: str = "") -> pd.DataFrame:
+def read_table(
+    file: str | os.PathLike[str] | IO[str], header: bool = False, sep: str = ""
+) -> pd.DataFrame:
     """Read UTF-8 text split at white space or `sep`; without a header, columns are V1, V2 ...
 
     Unlike R, it takes only double quotes as quotes and leaves a header's names as they are.

@@ -14,7 +14,7 @@ from pyport.base.arguments import whole
 from pyport.base.random import RNG, SampleKind, chosen
 from pyport.base.stream import Stream
 from pyport.parity.calls import Answer, Call
-from pyport.parity.compare import Comparison, Difference
+from pyport.parity.compare import Comparison, Difference, summary
 from pyport.parity.errors import ConversionError
 from pyport.parity.session import RFunction
 from pyport.parity.to_r import shifted, to_r
@@ -125,9 +125,12 @@ class Case:
         elif outcome.python_error is not None and answer.outcome == "error":
             outcome.both_raised = True
         else:
-            theirs = f"raised {answer.value.data[0]!r}" if answer.outcome == "error" else "returned"
-            raised = f"raised {outcome.python_error!r}" if outcome.python_error else "returned"
-            comparison.differences.append(Difference("result", theirs, raised))
+            sides = (
+                (f"raised {answer.value.data[0]!r}", "returned")
+                if answer.outcome == "error"
+                else (f"returned {summary(answer.value)}", f"raised {outcome.python_error!r}")
+            )
+            comparison.differences.append(Difference("result", *sides))
         cause = "the port changed its input, as R never would; work on a copy"
         comparison.differences += [
             Difference(name, "left it alone", "changed it", cause)

@@ -55,7 +55,7 @@ class Comparison:
         """Note every difference, except at the elements of a vector that `ignore` marks."""
         if "NULL" in (r.type, python.type):
             if r.type != python.type:
-                self._differ(path, _summary(r), _summary(python))
+                self._differ(path, summary(r), summary(python))
             return
         if "dim" in r.attributes or "dim" in python.attributes:
             r, python = _frame_as_matrix(r), _frame_as_matrix(python)
@@ -91,7 +91,7 @@ class Comparison:
                 i = int(np.argmax(r.elements != python.elements))
                 self._differ(f"levels({path})[{i + 1}]", _element(r, i), _element(python, i), cause)
             else:
-                self._differ(f"levels({path})", _summary(r), _summary(python), cause)
+                self._differ(f"levels({path})", summary(r), summary(python), cause)
 
     def _vectors(self, r: RValue, python: RValue, path: str, ignore: Array | None) -> None:
         their_na, our_na = r.missing, python.missing
@@ -142,10 +142,10 @@ class Comparison:
                 if key in ours:
                     self.add(theirs[key], ours[key], f"{path}${name}")
                 else:
-                    self._differ(f"{path}${name}", _summary(theirs[key]), "absent")
+                    self._differ(f"{path}${name}", summary(theirs[key]), "absent")
             for name, key in zip(our_names, keys[1], strict=True):
                 if key not in theirs and OBJECT not in python.attributes:
-                    self._differ(f"{path}${name}", "absent", _summary(ours[key]))
+                    self._differ(f"{path}${name}", "absent", summary(ours[key]))
         elif len(r.elements) != len(python.elements):
             self._differ(f"length({path})", len(r.elements), len(python.elements))
         else:
@@ -243,6 +243,6 @@ def _element(value: RValue, position: int) -> str:
     return r_code(RValue.of(value.type, [element]))
 
 
-def _summary(value: RValue) -> str:
+def summary(value: RValue) -> str:
     is_short = value.type != "list" and len(value.elements) <= _LISTED_PER_VECTOR
     return r_code(value) if is_short else f"a {value.type} of length {len(value.elements)}"

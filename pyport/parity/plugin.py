@@ -147,6 +147,8 @@ class ParityRun:
         settings, inner = test._hypothesis_internal_use_settings, test.hypothesis.inner_test
         # R has its own timeout, and loading a package would miss hypothesis's deadline.
         changes: dict[str, Any] = {"deadline": None}
+        # Hypothesis would explain a mismatch by pointing at the harness's own lines.
+        changes["phases"] = set(settings.phases) - {hypothesis.Phase.explain}
         if (recording := self.session.recording) is not None:
             changes |= {"derandomize": True, "database": None}
             recording.generator = _given_source(test)

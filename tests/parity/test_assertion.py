@@ -85,7 +85,8 @@ def test_both_sides_raise_or_neither(r):
     stops = r.function("function() stop('no')")
     assert_parity(stops, lambda: 1 / 0)
     assert "R raised 'no', Python returned" in failure(stops, lambda: 1)
-    assert "Python raised ZeroDivisionError" in failure(r.function("function() 1"), lambda: 1 / 0)
+    message = failure(r.function("function() 1"), lambda: 1 / 0)
+    assert "R returned 1, Python raised ZeroDivisionError" in message
 
 
 def test_a_function_that_r_lacks_is_no_agreement_in_raising(r):
