@@ -1,0 +1,96 @@
+"""The docs' examples run, and the generated pages are current."""
+
+import doctest
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import pytest
+
+from docs import generate
+from pyport.parity.compare import Comparison
+from pyport.parity.to_r import to_r
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+IDIOMS = [idiom for topic in generate.IDIOMS.values() for idiom in topic]
+
+
+@pytest.mark.parametrize("page", [x for x in PAGES if ">>>" in x.read_text()], ids=lambda x: x.name)
+def test_the_examples_give_what_the_page_says(page):
+    outcome = doctest.testfile(str(page), module_relative=False, optionflags=doctest.ELLIPSIS)
+    plt.close("all")
+    assert outcome.attempted > outcome.failed == 0
+
+
+def test_the_generated_pages_are_current(r):
+    for name, text in generate.pages(r).items():
+        assert (generate.DOCS / name).read_text() == text, "Run docs/generate.py."
+    assert generate.pair("Calc_Kappa") in PAGES[0].read_text()
+
+
+@pytest.mark.parametrize("idiom", IDIOMS, ids=lambda idiom: idiom["r"])
+def test_only_the_right_python_agrees_with_r(r, idiom):
+    results = generate.results(idiom, r)
+
+    def agrees(python):
+        if isinstance(results.r, Exception) or isinstance(python, Exception):
+            return isinstance(results.r, Exception) and isinstance(python, Exception)
+        comparison = Comparison(rtol=1e-12 if "digits" in idiom else 0)
+        comparison.add(to_r(results.r), to_r(python), "value")
+        return not comparison.differences
+
+    assert agrees(results.right)
+    assert not agrees(results.wrong)
+
+
+def test_links_lead_somewhere():
+    links = [
+        page.parent / target
+        for page in PAGES
+        for target in re.findall(r"\]\(([\w./-]+\.\w+|\.\./[\w/]+)[#)]", page.read_text())
+    ]
+    assert len(links) > len(PAGES)
+    assert [link for link in links if not link.exists()] == []
+
+
+def run_pytest(command, folder):
+    """pytest's output without its margin and rules, as the tutorial quotes it."""
+    done = subprocess.run(
+        [sys.executable, "-B", "-m", *shlex.split(command), "-q", "--hypothesis-seed=0"],
+        cwd=folder,
+        env=os.environ | {"COLUMNS": "200"},
+        capture_output=True,
+        text=True,
+    )
+    return re.sub(r"(?m)^E {7}", "", done.stdout)
+
+
+def test_the_tutorial(tmp_path):
+    text = (ROOT / "docs" / "tutorial.md").read_text()
+    steps = re.findall(r"(?ms)(?:^`([\w.]+)`:\n\n```\w+|^```console\n\$ ([^\n]+))\n(.*?)^```", text)
+    assert len(steps) == 8
+    for file, command, content in steps:
+        if file:
+            (tmp_path / file).write_text(content)
+            continue
+        output, expected = run_pytest(command, tmp_path), "..." + content.replace("\n1 ", "...1 ")
+        assert doctest.OutputChecker().check_output(expected, output, doctest.ELLIPSIS), output
+    for command in re.findall(r"run: (pytest --parity=\w+)", text):
+        assert "\n1 passed" in run_pytest(command, tmp_path)
+
+
+def test_the_readmes_parity_test(tmp_path):
+    [snippet] = re.findall(r"(?s)```python\n(@given.*?)```", PAGES[0].read_text())
+    (tmp_path / "stats.R").write_text("trimmed.mean <- function(x) mean(sort(x)[-1])")
+    (tmp_path / "test_it.py").write_text(
+        "from hypothesis import given\n"
+        "from pyport.base import mean\n"
+        "from pyport.parity import assert_parity, strategies\n"
+        "def trimmed_mean(x): return mean(sorted(x[x == x])[1:])\n" + snippet
+    )
+    assert "100 cases agreed in value" in run_pytest("pytest --parity=live", tmp_path)
