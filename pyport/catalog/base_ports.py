@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from pyport import base
+from pyport import base, datasets
 from pyport.catalog import inputs
 from pyport.catalog.entries import Example, Port, condition, example, linear_algebra
 from pyport.parity import Positions, strategies
@@ -107,11 +107,18 @@ def _repeats(draw: st.DrawFn) -> Example:
 
 @st.composite
 def _quantiles(draw: st.DrawFn) -> Example:
-    x = draw(strategies.numeric(ties=draw(st.booleans()), na=True))
+    # Hypothesis favours constant vectors, on which all the types agree.
+    varied = inputs.points(draw(st.integers(2, 20)), 1).map(np.ravel)
+    x = draw(varied | strategies.numeric(ties=draw(st.booleans()), na=True))
     # Multiples of 1 / 2n are where the discontinuous types jump.
     jumps = np.arange(2 * len(x) + 1) / (2 * len(x))
     probs = np.r_[jumps, draw(strategies.numeric((1, 5), low=0, high=1))]
     return example(x, probs, True, type=int(draw(inputs.generators).integers(1, 10)))
+
+
+def _quantiles_of_returns() -> list[Example]:
+    returns = datasets.portfolio().X.to_numpy()
+    return [example(returns, base.seq(0, 1, 0.125), type=kind) for kind in range(1, 10)]
 
 
 PORTS = [
@@ -130,16 +137,16 @@ PORTS = [
         "round",
         st.tuples(strategies.numeric(na=True, inf=True), st.integers(0, 3) | st.integers(-3, 16)),
     ),
-    _port("factor", st.tuples(_CATEGORIES)),
+    _port("factor", st.tuples(_CATEGORIES), real=lambda: [example(["b", "B", "a"])]),
     _port(
         "table", st.tuples(_CATEGORIES) | _pairs(lambda size: strategies.character(size, ties=True))
     ),
     _port("sum", st.tuples(_VECTORS)),
     _port("mean", st.tuples(_VECTORS)),
-    _port("var", st.tuples(_VECTORS), "stats::var"),
+    _port("var", st.tuples(_VECTORS), "stats::var", real=lambda: [example([1, base.NA])]),
     _port("sd", st.tuples(_VECTORS), "stats::sd"),
     _port("cov", _pairs(lambda size: strategies.numeric(size, na=True)), "stats::cov"),
-    _port("quantile", _quantiles(), "stats::quantile"),
+    _port("quantile", _quantiles(), "stats::quantile", real=_quantiles_of_returns),
     _port("scale", st.tuples(strategies.matrices((2, 8), na=True), st.booleans(), st.booleans())),
     _port(
         "poly",

@@ -17,6 +17,7 @@ from pyport.parity import Positions, strategies
 
 # Even among halfway kappas, only 1 in 100 is rounded otherwise by Python and 1 in 500 by NumPy.
 _ROUNDED_OTHERWISE = [[[6, 12], [15, 11]], [[15, 1], [1, 19]]]
+_NEAR_TIE = example(np.array([[1 + 1e-12], [1]]), ["far", "near"], 0.0, 1)
 
 
 def _both(name: str) -> dict[str, Any]:
@@ -197,7 +198,7 @@ PORTS = [
         "knn.1",
         _both("knn_1"),
         inputs.classifications(queries=1).map(lambda x: example(x[0], x[1], x[2][0], x[3])),
-        lambda: _iris(is_point=True) + _tied_votes(),
+        lambda: [*_iris(is_point=True), *_tied_votes(), _NEAR_TIE],
     ),
     Port(
         "knn",

@@ -1,3 +1,4 @@
+import numpy as np  # noqa: F401 - a formula calls it
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula

@@ -53,7 +53,7 @@ MISTAKES = {
         "for i in range(n):\n        dis",
         "for i in range(1, n):\n        dis",
     ),
-    "an ascending sort": ("knn.1", "ascending=False", "ascending=True"),
+    "the wrong end of a sort": ("knn.1", "u.index[0]", "u.index[-1]"),
     "a loop that stops short": (
         "knn",
         "for i in range(n):\n        w",
