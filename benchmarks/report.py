@@ -72,8 +72,9 @@ def main() -> None:
         if measure and not is_whole:
             continue
         lines = [f"| {' | '.join(headings)} |", "|---" * len(headings) + "|"]
-        print(f"\n{name}\n" + "\n".join(lines))
         for row in measure() if measure else _races(name, "" if is_whole else options.pattern):
+            if len(lines) == 2:
+                print(f"\n{name}", *lines, sep="\n")
             lines.append(f"| {' | '.join(row)} |")
             print(lines[-1], flush=True)
         if options.write and is_whole:

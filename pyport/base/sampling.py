@@ -10,7 +10,7 @@ from pyport.base.jit import kernel
 from pyport.base.stream import Stream
 
 # Long draws go in pieces that stay in the processor's cache.
-PIECE = 2**15
+PIECE = 2**16
 _REDRAW_ABOVE = 10**7
 
 

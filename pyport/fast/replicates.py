@@ -6,7 +6,7 @@ the stream is wound back and the rest run one at a time, interleaved as in R.
 
 import copy
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,9 +14,9 @@ import numpy as np
 
 from pyport.base.arguments import Floats, Ints
 from pyport.base.random import RNG
-from pyport.base.stream import DrawAttempted, frozen
+from pyport.base.stream import DrawAttempted, Stream, frozen
 from pyport.fast.progress import progress
-from pyport.fast.threads import slices
+from pyport.fast.threads import ahead, slices
 from pyport.shared import inputs
 
 # A block's index, and what the statistic gathers with it, should stay in the processor's cache.
@@ -142,14 +142,20 @@ def _draw_ahead(
                 advance(sum(map(len, results)))
                 return results
 
-        for batch in slices(0, count, tasks * size):
-            snapshot, done = copy.copy(rng.stream), batch.start
-            parts = slices(batch.start, batch.stop, size)
-            for part, values in zip(parts, evaluate([draw(part) for part in parts]), strict=True):
-                out[done : done + len(values)] = values
-                if (done := done + len(values)) < part.stop:
+        def drawn(batch: slice) -> tuple[Stream, list[Ints]]:
+            return copy.copy(rng.stream), list(map(draw, slices(batch.start, batch.stop, size)))
+
+        # The first draw is made on this thread, so a bootstrap inside a frozen statistic stops.
+        batches = cleanup.enter_context(closing(ahead(drawn, slices(0, count, tasks * size))))
+        done = 0
+        for snapshot, blocks in batches:
+            start = done
+            for block, values in zip(blocks, evaluate(blocks), strict=True):
+                out[done : (done := done + len(values))] = values
+                if len(values) < len(block):
+                    batches.close()  # Waits for the draw under way.
                     rng.stream = snapshot
-                    for finished in slices(batch.start, done, size):
+                    for finished in slices(start, done, size):
                         draw(finished)
-                    return int(done)
+                    return done
     return count

@@ -4,7 +4,7 @@ import collections
 import functools
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
@@ -60,6 +60,20 @@ serial_blas = _SerialBlas()
 
 def slices(start: int, stop: int, size: int) -> list[slice]:
     return [slice(first, min(first + size, stop)) for first in range(start, stop, size)]
+
+
+def ahead(work: Callable[[Job], Result], jobs: list[Job]) -> Generator[Result, None, None]:
+    """`work` on each job in turn: the first here, and each other while the last is in use."""
+    if len(jobs) <= 1 or thread_count() == 1:
+        yield from map(work, jobs)
+        return
+    result = work(jobs[0])
+    with ThreadPoolExecutor(1) as helper:
+        for job in jobs[1:]:
+            following = helper.submit(work, job)
+            yield result
+            result = following.result()
+    yield result
 
 
 def run(

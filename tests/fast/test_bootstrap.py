@@ -35,11 +35,15 @@ def statistics():
             base.set_seed(int(index[1]))
         return x[index[0]]
 
+    def nested(x, index):
+        return pyport.bt(x[index], lambda x, index: x[index[0]], 3).bias if index[0] == 7 else 0.0
+
     return {
         "plain": lambda x, index: base.mean(x[index], axis=-1),
         "drawing": rowwise(lambda x, index: x[index[0]] + base.rnorm(1)[0]),
         "sometimes drawing": rowwise(swallowing),
         "reseeding": rowwise(reseeding),
+        "bootstrapping": rowwise(nested),
     }
 
 
