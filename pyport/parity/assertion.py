@@ -3,7 +3,7 @@
 import contextlib
 import re
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from pyport.base.random import SampleKind
@@ -13,6 +13,7 @@ from pyport.parity.divergence import find_divergence
 from pyport.parity.errors import ConversionError, RecordingError, RWorkerError
 from pyport.parity.session import RFunction
 from pyport.parity.snippets import python_snippet, r_snippet
+from pyport.parity.values import RValue
 
 _LISTED = 40
 
@@ -28,6 +29,7 @@ def assert_parity(
     sample_kind: SampleKind = "Rejection",
     positions: bool = False,
     nan_is_na: bool = False,
+    only: Sequence[str] | None = None,
     known: str | Mapping[str, str] | None = None,
     kwargs: Mapping[str, Any] | None = None,
     **named: Any,
@@ -39,6 +41,7 @@ def assert_parity(
     seed: seeds R and pyport's default stream alike; both must then end at the same place.
     positions: Python's result is 0-based positions where R's is 1-based.
     nan_is_na: a NaN may stand for R's NA.
+    only: R's names for the elements of its list to compare; the others do not count.
     known: why the two must differ, or {path: why} for the only places where they must.
     named, kwargs: named arguments; `na_rm` is R's `na.rm`. `kwargs` is for names taken here.
     """
@@ -46,6 +49,8 @@ def assert_parity(
     case = Case(r_function, args, {**named, **(kwargs or {})}, seed, sample_kind)
     outcome = case.judge(python_function, Comparison(rtol, atol, nan_is_na), positions)
     differences = outcome.comparison.differences
+    if only is not None and case.answer.outcome == "value":
+        differences = _among(differences, only, case.answer.value)
     declared = {"": known} if isinstance(known, str) else dict(known or {})
     if undeclared := [x for x in differences if not any(_is_at(x, path) for path in declared)]:
         message = failure_message(case, python_function, outcome, undeclared)
@@ -56,6 +61,18 @@ def assert_parity(
             heading = f"R and Python now agree{where}, despite the known difference: {why}"
             raise AssertionError("\n".join([heading, *_snippets(case, python_function)]))
     r_function.source.session.tally["errors" if outcome.both_raised else "values"] += 1
+
+
+def _among(differences: list[Difference], only: Sequence[str], result: RValue) -> list[Difference]:
+    """The differences in these elements of the result, and those in no element at all."""
+    names = result.attribute("names") if result.type == "list" else []
+    if isinstance(only, str) or not only or not set(only) <= set(names):
+        raise ValueError(f"only must be a list of names from R's list, {names}, not {only!r}.")
+    return [
+        x
+        for x in differences
+        if "result$" not in x.path or any(_is_at(x, f"result${name}") for name in only)
+    ]
 
 
 def _is_at(difference: Difference, path: str) -> bool:

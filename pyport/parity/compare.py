@@ -142,7 +142,8 @@ class Comparison:
                 if key in ours:
                     self.add(theirs[key], ours[key], f"{path}${name}")
                 else:
-                    self._differ(f"{path}${name}", summary(theirs[key]), "absent")
+                    cause = "a part is left out; only=[...] compares some of R's list"
+                    self._differ(f"{path}${name}", summary(theirs[key]), "absent", cause)
             for name, key in zip(our_names, keys[1], strict=True):
                 if key not in theirs and OBJECT not in python.attributes:
                     self._differ(f"{path}${name}", "absent", summary(ours[key]))

@@ -156,3 +156,17 @@ def test_the_snippets_reproduce_both_values_when_pasted(r, tmp_path, monkeypatch
         ]
     ]
     assert "result: R {!r}, Python {!r}".format(*map(float, printed)) in report
+
+
+def test_only_the_named_elements_count(r):
+    test = r.function("function() list(t = 1, t.df = 2, p.value = c(a = 0.5))")
+    partial = {"t": 1, "t_df": 3, "extra": 0}
+    assert "only=[...]" in failure(test, lambda: partial)
+    assert_parity(test, lambda: partial, only=["t"])
+    assert "result$t.df: R 2.0, Python 3" in failure(test, lambda: partial, only=["t", "t.df"])
+    assert "Python absent" in failure(test, lambda: partial, only=["p.value"])
+    assert "Python raised" in failure(test, lambda: 1 / 0, only=["t"])
+    assert "length(result)" in failure(test, lambda: 1, only=["t"])
+    for names in ([], ["p"], "t"):
+        with pytest.raises(ValueError, match="names from R's list"):
+            assert_parity(test, lambda: partial, only=names)
