@@ -54,8 +54,9 @@ def knn_article(*, rng: RNG | None = None) -> pd.DataFrame:
 
 
 def crime(file: str | os.PathLike[str]) -> pd.DataFrame:
-    """Your copy of the book's crime.txt, which is not bundled: seven numbers a row, V1 to V7."""
-    frame = read_table(file)
+    """Your copy of the book's crime.txt, which is not bundled: seven integers a row, V1 to V7."""
+    # As a comment, a spreadsheet's #N/A would silently take its row away.
+    frame = read_table(file, comment_char="")
     first = " ".join(map(str, frame.iloc[0]))
     numbers = frame.apply(pd.to_numeric, errors="coerce").to_numpy(float)
     marks = [name for mark, name in ((";", "semicolons"), (",", "commas")) if first.count(mark) > 5]
@@ -66,8 +67,9 @@ def crime(file: str | os.PathLike[str]) -> pd.DataFrame:
         )
     if np.isnan(numbers[0]).all() or (np.diff(numbers[0]) == 1).all():
         raise ValueError(f"{file} must have no header, but starts with {first!r}.")
-    if not np.isfinite(numbers).all():
-        row, column = np.argwhere(~np.isfinite(numbers))[0]
+    # A fraction is most likely a thousand written as 1.017.
+    if (bad := ~np.isfinite(numbers) | (numbers != numbers.round())).any():
+        row, column = np.argwhere(bad)[0]
         cell = "a missing value" if pd.isna(cell := frame.iat[row, column]) else repr(str(cell))
-        raise ValueError(f"{file} must hold only numbers, but data row {row + 1} has {cell}.")
+        raise ValueError(f"{file} must hold whole numbers, but data row {row + 1} has {cell}.")
     return frame

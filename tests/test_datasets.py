@@ -62,6 +62,8 @@ def test_crime_reads_files_as_people_save_them(tmp_path, text):
         (CLEAN + "1 2 3 4 5 6 7 8\n", "line 4, saw 8"),
         (CLEAN + "1 2 3,5 4 5 6 7\n", "row 4 has '3,5'"),
         (CLEAN + "1 2 NA 4 5 6 7\n", "row 4 has a missing value"),
+        (CLEAN + "#N/A 2 3 4 5 6 7\n", "row 4 has '#N/A'"),
+        (CLEAN + "1.017 2 3 4 5 6 7\n", "row 4 has '1.017'"),
         ("", "No columns"),
     ],
 )

@@ -7,7 +7,11 @@ import pandas as pd
 
 
 def read_table(
-    file: str | os.PathLike[str] | IO[str], header: bool = False, sep: str = ""
+    file: str | os.PathLike[str] | IO[str],
+    header: bool = False,
+    sep: str = "",
+    *,
+    comment_char: str = "#",
 ) -> pd.DataFrame:
     """Read UTF-8 text split at white space or `sep`; without a header, columns are V1, V2 ...
 
@@ -18,7 +22,7 @@ def read_table(
             file,
             sep=sep or r"\s+",
             header=0 if header else None,
-            comment="#",
+            comment=comment_char or None,
             na_values=["NA", ""] if sep else ["NA"],
             keep_default_na=False,
             encoding="utf-8-sig",

@@ -23,7 +23,7 @@ def test_a_value_that_differs_fails(pyport, tmp_path, monkeypatch):
 
 
 def test_other_data_for_example_44_runs_without_rs_values(pyport, tmp_path):
-    rows = datasets.smarket().iloc[:40, 1:8]
+    rows = datasets.auto().iloc[:40, :7].astype(int)
     rows.to_csv(tmp_path / "mine.txt", sep="\t", header=False, index=False)
     status, output = pyport("examples", "44", "--crime", tmp_path / "mine.txt", "--out", tmp_path)
     assert (status, "not recorded" in output, "same" in output.split()) == (0, True, False)
