@@ -81,11 +81,13 @@ def without(x: Any, index: Any) -> Any:
     An empty `index` drops nothing, where R drops everything.
     """
     positions = np.asarray(index)
-    keep = np.ones(len(x), bool)
+    # As in R, positions past the end drop nothing: they all land on a spare slot.
+    is_dropped = np.zeros(len(x) + 1, bool)
     if positions.size:
-        if positions.dtype.kind not in "iu" or positions.min() < 0:
+        if positions.dtype.kind not in "iu" or positions.item(positions.argmin()) < 0:
             raise ValueError(f"index must hold positions of at least 0, not {index!r}.")
-        keep[positions[positions < len(x)]] = False
+        is_dropped.put(positions.astype(np.intp, copy=False), True, mode="clip")
+    keep = ~is_dropped[:-1]
     if isinstance(x, (pd.DataFrame, pd.Series, pd.Categorical)):
-        return x[keep]
+        return x.take(keep.nonzero()[0])
     return np.asarray(x).compress(keep, axis=0)
