@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+from joblib.externals.loky import get_reusable_executor
+
 from benchmarks import against_r, fresh, harness, neighbours, resampling
 from benchmarks.timing import best_times
 
@@ -28,7 +30,9 @@ _RACE_HEADINGS = [
 
 
 def _times(section: str, number: int) -> tuple[float, dict[str, float]]:
-    return best_times(_RACES[section][number].make())
+    times = best_times(_RACES[section][number].make())
+    get_reusable_executor().shutdown()  # Or a peer's idle workers hold the process for minutes.
+    return times
 
 
 def _milliseconds(seconds: float) -> str:

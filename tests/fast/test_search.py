@@ -155,3 +155,12 @@ def test_identical_points_take_little_memory(either_path, columns):
 def test_cv_knn_names_bad_arguments(ks, folds, message):
     with pytest.raises(ValueError, match=message):
         pyport.cv_knn(np.arange(7), np.arange(7), ks, folds)
+
+
+@given(st.integers(1, 70_000), st.integers(1, 8), st.sampled_from([3, 10**4, 10**9]))
+def test_pools_of_pools_keep_the_smallest_values(size, width, distinct):
+    tile = np.random.default_rng(size).integers(distinct, size=(3, size))
+    values, positions = scan._narrowed(tile, width)
+    assert np.array_equal(np.sort(values)[:, :width], np.sort(tile)[:, :width])
+    assert np.array_equal(np.take_along_axis(tile, positions, axis=1), values)
+    assert np.diff(np.sort(positions)).all()

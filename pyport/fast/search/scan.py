@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-from pyport.base.arguments import Array, Floats
+from pyport.base.arguments import Array, Floats, Ints
 from pyport.fast.search.screen import LEAST, Screen, Shortlist, rounding_error, row_mask
 from pyport.fast.threads import run, slices
 
@@ -28,18 +28,24 @@ def _smallest(keys: Floats, width: int) -> Floats:
     return keys[:, :width]
 
 
+def _narrowed(tile: Array, width: int) -> tuple[Array, Ints]:
+    """Fewer columns that still hold each row's `width` smallest values, and where those stood."""
+    count, size = tile.shape
+    if (pool := _groups(size, width)) == 1:
+        return tile, np.arange(size)[None]
+    # The smallest values all lie in the pools with the smallest minima, or after the pools.
+    pools = size // pool
+    minima, places = _narrowed(tile[:, : pool * pools].reshape(count, pool, -1).min(axis=1), width)
+    best = np.take_along_axis(places, minima.argpartition(width - 1, axis=1)[:, :width], axis=1)
+    members = best[:, :, None] + pools * np.arange(pool)
+    rest = np.broadcast_to(np.arange(pool * pools, size), (count, size - pool * pools))
+    positions = np.hstack([members.reshape(count, -1), rest])
+    return tile.take(positions + size * np.arange(count)[:, None]), positions
+
+
 def _tile_keys(tile: Array, offsets: Floats | None, first: int, mask: int, width: int) -> Floats:
     """The smallest keys in each row of `tile + offsets`, whose columns count from `first`."""
-    count, size = tile.shape
-    positions = np.arange(size)
-    if (pool := _groups(size, width)) > 1:
-        # The smallest values all lie in the pools with the smallest minima, or after the pools.
-        pools = size // pool
-        minima = tile[:, : pool * pools].reshape(count, pool, pools).min(axis=1)
-        best = minima.argpartition(width - 1, axis=1)[:, :width, None] + pools * np.arange(pool)
-        rest = np.broadcast_to(positions[pool * pools :], (count, size - pool * pools))
-        positions = np.hstack([best.reshape(count, -1), rest])
-        tile = tile.take(positions + size * np.arange(count)[:, None])
+    tile, positions = _narrowed(tile, width)
     keys = tile if offsets is None else np.maximum(tile + offsets[:, None], LEAST)
     bits = keys.view(np.int64)
     bits &= ~mask
