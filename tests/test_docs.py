@@ -94,3 +94,9 @@ def test_the_readmes_parity_test(tmp_path):
         "def trimmed_mean(x): return mean(sorted(x[x == x])[1:])\n" + snippet
     )
     assert "100 cases agreed in value" in run_pytest("pytest --parity=live", tmp_path)
+
+
+def test_the_readmes_ratios_are_the_measured_ones():
+    ratios = re.findall(r"(?m)\| [\d.,]+× \|$", PAGES[0].read_text())
+    assert ratios
+    assert [x for x in ratios if x not in (ROOT / "docs" / "speed.md").read_text()] == []
