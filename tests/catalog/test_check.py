@@ -45,11 +45,9 @@ def test_a_declared_difference_that_stops_differing_fails(reference):
 
 def test_a_port_that_mostly_compares_errors_fails(reference):
     port = Port(
-        "never", "function(x) stop()", {"base": lambda x: 1 / 0}, st.integers().map(example)
+        "never", "function(x) stop()", {"base": lambda x: 1 / 0}, st.integers(0, 99).map(example)
     )
-    [row] = Checker(reference, cases=5).check(
-        dataclasses.replace(port, generated=st.integers(0, 99).map(example))
-    )
+    [row] = Checker(reference, cases=5).check(port)
     assert row.failures == ["5 of 5 cases compared only errors."]
 
 
