@@ -86,7 +86,9 @@ def without(x: Any, index: Any) -> Any:
     if positions.size:
         if positions.dtype.kind not in "iu" or positions.item(positions.argmin()) < 0:
             raise ValueError(f"index must hold positions of at least 0, not {index!r}.")
-        is_dropped.put(positions.astype(np.intp, copy=False), True, mode="clip")
+        if positions.dtype == np.uint64:  # The largest would turn negative as indices.
+            positions = np.minimum(positions, len(x)).astype(np.int64)
+        is_dropped.put(positions, True, mode="clip")
     keep = ~is_dropped[:-1]
     if isinstance(x, (pd.DataFrame, pd.Series, pd.Categorical)):
         return x.take(keep.nonzero()[0])

@@ -122,3 +122,9 @@ def test_scale_keeps_a_data_frames_labels():
 def test_bad_arguments_are_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.uint8, np.uint32, np.int64, np.uint64])
+def test_a_position_past_the_end_drops_nothing(dtype):
+    index = np.array([1, np.iinfo(dtype).max], dtype)
+    assert base.without([10, 20, 30], index).tolist() == [10, 30]
