@@ -47,13 +47,17 @@ def r(_pyport_session: "RSession") -> "RSession":
     return _pyport_session
 
 
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
 def pytest_terminal_summary(terminalreporter: Any) -> None:
     totals: dict[str, collections.Counter[str]] = collections.defaultdict(collections.Counter)
     for reports in terminalreporter.stats.values():
         for tally in (dict(report.pyport) for report in reports if hasattr(report, "pyport")):
-            totals[tally.pop("against")].update(tally, tests=1, cases=tally.get("values", 0))
+            totals[tally.pop("against")].update(tally, tests=1)
     for against, total in totals.items():
-        tests, cases = (f"{total[x]} {x[:-1] if total[x] == 1 else x}" for x in ("tests", "cases"))
+        tests, cases = _counted(total["tests"], "test"), _counted(total["values"], "case")
         terminalreporter.write_line(
             f"pyport: {tests} against {against}: {cases} agreed in value, "
             f"{total['errors']} only in raising"

@@ -151,7 +151,8 @@ def _draw_ahead(
         for snapshot, blocks in batches:
             start = done
             for block, values in zip(blocks, evaluate(blocks), strict=True):
-                out[done : (done := done + len(values))] = values
+                out[done : done + len(values)] = values
+                done += len(values)
                 if len(values) < len(block):
                     batches.close()  # Waits for the draw under way.
                     rng.stream = snapshot
