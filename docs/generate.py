@@ -14,9 +14,9 @@ import pandas as pd
 
 import pyport
 from pyport import base, cran, datasets, parity, plots, side_by_side, sklearn
-from pyport.base.missing import is_na
 from pyport.catalog import DECLARED
 from pyport.parity import Attributed, RError, RSession
+from pyport.validation.missing import is_na
 
 DOCS = Path(__file__).parent
 _OPENINGS = tomllib.loads((DOCS / "openings.toml").read_text("utf-8"))

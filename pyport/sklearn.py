@@ -8,11 +8,11 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pyport.base.arguments import Array, Data, Floats, Ints, whole
+from pyport.engines.neighbours.distances import by_svd
+from pyport.engines.neighbours.exact import search
+from pyport.engines.neighbours.votes import Ballot
 from pyport.fast.classify import knn
-from pyport.fast.search.exact import search
-from pyport.fast.votes import Ballot
 from pyport.shared import inputs
-from pyport.shared.distances import by_svd
 
 
 class KNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

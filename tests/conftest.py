@@ -6,11 +6,11 @@ import matplotlib
 import pytest
 
 from pyport import base
-from pyport.base import jit, normal, sampling, stream, weighted
+from pyport.base.random import normal, sampling, stream, weighted
 from pyport.catalog.check import r_side
-from pyport.cran import election
-from pyport.fast import votes
-from pyport.fast.search import exact
+from pyport.cran.class_package import election
+from pyport.engines.neighbours import exact, votes
+from pyport.runtime import jit
 
 matplotlib.use("agg")
 hypothesis.settings.register_profile(

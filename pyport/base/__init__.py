@@ -3,12 +3,12 @@
 from pyport.base.factors import factor, table
 from pyport.base.files import read_table
 from pyport.base.linalg import lm_coef, norm, solve
-from pyport.base.missing import NA
 from pyport.base.quantiles import quantile
-from pyport.base.random import RNG, rnorm, runif, sample, set_seed
+from pyport.base.random.draws import RNG, rnorm, runif, sample, set_seed
 from pyport.base.summaries import cov, mean, sd, sum, var
 from pyport.base.transforms import poly, scale
 from pyport.base.vectors import order, rep, round, seq, without
+from pyport.validation.missing import NA
 
 __all__ = [
     "NA", "RNG", "cov", "factor", "lm_coef", "mean", "norm", "order", "poly", "quantile",

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pyport.base.arguments import Data, Floats, floats, vector
-from pyport.base.missing import NA
+from pyport.validation.missing import NA
 
 # `lm` drops a column when less than this share of its length is new.
 LM_TOLERANCE = 1e-7

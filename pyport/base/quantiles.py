@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pyport.base.arguments import Data, floats, whole
-from pyport.base.missing import NA
+from pyport.validation.missing import NA
 
 _FUZZ = 4 * sys.float_info.epsilon
 # The continuous types put the kth of n values at probability (k - a) / (n + 1 - a - b).

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from pyport.base.arguments import Array, Data, floats
-from pyport.base.missing import NA
+from pyport.validation.missing import NA
 
 Axis = Literal[-1] | None
 

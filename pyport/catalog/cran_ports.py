@@ -11,7 +11,7 @@ from pyport.base import mean, poly
 from pyport.catalog import inputs
 from pyport.catalog.entries import Example, Port, Tolerance, condition, example, linear_algebra
 from pyport.catalog.statistics import returns, with_statistic
-from pyport.cran.glm_cv import squared_error
+from pyport.cran.boot_package.glm_cv import squared_error
 from pyport.parity import Pair, RSource
 
 _COSTS = {

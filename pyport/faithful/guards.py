@@ -8,9 +8,9 @@ import numpy as np
 
 from pyport.base import without
 from pyport.base.arguments import Data, Floats, Ints, whole
-from pyport.base.random import RNG, chosen
+from pyport.base.random.draws import RNG, chosen
+from pyport.engines.folds import require_full_rank
 from pyport.shared import inputs
-from pyport.shared.folds import require_full_rank
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

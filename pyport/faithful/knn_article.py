@@ -7,9 +7,9 @@ import pandas as pd
 
 from pyport.base import NA, mean, order, round, sum, without
 from pyport.base.arguments import Floats, Ints
+from pyport.engines.results import CountKResult
 from pyport.faithful.guards import checked, two_by_two
 from pyport.shared import inputs
-from pyport.shared.results import CountKResult
 
 
 @checked(inputs.calc_ed)

@@ -21,9 +21,9 @@ from pyport.base import (
     without,
 )
 from pyport.base.arguments import Floats, Ints
+from pyport.engines.results import BtResult
 from pyport.faithful.guards import checked, equal_folds, one_point, scalar_statistic
 from pyport.shared import inputs
-from pyport.shared.results import BtResult
 
 
 @checked(one_point)

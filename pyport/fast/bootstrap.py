@@ -6,11 +6,11 @@ import numpy as np
 
 from pyport.base import mean, sd
 from pyport.base.arguments import Floats, Ints, whole
-from pyport.base.random import RNG, chosen
-from pyport.base.stream import twist
-from pyport.fast.replicates import Draw, Evaluator, replicate
+from pyport.base.random.draws import RNG, chosen
+from pyport.base.random.stream import twist
+from pyport.engines.resampling.replicates import Draw, Evaluator, replicate
+from pyport.engines.results import BtResult
 from pyport.shared import inputs
-from pyport.shared.results import BtResult
 
 
 def bt(

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from pyport.base.arguments import Array, Data, Floats, Ints, vector, whole
-from pyport.fast.progress import progress
-from pyport.fast.search.exact import search
-from pyport.fast.votes import Ballot
+from pyport.engines.folds import contiguous
+from pyport.engines.neighbours.distances import by_svd
+from pyport.engines.neighbours.exact import search
+from pyport.engines.neighbours.votes import Ballot
+from pyport.runtime.progress import progress
 from pyport.shared import checks, inputs
-from pyport.shared.distances import by_svd
-from pyport.shared.folds import contiguous
 
 _SMALL_FOLD = 32
 

@@ -13,9 +13,9 @@ import numpy as np
 
 from pyport.base import without
 from pyport.base.arguments import Array, Data, Floats, Ints
-from pyport.fast.threads import run, serial_blas, slices
+from pyport.engines.folds import contiguous, require_full_rank
+from pyport.runtime.threads import run, serial_blas, slices
 from pyport.shared import inputs
-from pyport.shared.folds import contiguous, require_full_rank
 
 Span = tuple[int, int]
 

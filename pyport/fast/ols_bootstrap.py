@@ -15,11 +15,11 @@ import pandas as pd
 from pyport.base import NA, lm_coef
 from pyport.base.arguments import Data, Floats, Ints, whole
 from pyport.base.linalg import LM_TOLERANCE
-from pyport.base.random import RNG, chosen
+from pyport.base.random.draws import RNG, chosen
+from pyport.engines.results import BtResult
 from pyport.fast.bootstrap import resampler, summarised
-from pyport.fast.threads import run, serial_blas, slices
+from pyport.runtime.threads import run, serial_blas, slices
 from pyport.shared import inputs
-from pyport.shared.results import BtResult
 
 BLOCK_CELLS = 2**19
 _PRODUCT_CELLS = 2**16

@@ -6,10 +6,10 @@ import numpy as np
 
 from pyport.base import mean, without
 from pyport.base.arguments import Array, Data, Floats, Ints, vector, whole
-from pyport.fast.search.exact import search
+from pyport.engines.neighbours.distances import in_plane
+from pyport.engines.neighbours.exact import search
+from pyport.engines.results import CountKResult
 from pyport.shared import checks, inputs
-from pyport.shared.distances import in_plane
-from pyport.shared.results import CountKResult
 
 
 def _is_majority(labels: Array) -> Any:

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from pyport.base.arguments import whole
-from pyport.base.random import RNG, SampleKind, chosen
-from pyport.base.stream import Stream
+from pyport.base.random.draws import RNG, SampleKind, chosen
+from pyport.base.random.stream import Stream
 from pyport.parity.calls import Answer, Call
 from pyport.parity.compare import Comparison, Difference, summary
 from pyport.parity.errors import ConversionError

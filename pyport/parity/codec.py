@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyport.base.missing import NA, is_na
 from pyport.parity.errors import ConversionError
 from pyport.parity.values import Attributed, Pair, Positions
+from pyport.validation.missing import NA, is_na
 
 _CONSTANTS = {
     "NA": NA,

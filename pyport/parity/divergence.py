@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pyport.base.arguments import Array
-from pyport.base.random import SampleKind
+from pyport.base.random.draws import SampleKind
 from pyport.parity.case import Case
 from pyport.parity.compare import Comparison, Difference
 from pyport.parity.session import RFunction

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyport.base.missing import NA
 from pyport.parity.to_r import CATEGORIES
 from pyport.parity.values import Attributed, RValue
+from pyport.validation.missing import NA
 
 
 def from_r(value: RValue) -> Any:

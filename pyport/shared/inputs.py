@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from pyport.base.arguments import Data, Floats, Ints, floats, vector, whole
-from pyport.shared import checks, distances
+from pyport.engines.neighbours import distances
+from pyport.shared import checks
 
 Statistic = Callable[[Any, Ints], Any]
 _PLANE_COLUMNS = ["x1", "x2", "y"]

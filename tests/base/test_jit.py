@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from pyport.base.jit import Gate
+from pyport.runtime.jit import Gate
 
 
 @pytest.fixture(autouse=True)

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from pyport import base
-from pyport.base.normal import normal_quantiles
-from pyport.base.stream import Stream
+from pyport.base.random.normal import normal_quantiles
+from pyport.base.random.stream import Stream
 from pyport.parity import assert_parity
 
 KINDS = ["Rejection", "Rounding"]

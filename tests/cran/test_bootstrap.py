@@ -3,7 +3,7 @@ import pytest
 
 from pyport import base, cran, datasets
 from pyport.catalog.statistics import STATISTICS
-from pyport.cran import bootstrap
+from pyport.cran.boot_package import bootstrap
 from pyport.parity import Pair, assert_parity
 
 X = np.sin(np.arange(30.0))

@@ -12,7 +12,8 @@ import pyport
 from pyport import base, cran, datasets, faithful
 from pyport.catalog import PORTS
 from pyport.catalog.published_ports import arrests
-from pyport.fast import ols_bootstrap, replicates
+from pyport.engines.resampling import replicates
+from pyport.fast import ols_bootstrap
 from pyport.parity import assert_parity, strategies
 
 X = np.sin(np.arange(12.0))

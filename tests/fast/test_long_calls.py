@@ -9,7 +9,7 @@ import termios
 import pytest
 
 import pyport
-from pyport.fast import progress
+from pyport.runtime import progress
 
 CALLS = {
     "neighbours": "x = np.random.rand(400_000, 50); pyport.knn(x, x[:, 0] > 0.5, x, 5)",

@@ -10,9 +10,8 @@ from hypothesis import strategies as st
 import pyport
 from pyport import base, faithful
 from pyport.catalog import inputs
+from pyport.engines.neighbours import distances, duplicates, exact, scan, tree
 from pyport.fast import classify
-from pyport.fast.search import duplicates, exact, scan, tree
-from pyport.shared import distances
 
 SCREENS = {
     "direct": lambda x, z: (scan.DirectScan(x), np.arange(len(z))),

@@ -10,13 +10,14 @@ import pandas as pd
 
 from pyport.base import factor
 from pyport.base.arguments import Array, Data, Floats, Ints, whole
-from pyport.base.random import RNG, chosen
-from pyport.cran.election import ABOVE, BELOW, elect, shortlist
+from pyport.base.random.draws import RNG, chosen
+from pyport.cran.class_package.election import ABOVE, BELOW, elect, shortlist
+from pyport.engines.neighbours import distances
+from pyport.engines.neighbours.exact import search
 from pyport.fast.classify import first_allowed
-from pyport.fast.progress import progress
-from pyport.fast.search.exact import search
-from pyport.fast.threads import slices
-from pyport.shared import checks, distances
+from pyport.runtime.progress import progress
+from pyport.runtime.threads import slices
+from pyport.shared import checks
 
 # Rows found beyond the kth. Only a query whose ties outrun them needs R's full scan.
 _SPARE = 8

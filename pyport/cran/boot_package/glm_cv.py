@@ -11,11 +11,11 @@ import pandas as pd
 
 from pyport.base import mean, rep, sample
 from pyport.base.arguments import Floats, Ints, whole
-from pyport.base.random import RNG
-from pyport.cran.glm import Model
+from pyport.base.random.draws import RNG
+from pyport.cran.boot_package.glm import Model
 from pyport.fast.linear import LeastSquares
-from pyport.fast.progress import progress
-from pyport.fast.threads import serial_blas
+from pyport.runtime.progress import progress
+from pyport.runtime.threads import serial_blas
 
 Cost = Callable[[Floats, Floats], Any]
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyport.base.arguments import Array, Data, Ints
-from pyport.base.jit import kernel
+from pyport.runtime.jit import kernel
 
 
 @kernel(large=20_000)

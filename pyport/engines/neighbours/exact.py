@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from pyport.base.arguments import Array, Floats, Ints
-from pyport.base.jit import Gate
-from pyport.fast.search.duplicates import distinct, needed_rows
-from pyport.fast.search.scan import DirectScan, ProductScan
-from pyport.fast.search.screen import Screen
-from pyport.fast.threads import run, slices
+from pyport.engines.neighbours.duplicates import distinct, needed_rows
+from pyport.engines.neighbours.scan import DirectScan, ProductScan
+from pyport.engines.neighbours.screen import Screen
+from pyport.runtime.jit import Gate
+from pyport.runtime.threads import run, slices
 from pyport.shared.checks import SAFE_SIZE, Distance, magnitude
 
 Result = TypeVar("Result")
@@ -72,7 +72,7 @@ def choose_screen(x: Floats, z: Floats, k: int) -> tuple[Screen, Array]:
 
 
 def tree_screen(x: Floats, z: Floats) -> tuple[Screen, Array]:
-    from pyport.fast.search.tree import Tree, spatial_order
+    from pyport.engines.neighbours.tree import Tree, spatial_order
 
     steps: list[Callable[[], Any]] = [lambda: Tree(x), lambda: spatial_order(z)]
     is_large = min(len(x), len(z)) > 5000

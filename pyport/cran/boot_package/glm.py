@@ -11,7 +11,7 @@ import pandas as pd
 
 from pyport.base import lm_coef
 from pyport.base.arguments import Array, Floats
-from pyport.shared.folds import require_full_rank
+from pyport.engines.folds import require_full_rank
 
 # R's defaults. Stopping where R stops gives R's digits, even when the fit has not converged.
 _EPSILON, _ITERATIONS = 1e-8, 25

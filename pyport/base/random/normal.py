@@ -3,7 +3,7 @@
 import math
 
 from pyport.base.arguments import Floats
-from pyport.base.jit import kernel
+from pyport.runtime.jit import kernel
 
 # The paper's rational approximations, as (numerator, denominator) from the highest power down.
 _CENTRE = (

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from pyport.base.arguments import Array, Floats, Ints
-from pyport.base.jit import kernel
-from pyport.base.stream import Stream
+from pyport.base.random.stream import Stream
+from pyport.runtime.jit import kernel
 
 # Long draws go in pieces that stay in the processor's cache.
 PIECE = 2**16

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pyport.base.arguments import Floats, Ints
-from pyport.base.jit import kernel
+from pyport.runtime.jit import kernel
 
 # Squared distances this close to the kth count as tied with it.
 ABOVE, BELOW = 1 + 1e-4, 1 - 1e-4

@@ -11,13 +11,13 @@ import numpy as np
 
 from pyport.base import lm_coef, mean, sd, sum
 from pyport.base.arguments import Array, Floats, whole
-from pyport.base.normal import normal_quantiles
-from pyport.cran.bootstrap import Boot
-from pyport.cran.options import refuse_unsupported
-from pyport.fast.progress import progress
-from pyport.fast.replicates import BLOCK_CELLS
-from pyport.fast.threads import serial_blas, slices
+from pyport.base.random.normal import normal_quantiles
+from pyport.cran.boot_package.bootstrap import Boot
+from pyport.engines.resampling.replicates import BLOCK_CELLS
+from pyport.runtime.progress import progress
+from pyport.runtime.threads import serial_blas, slices
 from pyport.shared import checks
+from pyport.validation.options import refuse_unsupported
 
 _TYPES = ("norm", "basic", "perc", "bca")
 _UNSUPPORTED = dict.fromkeys(["var_t0", "var_t", "t0", "t", "L", "h", "hdot", "hinv"])

@@ -3,9 +3,9 @@
 import numpy as np
 
 from pyport.base.arguments import Floats, Ints
-from pyport.base.jit import kernel
-from pyport.base.sampling import each_with_a_uniform
-from pyport.base.stream import Stream
+from pyport.base.random.sampling import each_with_a_uniform
+from pyport.base.random.stream import Stream
+from pyport.runtime.jit import kernel
 
 _ALIAS_ABOVE = 200
 

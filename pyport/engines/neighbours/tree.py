@@ -8,9 +8,18 @@ from typing import Any
 import numpy as np
 
 from pyport.base.arguments import Array, Floats, Ints
-from pyport.base.jit import compiled
-from pyport.fast.search.lanes import LANES, any_below, greater, lesser, load, spread, store, tagged
-from pyport.fast.search.screen import LEAST, Screen, Shortlist, rounding_error, row_mask
+from pyport.engines.neighbours.lanes import (
+    LANES,
+    any_below,
+    greater,
+    lesser,
+    load,
+    spread,
+    store,
+    tagged,
+)
+from pyport.engines.neighbours.screen import LEAST, Screen, Shortlist, rounding_error, row_mask
+from pyport.runtime.jit import compiled
 
 LEAF_ROWS = 48
 _SAMPLED = 8

@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 
 from pyport.base.arguments import Floats, Ints
-from pyport.base.random import RNG
-from pyport.base.stream import DrawAttempted, Stream, frozen
-from pyport.fast.progress import progress
-from pyport.fast.threads import ahead, slices
+from pyport.base.random.draws import RNG
+from pyport.base.random.stream import DrawAttempted, Stream, frozen
+from pyport.runtime.progress import progress
+from pyport.runtime.threads import ahead, slices
 from pyport.shared import inputs
 
 # A block's index, and what the statistic gathers with it, should stay in the processor's cache.

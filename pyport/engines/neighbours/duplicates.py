@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pyport.base.arguments import Array, Floats, Ints
-from pyport.fast.threads import slices
+from pyport.runtime.threads import slices
 
 _BLOCK_CELLS = 2**16
 

@@ -9,7 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
-from pyport.fast.progress import progress
+from pyport.runtime.progress import progress
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")

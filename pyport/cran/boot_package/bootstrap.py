@@ -10,13 +10,13 @@ import pandas as pd
 
 from pyport.base import factor, mean, sd
 from pyport.base.arguments import Data, Floats, Ints, whole
-from pyport.base.random import RNG, chosen
-from pyport.base.stream import twist
-from pyport.cran.options import refuse_unsupported
+from pyport.base.random.draws import RNG, chosen
+from pyport.base.random.stream import twist
+from pyport.engines.resampling.replicates import BLOCK_CELLS, Draw, Evaluator, replicate
 from pyport.fast.bootstrap import resampler
-from pyport.fast.replicates import BLOCK_CELLS, Draw, Evaluator, replicate
-from pyport.fast.threads import slices
+from pyport.runtime.threads import slices
 from pyport.shared import checks, inputs
+from pyport.validation.options import refuse_unsupported
 
 MAX_INDEX_BYTES = 2**31
 _UNSUPPORTED = {

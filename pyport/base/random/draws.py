@@ -6,12 +6,12 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from pyport.base import sampling
 from pyport.base.arguments import Array, Data, Floats, Ints, floats, vector, whole
-from pyport.base.normal import normal_quantiles
-from pyport.base.sampling import PIECE
-from pyport.base.stream import Stream, twist
-from pyport.base.weighted import weighted
+from pyport.base.random import sampling
+from pyport.base.random.normal import normal_quantiles
+from pyport.base.random.sampling import PIECE
+from pyport.base.random.stream import Stream, twist
+from pyport.base.random.weighted import weighted
 
 SampleKind = Literal["Rejection", "Rounding"]
 _LARGEST_SEED = 2**31 - 1

@@ -7,7 +7,7 @@ from contextvars import ContextVar
 import numpy as np
 from numpy.typing import NDArray
 
-from pyport.base.jit import kernel
+from pyport.runtime.jit import kernel
 
 Words = NDArray[np.uint32]
 STATE_WORDS = 624

@@ -1,0 +1,1 @@
+"""R's random numbers, bit for bit."""

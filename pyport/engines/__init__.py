@@ -1,0 +1,1 @@
+"""The algorithms that `fast`, `cran` and `sklearn` all build on."""

@@ -1,0 +1,1 @@
+"""Evaluating a statistic on R's resamples."""

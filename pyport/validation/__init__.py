@@ -1,0 +1,1 @@
+"""The one home of argument checks and conversions."""
