@@ -10,8 +10,10 @@ from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 
 from pyport.base import factor, sd
-from pyport.base.arguments import Data, vector, whole
-from pyport.shared import checks
+from pyport.validation.arrays import as_matrix, as_vector, check_length
+from pyport.validation.labels import as_labels
+from pyport.validation.scalars import as_integer
+from pyport.validation.types import Data
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart. Shapes repeat the distinction.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#F0E442"]
@@ -24,15 +26,17 @@ def _axes(ax: Axes | None) -> Axes:
 
 def _classes(*labels: Any) -> list[Any]:
     classes = factor(np.concatenate([np.ravel(each).astype(object) for each in labels])).categories
-    whole("The number of classes", len(classes), 1, len(COLOURS), "the colours that stay distinct")
+    as_integer(
+        "The number of classes", len(classes), 1, len(COLOURS), "the colours that stay distinct"
+    )
     return classes.tolist()
 
 
 def _draw_points(ax: Axes, points: Data, labels: Data, classes: list[Any]) -> list[Any]:
-    xy = checks.matrix("points", points)
+    xy = as_matrix("points", points)
     if xy.shape[1] != 2:
         raise ValueError(f"points must have 2 columns, not {xy.shape[1]}.")
-    given = np.asarray(checks.labels("labels", labels, len(xy), "points"))
+    given = np.asarray(as_labels("labels", labels, len(xy), "points"))
     if isinstance(points, pd.DataFrame):
         ax.set(xlabel=points.columns[0], ylabel=points.columns[1])
     return [
@@ -68,7 +72,7 @@ def decision_regions(
     *, ax: Axes | None = None,
 ) -> Axes:  # fmt: skip
     """The class `grid[i, j]` at each (p[i], q[j]), as from `count_k_grid`, under any points."""
-    across, up, cells = vector("p", p), vector("q", q), np.asarray(grid)
+    across, up, cells = as_vector("p", p), as_vector("q", q), np.asarray(grid)
     if cells.shape != (len(across), len(up)):
         raise ValueError(f"grid must have shape {(len(across), len(up))}, not {cells.shape}.")
     if (points is None) != (labels is None):
@@ -90,8 +94,8 @@ def error_curve(
     ks: Data, errors: Data, *, label: str = "Error rate", ax: Axes | None = None
 ) -> Axes:
     """`errors` against `ks`, as from `cv_knn`. Each further curve on `ax` gets its own style."""
-    ax, ks = _axes(ax), vector("ks", ks)
-    checks.one_for_each_row("errors", vector("errors", errors), len(ks), "ks")
+    ax, ks = _axes(ax), as_vector("ks", ks)
+    check_length("errors", as_vector("errors", errors), len(ks), "ks")
     turn, style = len(ax.lines) % len(COLOURS), "--" if len(ax.lines) >= len(COLOURS) else "-"
     ax.plot(ks, errors, style, color=COLOURS[turn], marker=MARKERS[turn], label=label)
     ax.set(xlabel="k", ylabel="Error rate", **({"xticks": ks} if len(ks) <= 12 else {}))
@@ -103,7 +107,7 @@ def bootstrap(result: Any, *, index: int = 0, ax: Axes | None = None) -> Axes:
     """A histogram of the replicates of `bt`, `bt_ols` or `boot`, for element `index`."""
     is_boot = hasattr(result, "t0")
     original = np.ravel(result.t0 if is_boot else result.original)
-    index = whole("index", index, 0, len(original) - 1, "the statistic's last element")
+    index = as_integer("index", index, 0, len(original) - 1, "the statistic's last element")
     replicates = np.reshape(result.t if is_boot else result.replicates, (-1, len(original)))[
         :, index
     ]

@@ -33,6 +33,11 @@ def r_name(name: str) -> str:
     raise ValueError(f"{name!r} is not a ported function; they are {', '.join(names)}.")
 
 
+def is_input_check(statement: str) -> bool:
+    """Say whether this is the statement with which a port checks its arguments."""
+    return bool(re.search(r"= (check|as)_\w+\(", statement))
+
+
 def python_statements(name: str) -> list[str]:
     """The signature, without its annotations, and then each statement; a loop gives its header."""
     source = inspect.getsource(getattr(faithful, python_name(name)))
@@ -45,6 +50,8 @@ def python_statements(name: str) -> list[str]:
     texts = [f"def {definition.name}({ast.unparse(definition.args)}):"]
     # The first two are the definition and its docstring.
     for node in sorted(statements, key=lambda node: node.lineno)[2:]:
+        if is_input_check(lines[node.lineno - 1]):
+            continue
         end = node.body[0].lineno - 1 if isinstance(node, (ast.For, ast.While)) else node.end_lineno
         texts.append("\n".join(lines[node.lineno - 1 : end]))
     return [re.sub(r"  # noqa.*", "", text) for text in texts]
@@ -59,4 +66,7 @@ def rows(name: str) -> list[Row]:
 
 
 def note(name: str) -> str:
-    return inspect.getdoc(getattr(faithful, python_name(name))) or ""
+    """Return the port's summary, and its notes on where it departs from R."""
+    docstring = inspect.getdoc(getattr(faithful, python_name(name))) or ""
+    notes = re.findall(r"(?s)\nNotes\n-+\n(.*?)\n\n", docstring)
+    return " ".join([docstring.splitlines()[0], *notes])

@@ -9,7 +9,7 @@ Calc_ED <- function(x, y, p, q) {
 # The k rows of df nearest to (p, q), and their vote. An even split counts as 1.
 CountK <- function(df, p, q, k) {
   D.vec <- rep(NA_real_, times = nrow(df))
-  for (i in seq_len(nrow(df))) {
+  for (i in seq(1, nrow(df))) {
     D.vec[i] <- Calc_ED(x = df$x1[i], y = df$x2[i], p, q)
   }
   df <- cbind(df, data.frame(ED = D.vec))
@@ -21,9 +21,9 @@ CountK <- function(df, p, q, k) {
 # Cohen's kappa of a 2 x 2 table: agreement p0 beyond the agreement pe that chance would give.
 Calc_Kappa <- function(tab) {
   p0 <- sum(diag(tab)) / sum(tab)
-  pe1 <- sum(tab[2, ]) / sum(tab) * (sum(tab[, 2]) / sum(tab))
-  pe2 <- sum(tab[1, ]) / sum(tab) * (sum(tab[, 1]) / sum(tab))
-  pe <- pe2 + pe1
+  pe1 <- sum(tab[, 2]) / sum(tab) * (sum(tab[2, ]) / sum(tab))
+  pe2 <- sum(tab[, 1]) / sum(tab) * (sum(tab[1, ]) / sum(tab))
+  pe <- pe1 + pe2
   k <- (p0 - pe) / (1 - pe)
   round(k, digits = 3)
 }
@@ -32,9 +32,9 @@ Calc_Kappa <- function(tab) {
 kFold <- function(df, k, index) {
   temp.Pred <- rep(NA_real_, times = length(index))
   # The published fault: i should stop at length(index).
-  for (i in seq_len(nrow(df))) {
-    temp.Pred[i] <- CountK(df[-index, ], df$x1[index[i]], df$x2[index[i]], k)[["result"]]
+  for (i in seq(1, nrow(df))) {
+    temp.Pred[i] <- CountK(df[-index, ], df$x1[index][i], df$x2[index][i], k)[["result"]]
   }
-  temp.Error <- 1 - mean(df$y[index] == temp.Pred)
+  temp.Error <- 1 - mean(temp.Pred == df[["y"]][index])
   temp.Error
 }

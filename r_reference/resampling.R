@@ -8,12 +8,12 @@ knn.1 <- function(x, y, z, k) {
   n <- dim(x)[1]
   p <- dim(x)[2]
   dis <- array(NA_real_, n)
-  for (i in seq_len(n)) {
+  for (i in seq(1, n)) {
     dis[i] <- norm(z - x[i, ], type = "2")
   }
   S <- order(dis)[seq(1, k)]
   u <- sort(table(y[S]), TRUE)
-  while (length(u) >= 2 && u[[1]] == u[[2]]) {
+  while (length(u) > 1 && u[[1]] == u[[2]]) {
     k <- k - 1
     S <- order(dis)[seq(1, k)]
     u <- sort(table(y[S]), TRUE)
@@ -25,7 +25,7 @@ knn.1 <- function(x, y, z, k) {
 knn <- function(x, y, z, k) {
   n <- dim(z)[1]
   w <- array(NA, n)
-  for (i in seq_len(n)) {
+  for (i in seq(1, n)) {
     w[i] <- knn.1(x, y, z = z[i, ], k = k)
   }
   w
@@ -36,7 +36,7 @@ cv.linear <- function(X, y, k) {
   n <- length(y)
   m <- n / k
   S <- 0
-  for (j in seq_len(k)) {
+  for (j in seq(1, k)) {
     test <- seq((j - 1) * m + 1, j * m)
     beta <- solve(t(X[-test, ]) %*% X[-test, ]) %*% t(X[-test, ]) %*% y[-test]
     e <- y[test] - X[test, ] %*% beta
@@ -54,7 +54,7 @@ cv.fast <- function(X, y, k) {
   e <- (I - H) %*% y
   I <- diag(nrow = m)
   S <- 0
-  for (j in seq_len(k)) {
+  for (j in seq(1, k)) {
     test <- seq((j - 1) * m + 1, j * m)
     S <- S + norm(solve(I - H[test, test]) %*% e[test], type = "2")^2
   }
@@ -64,10 +64,10 @@ cv.fast <- function(X, y, k) {
 # The statistic f on df, with its bias and standard error over r resamples of the rows.
 bt <- function(df, f, r) {
   m <- nrow(df)
-  org <- f(df, seq_len(m))
+  org <- f(df, seq(1, m))
   u <- array(NA_real_, r)
   for (j in seq(1, r)) {
-    index <- sample(seq_len(m), size = m, replace = TRUE)
+    index <- sample(seq(1, m), size = m, replace = TRUE)
     u[j] <- f(df, index)
   }
   list(original = org, bias = mean(u) - org, stderr = sd(u))
@@ -82,7 +82,7 @@ func.1 <- function(data, index) {
 
 # Coefficient j of a regression on the rows in index. As published, j is not an argument.
 func.2 <- function(data, index) {
-  coef(lm(V1 ~ V3 + V4, data[index, ]))[j]
+  coef(lm(V1 ~ V3 + V4, data, subset = index))[j]
 }
 
 j <- 1

@@ -8,10 +8,12 @@ import pyport
 PACKAGE = Path(pyport.__file__).parent
 # A part may import from the rows above its own.
 LAYERS = [
-    ["base", "resources"],
-    ["shared"],
-    ["faithful", "fast"],
-    ["cran", "sklearn", "datasets", "plots", "side_by_side"],
+    ["runtime", "resources"],
+    ["validation"],
+    ["base"],
+    ["engines"],
+    ["faithful", "fast", "cran", "sklearn", "datasets", "plots"],
+    ["side_by_side"],
     ["__init__", "parity"],
     ["catalog"],
     ["examples"],
@@ -33,7 +35,9 @@ def test_imports_run_one_way():
     rank = {part: number for number, layer in enumerate(LAYERS) for part in layer}
     for file in PACKAGE.rglob("*.py"):
         own = file.relative_to(PACKAGE).parts[0].removesuffix(".py")
-        allowed = {"base"} if own == "parity" else {x for x in rank if rank[x] < rank[own]}
+        # The harness serves anybody's port, so it knows nothing of ours.
+        limit = rank["engines"] if own == "parity" else rank[own]
+        allowed = {part for part in rank if rank[part] < limit}
         assert set(imported_parts(file)) <= {own, *allowed}, file
 
 

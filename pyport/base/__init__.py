@@ -4,7 +4,8 @@ from pyport.base.factors import factor, table
 from pyport.base.files import read_table
 from pyport.base.linalg import lm_coef, norm, solve
 from pyport.base.quantiles import quantile
-from pyport.base.random.draws import RNG, rnorm, runif, sample, set_seed
+from pyport.base.random.draws import rnorm, runif, sample
+from pyport.base.random.rng import RNG, set_seed
 from pyport.base.summaries import cov, mean, sd, sum, var
 from pyport.base.transforms import poly, scale
 from pyport.base.vectors import order, rep, round, seq, without

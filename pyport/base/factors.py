@@ -5,50 +5,94 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyport.base.arguments import Array, Data, Ints, vector
 from pyport.base.collation import collation_key
+from pyport.validation.arrays import as_vector, is_factor
+from pyport.validation.labels import as_text, code_labels, label_key
+from pyport.validation.types import Data, Ints
 
 
-def _coded(x: Data) -> tuple[Ints, Array]:
-    """Each element's position among the levels (-1 when missing), and the levels in R's order."""
-    if isinstance(getattr(x, "dtype", None), pd.CategoricalDtype):
-        given = pd.Categorical(x)  # type: ignore[arg-type]
-        return given.codes.astype(np.int64), given.categories.to_numpy()
-    codes, found = pd.factorize(vector("x", x))
-    if found.dtype.kind in "OU" and any(isinstance(level, str) for level in found):
-        keys = [collation_key(str(level)) for level in found]
+def _recoded(codes: Ints, new_codes: Any) -> Ints:
+    """Replace each code by `new_codes[code]`, leaving -1 for what is missing."""
+    return np.append(new_codes, -1).astype(np.int64)[codes]
+
+
+def coded(name: str, x: Data) -> tuple[Ints, "pd.Index[Any]"]:
+    """Return each element's position among the levels, or -1, and the levels in R's order."""
+    values = as_vector(name, x)
+    if is_factor(values):
+        merged, levels = code_labels(as_vector(name, values.categories))
+        return _recoded(values.codes, merged), pd.Index(levels)
+    codes, found = code_labels(values)
+    if found.dtype.kind in "OUT" and any(isinstance(level, str) for level in found):
+        keys = [collation_key(as_text(level)) for level in found]
         by_level = np.array(sorted(range(len(found)), key=keys.__getitem__))
     else:
         by_level = found.argsort()
-    return np.append(by_level.argsort(), -1)[codes], found[by_level]
+    return _recoded(codes, by_level.argsort()), pd.Index(as_vector(name, found[by_level]))
 
 
-def factor(x: Data, levels: Data | None = None, labels: Data | None = None) -> pd.Categorical:
-    """`x` as a Categorical: numbers by value, strings as R collates them (a, A, b, B).
+def factor(
+    x: Data, levels: Data | None = None, labels: Data | None = None, *, ordered: bool | None = None
+) -> pd.Categorical:
+    """Encode a vector as a factor, with its levels in R's order.
 
-    Values outside `levels` become missing. Levels given the same label merge.
+    Parameters
+    ----------
+    x : array_like
+        The values. As in R they are compared as text, in which a number has 15 digits.
+    levels : array_like, optional
+        The levels, in order. Other values become missing. By default they are the values of `x`:
+        numbers by size, and strings as R collates them (a, A, b, B).
+    labels : array_like, optional
+        A new name for each level. Levels that are given the same name merge.
+    ordered : bool, optional
+        Whether the levels have an order. By default they do if those of `x` do.
+
+    Returns
+    -------
+    Categorical
+        The factor. Its levels keep their Python type, where R's become strings.
+
+    Examples
+    --------
+    >>> base.factor(["b", "B", "a"]).categories.tolist()
+    ['a', 'b', 'B']
     """
-    codes, found = _coded(x)
-    used = np.bincount(codes + 1, minlength=len(found) + 1)[1:] > 0
-    names = pd.Index(found[used] if levels is None else vector("levels", levels))
-    if not names.is_unique:
-        raise ValueError(f"levels must differ, but {names[names.duplicated()][0]!r} is repeated.")
-    places = np.cumsum(used) - 1 if levels is None else names.get_indexer(pd.Index(found))
-    codes = np.append(places, -1)[codes]
+    values = as_vector("x", x)
+    codes, found = coded("x", values)
+    if levels is None:
+        is_used = np.bincount(codes + 1, minlength=len(found) + 1)[1:] > 0
+        names = found[is_used]
+        codes = _recoded(codes, np.cumsum(is_used) - 1)
+    else:
+        names = pd.Index(as_vector("levels", levels)).dropna()
+        codes = _recoded(codes, _places_among(names, found))
     if labels is not None:
-        if len(given := vector("labels", labels)) != len(names):
+        given = as_vector("labels", labels)
+        if len(given) != len(names):
             raise ValueError(f"labels must name all {len(names)} levels, not {len(given)}.")
-        merged, names = pd.Index(given).factorize()  # type: ignore[assignment]
-        codes = np.append(merged, -1)[codes]
-    return pd.Categorical.from_codes(codes, names)  # type: ignore[arg-type, return-value]
+        merged, distinct = code_labels(given)
+        names = pd.Index(distinct)
+        codes = _recoded(codes, merged)
+    if ordered is None:
+        ordered = is_factor(values) and values.ordered
+    return pd.Categorical.from_codes(codes, names, ordered)  # type: ignore[arg-type]
+
+
+def _places_among(levels: "pd.Index[Any]", found: "pd.Index[Any]") -> Any:
+    keys = pd.Index([label_key(level) for level in levels.to_numpy()], object)
+    if not keys.is_unique:
+        repeated = levels[keys.duplicated()].tolist()[0]
+        raise ValueError(f"levels must differ, but {repeated!r} is repeated.")
+    return keys.get_indexer(pd.Index([label_key(label) for label in found.to_numpy()], object))
 
 
 def table(x: Data, y: Data | None = None) -> Any:
     """Counts by level: a Series for one vector, a DataFrame for two. Missing values are dropped."""
-    rows, row_levels = _coded(x)
+    rows, row_levels = coded("x", x)
     if y is None:
         return pd.Series(np.bincount(rows[rows >= 0], minlength=len(row_levels)), row_levels)
-    columns, column_levels = _coded(y)
+    columns, column_levels = coded("y", y)
     if len(rows) != len(columns):
         raise ValueError(f"x and y must be equally long, not {len(rows)} and {len(columns)}.")
     cells = (rows * len(column_levels) + columns)[(rows >= 0) & (columns >= 0)]

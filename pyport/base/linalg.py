@@ -1,12 +1,13 @@
 """R's `norm(, "2")`, `solve` and the coefficients of `lm`."""
 
 import sys
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from pyport.base.arguments import Data, Floats, floats, vector
+from pyport.validation.arrays import as_floats, as_regression
 from pyport.validation.missing import NA
+from pyport.validation.types import Data, Floats
 
 # `lm` drops a column when less than this share of its length is new.
 LM_TOLERANCE = 1e-7
@@ -21,7 +22,7 @@ def norm(x: Data, type: str = "2") -> float:
     """R's `norm(x, "2")`, the only type offered. It is an SVD, so not `sqrt(sum(x * x))`."""
     if type != "2":
         raise ValueError(f"type must be '2', the only norm offered, not {type!r}.")
-    values = floats("x", x)
+    values = as_floats("x", x)
     return float(spectral_norms(values if values.ndim == 2 else values.reshape(-1, 1)))
 
 
@@ -29,12 +30,12 @@ def solve(a: Data, b: Data | None = None) -> Floats:
     """The inverse of `a`, or the solution of `a @ x = b`, refused wherever R refuses."""
     import scipy.linalg.lapack as lapack
 
-    matrix = floats("a", a)
+    matrix = as_floats("a", a)
     if matrix.size == 1:
         matrix = matrix.reshape(1, 1)
     if matrix.ndim != 2 or len(matrix) != matrix.shape[1]:
         raise ValueError(f"a must be a square matrix, not an array of shape {matrix.shape}.")
-    right = np.eye(len(matrix)) if b is None else floats("b", b)
+    right = np.eye(len(matrix)) if b is None else as_floats("b", b)
     if right.shape[:1] != matrix.shape[:1]:
         raise ValueError(f"b must have the {len(matrix)} rows of a, not shape {right.shape}.")
     factors, _, solution, zero_pivot = lapack.dgesv(matrix, right)
@@ -47,22 +48,56 @@ def solve(a: Data, b: Data | None = None) -> Floats:
     return solution  # type: ignore[no-any-return]
 
 
-def lm_coef(X: Data, y: Data, *, tolerance: float = LM_TOLERANCE) -> Floats:
-    """`coef(lm(y ~ X - 1))`. A column that depends on earlier ones gets NA."""
-    both = np.column_stack([floats("X", X), vector("y", floats("y", y))])
-    if not np.isfinite(both).all():
-        row = np.flatnonzero(~np.isfinite(both).all(axis=1))[0]
-        raise ValueError(f"X and y must be finite, but row {row} is not.")
-    triangle: Any = np.linalg.qr(both, mode="r")
+class LeastSquaresFit(NamedTuple):
+    """`triangle` is the R of a QR decomposition of the columns that were `kept`."""
+
+    coefficients: Floats
+    kept: list[int]
+    triangle: Floats
+
+
+def least_squares(X: Floats, y: Floats, tolerance: float = LM_TOLERANCE) -> LeastSquaresFit:
+    """Fit as `lm` does: from the left, a column that depends on earlier ones is dropped."""
+    triangle = np.asarray(np.linalg.qr(np.column_stack([X, y]), mode="r"))
     lengths = np.hypot.reduce(triangle, axis=0)
-    kept = list(range(both.shape[1] - 1))
+    kept = list(range(X.shape[1]))
     while kept:
+        # The diagonal holds the length of the part of each column that is new.
         new = np.zeros(len(kept))
         new[: len(triangle)] = np.abs(triangle.diagonal()[: len(kept)])
-        if not (aliased := np.flatnonzero(new <= tolerance * lengths[kept])).size:
+        is_aliased = new <= tolerance * lengths[kept]
+        if not is_aliased.any():
             break
-        del kept[aliased[0]]
-        triangle = np.linalg.qr(np.delete(triangle, aliased[0], axis=1), mode="r")
-    coefficients = np.full(both.shape[1] - 1, NA)
-    coefficients[kept] = np.linalg.solve(triangle[: len(kept), :-1], triangle[: len(kept), -1])
-    return coefficients
+        first = int(is_aliased.argmax())
+        del kept[first]
+        triangle = np.asarray(np.linalg.qr(np.delete(triangle, first, axis=1), mode="r"))
+    triangle = triangle[: len(kept)]
+    coefficients = np.full(X.shape[1], NA)
+    coefficients[kept] = np.linalg.solve(triangle[:, :-1], triangle[:, -1])
+    return LeastSquaresFit(coefficients, kept, triangle[:, :-1])
+
+
+def lm_coef(X: Data, y: Data, *, tolerance: float = LM_TOLERANCE) -> Floats:
+    """Fit least squares to a design matrix, as R's `coef(lm(y ~ X - 1))` does.
+
+    Parameters
+    ----------
+    X : array_like of shape (n, p)
+        The design matrix, with a column of ones if there is to be an intercept.
+    y : array_like of shape (n,)
+        The response.
+    tolerance : float, default 1e-7
+        A column is dropped when less than this share of its length is new.
+
+    Returns
+    -------
+    ndarray of shape (p,)
+        The coefficients. That of a column that depends on earlier ones is NA.
+
+    Examples
+    --------
+    >>> base.lm_coef([[1, 1, 2], [1, 2, 4], [1, 3, 6]], [2, 3, 7]).round(3)
+    array([-1. ,  2.5,  nan])
+    """
+    design, response = as_regression(X, y)
+    return least_squares(design, response, tolerance).coefficients

@@ -8,8 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from pyport.base.arguments import Data, floats, whole
+from pyport.validation.arrays import as_floats, as_numeric, refuse_frame
 from pyport.validation.missing import NA
+from pyport.validation.scalars import as_integer
+from pyport.validation.types import Data
 
 _FUZZ = 4 * sys.float_info.epsilon
 # The continuous types put the kth of n values at probability (k - a) / (n + 1 - a - b).
@@ -20,8 +22,9 @@ def quantile(
     x: Data, probs: Data = (0, 0.25, 0.5, 0.75, 1), na_rm: bool = False, *, type: int = 7
 ) -> Any:
     """The quantiles of `x` at `probs`, without R's names."""
-    type = whole("type", type, 1, 9)
-    values, p = np.sort(floats("x", x), axis=None), floats("probs", probs)
+    type = as_integer("type", type, 1, 9)
+    refuse_frame("x", x)
+    values, p = np.sort(as_numeric("x", x), axis=None), as_floats("probs", probs)
     if not ((p >= 0) & (p <= 1)).all():
         raise ValueError(f"probs must be from 0 to 1, not {probs!r}.")
     if (missing := np.count_nonzero(np.isnan(values))) and not na_rm:

@@ -8,8 +8,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from pyport.base.arguments import Array, Data, floats
+from pyport.validation.arrays import as_numeric, refuse_frame
 from pyport.validation.missing import NA
+from pyport.validation.types import Array, Data
 
 Axis = Literal[-1] | None
 
@@ -18,7 +19,7 @@ def _extended(x: Data, axis: Axis) -> Array:
     """`x` in long double, with the direction of summing first."""
     if axis not in (None, -1):
         raise ValueError(f"axis must be None or -1, not {axis!r}.")
-    values = x if type(x) is np.ndarray and x.dtype == np.float64 else floats("x", x)
+    values = x if type(x) is np.ndarray and x.dtype == np.float64 else as_numeric("x", x)
     return (values.T if axis else values.ravel("F")).astype(np.longdouble)
 
 
@@ -46,6 +47,8 @@ def sum(x: Data, *, axis: Axis = None) -> Any:
 
 def mean(x: Data, *, axis: Axis = None) -> Any:
     """The mean, refined by a second pass over the residuals unless `x` holds integers."""
+    if axis is None:
+        refuse_frame("x", x)
     values = _extended(x, axis)
     if not len(values):
         return _double(_total(values) + np.nan)
@@ -59,8 +62,9 @@ def cov(x: Data, y: Data, *, axis: Axis = None) -> Any:
     second = first if y is x else _extended(y, axis)
     if first.shape != second.shape:
         raise ValueError(f"x and y must be equally long, not {len(first)} and {len(second)}.")
-    if axis is None and len(first) not in np.shape(x)[:1] and np.ndim(x):
-        raise ValueError(f"x must be a vector, not an array of shape {np.shape(x)}.")
+    for name, shape in (("x", np.shape(x)), ("y", np.shape(y))):
+        if axis is None and shape[1:] not in ((), (1,)):
+            raise ValueError(f"{name} must be a vector, not an array of shape {shape}.")
     if len(first) < 2:
         return _double(np.full(first.shape[1:], NA))
     centred = first - np.float64(_mean(first))

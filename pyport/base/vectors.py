@@ -7,8 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyport.base.arguments import Array, Data, Ints, floats, vector, whole
-from pyport.base.factors import factor
+from pyport.base.factors import coded
+from pyport.validation.arrays import as_floats, as_numeric, as_vector, is_factor
+from pyport.validation.frames import as_narwhals
+from pyport.validation.scalars import as_count, as_integer
+from pyport.validation.types import Array, Data, Floats, Ints, Vector
 
 _EXACT_POWERS_OF_TEN = 22
 
@@ -30,35 +33,48 @@ def seq(start: float, to: float, by: float | None = None) -> Array:
     return np.minimum(values, to) if step > 0 else np.maximum(values, to)
 
 
-def rep(x: Data, times: Data = 1, length_out: int | None = None, each: int = 1) -> Array:
+def rep(x: Data, times: Data = 1, length_out: float | None = None, each: float = 1) -> Vector:
     """Repeat each element `each` times; then the whole `times` times, or to `length_out`.
 
     A vector `times` gives each element its own count.
     """
-    values = np.repeat(vector("x", x), whole("each", each, 0))
+    values: Vector = as_vector("x", x)
+    positions = np.repeat(np.arange(len(values)), as_count("each", each))
     if length_out is not None:
-        if length_out and not len(values):
-            raise ValueError(f"x must have elements to fill a length_out of {length_out}.")
-        return np.resize(values, whole("length_out", length_out, 0))
-    counts = [whole("times", count, 0) for count in vector("times", times).tolist()]
-    if len(counts) not in (1, len(values)):
-        raise ValueError(f"times must have 1 or {len(values)} values, not {len(counts)}.")
-    return np.tile(values, counts[0]) if len(counts) == 1 else np.repeat(values, counts)
+        length = as_count("length_out", length_out)
+        if length and not len(positions):
+            raise ValueError(f"x must have elements to fill a length_out of {length}.")
+        return values[np.resize(positions, length)]
+    counts = [as_count("times", count) for count in as_vector("times", times).tolist()]
+    if len(counts) == 1:
+        return values[np.tile(positions, counts[0])]
+    if len(counts) != len(positions):
+        raise ValueError(f"times must have 1 or {len(positions)} values, not {len(counts)}.")
+    return values[np.repeat(positions, counts)]
 
 
 def order(x: Data, *, decreasing: bool = False) -> Ints:
     """The 0-based positions that sort `x`. Ties keep their order; missing values come last."""
-    keys = vector("x", x)
-    if isinstance(getattr(x, "dtype", None), pd.CategoricalDtype) or keys.dtype.kind != "f":
-        codes = factor(x).codes
-        keys = np.where(codes < 0, np.nan, codes)
-    return (-keys if decreasing else keys).argsort(kind="stable")
+    keys = _sort_keys(as_vector("x", x))
+    if decreasing:
+        keys = -keys
+    return keys.argsort(kind="stable")
+
+
+def _sort_keys(values: Any) -> Floats:
+    """Return doubles that sort as `values` do in R, with NaN for what is missing."""
+    if is_factor(values):
+        return np.where(values.codes < 0, np.nan, values.codes)
+    if pd.api.types.infer_dtype(values) in ("floating", "mixed-integer-float"):
+        return as_floats("x", values)
+    codes, _ = coded("x", values)
+    return np.where(codes < 0, np.nan, codes)
 
 
 def round(x: Data, digits: int = 0) -> Any:
     """The nearer of the two candidates, as measured in doubles; on a tie, the even one."""
-    digits = whole("digits", digits, -_EXACT_POWERS_OF_TEN, _EXACT_POWERS_OF_TEN)
-    values = floats("x", x)
+    digits = as_integer("digits", digits, -_EXACT_POWERS_OF_TEN, _EXACT_POWERS_OF_TEN)
+    values = as_numeric("x", x)
     rounded = [_rounded(value, digits) for value in values.ravel().tolist()]
     return np.reshape(rounded, values.shape) if values.ndim else rounded[0]
 
@@ -90,6 +106,13 @@ def without(x: Any, index: Any) -> Any:
             positions = np.minimum(positions, len(x)).astype(np.int64)
         is_dropped.put(positions, True, mode="clip")
     keep = ~is_dropped[:-1]
-    if isinstance(x, (pd.DataFrame, pd.Series, pd.Categorical)):
+    if isinstance(x, (pd.DataFrame, pd.Series)):
         return x.take(keep.nonzero()[0])
-    return np.asarray(x).compress(keep, axis=0)
+    if isinstance(x, np.ndarray):
+        return x.compress(keep, axis=0)
+    wrapped = as_narwhals(x)
+    if wrapped is not None:
+        return wrapped[keep.nonzero()[0]].to_native()
+    if np.ndim(x) > 1:
+        return np.asarray(x).compress(keep, axis=0)
+    return as_vector("x", x)[keep]

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from pyport.base.arguments import Floats
 from pyport.parity import RSource
+from pyport.validation.types import Floats
 
 # The fields of a `parity.case.Case`. A plain dict, so that it can be recorded.
 Example = dict[str, Any]

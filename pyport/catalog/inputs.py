@@ -8,8 +8,8 @@ import pandas as pd
 from hypothesis import strategies as st
 
 from pyport.base import factor
-from pyport.base.arguments import Floats
 from pyport.parity import strategies
+from pyport.validation.types import Floats
 
 generators = st.integers(0, 2**32 - 1).map(np.random.default_rng)
 streams: st.SearchStrategy[dict[str, Any]] = st.fixed_dictionaries(

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 import pyport
 from pyport import datasets, faithful
 from pyport.base import RNG, sample, without
-from pyport.base.arguments import Floats
 from pyport.catalog import inputs
 from pyport.catalog.entries import Example, Port, Tolerance, condition, example, linear_algebra
 from pyport.catalog.statistics import returns, with_statistic
 from pyport.parity import Positions, strategies
+from pyport.validation.types import Floats
 
 # Even among halfway kappas, only 1 in 100 is rounded otherwise by Python and 1 in 500 by NumPy.
 _ROUNDED_OTHERWISE = [[[6, 12], [15, 11]], [[15, 1], [1, 19]]]

@@ -1,5 +1,6 @@
-"""r_reference/resampling.R, one Python statement for each R statement."""
+"""The resampling chapter's functions: a check of the arguments, and then R's statements."""
 
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -20,43 +21,116 @@ from pyport.base import (
     var,
     without,
 )
-from pyport.base.arguments import Floats, Ints
 from pyport.engines.results import BtResult
-from pyport.faithful.guards import checked, equal_folds, one_point, scalar_statistic
-from pyport.shared import inputs
+from pyport.faithful.guards import check_bt, check_equal_folds, check_knn_1
+from pyport.validation.arrays import as_floats
+from pyport.validation.points import as_classification
+from pyport.validation.types import Data, Floats, Ints, StatisticFunction, Vector
 
 
-@checked(one_point)
-def knn_1(x: Floats, y: Any, z: Floats, k: int) -> Any:
-    """The commonest label among the k rows nearest to `z`, of `y`'s type rather than a string."""
+def knn_1(x: Data, y: Data, z: Data, k: int) -> Hashable:
+    """Classify one point by its k nearest rows, as R's `knn.1` does.
+
+    Parameters
+    ----------
+    x : array_like of shape (n, p)
+        The training points.
+    y : array_like of shape (n,)
+        Their labels.
+    z : array_like of shape (p,)
+        The point to classify.
+    k : int
+        How many neighbours vote. While their vote is tied, k shrinks.
+
+    Returns
+    -------
+    label
+        The commonest label. It has the type of `y`, where R's is a string.
+
+    Examples
+    --------
+    >>> faithful.knn_1([[0, 0], [1, 5], [4, 2]], ["a", "b", "c"], [1, 4], 1)
+    'b'
+    """
+    x, y, z, k = check_knn_1(x, y, z, k)
     x = np.asarray(x)
     n = x.shape[0]
     p = x.shape[1]  # noqa: F841 - unused in the R too
     dis = np.full(n, NA)
     for i in range(n):
-        dis[i] = norm(z - x[i, :], type="2")
+        dis[i] = norm(z - x[i, :], "2")
     S = order(dis)[:k]
     u = table(y[S]).sort_values(ascending=False, kind="stable")
-    while len(u) >= 2 and u.iloc[0] == u.iloc[1]:
+    while len(u) > 1 and u.iloc[0] == u.iloc[1]:
         k = k - 1
         S = order(dis)[:k]
         u = table(y[S]).sort_values(ascending=False, kind="stable")
     return u.index[0]
 
 
-@checked(inputs.knn)
-def knn(x: Floats, y: Any, z: Floats, k: int) -> Any:
-    """`knn_1` for each row of `z`. Unlike R, it matches data frames' columns by name."""
+def knn(x: Data, y: Data, z: Data, k: int) -> Vector:
+    """Classify each row of `z` with `knn_1`, as R's `knn` does.
+
+    Parameters
+    ----------
+    x : array_like of shape (n, p)
+        The training points.
+    y : array_like of shape (n,)
+        Their labels.
+    z : array_like of shape (m, p)
+        The points to classify.
+    k : int
+        How many neighbours vote.
+
+    Returns
+    -------
+    ndarray or Categorical of shape (m,)
+        The labels, of the type of `y`.
+
+    Notes
+    -----
+    Unlike R's, it matches the columns of data frames by name.
+
+    Examples
+    --------
+    >>> faithful.knn([1, 5, 9], ["a", "b", "c"], [4, 10], 1).tolist()
+    ['b', 'c']
+    """
+    x, y, z, k = as_classification(x, y, z, k)
     n = z.shape[0]
     w = y[np.zeros(n, int)]
     for i in range(n):
-        w[i] = knn_1(x, y, z=z[i, :], k=k)
+        w[i] = knn_1(x, y, z[i, :], k)
     return w
 
 
-@checked(equal_folds)
-def cv_linear(X: Floats, y: Floats, k: int) -> float:
-    """The mean squared error over k contiguous folds. It refuses a k that does not divide n."""
+def cv_linear(X: Data, y: Data, k: int) -> float:
+    """Cross-validate least squares by refitting it k times, as R's `cv.linear` does.
+
+    Parameters
+    ----------
+    X : array_like of shape (n, p)
+        The design matrix, with a column of ones if there is to be an intercept.
+    y : array_like of shape (n,)
+        The response.
+    k : int
+        The number of contiguous folds.
+
+    Returns
+    -------
+    float
+        The mean squared error on the held-out rows.
+
+    Notes
+    -----
+    It refuses a k that does not divide n, for which R skips rows.
+
+    Examples
+    --------
+    >>> round(faithful.cv_linear([[1, 1], [1, 2], [1, 3], [1, 4]], [1, 3, 2, 5], 4), 4)
+    2.3696
+    """
+    X, y, k = check_equal_folds(X, y, k)
     n = len(y)
     m = n // k
     S = 0.0
@@ -64,45 +138,141 @@ def cv_linear(X: Floats, y: Floats, k: int) -> float:
         test = np.arange(j * m, (j + 1) * m)
         beta = solve(without(X, test).T @ without(X, test)) @ without(X, test).T @ without(y, test)
         e = y[test] - X[test, :] @ beta
-        S = S + e @ e
-    return float(S / n)
-
-
-@checked(equal_folds)
-def cv_fast(X: Floats, y: Floats, k: int) -> float:
-    """The same error through the n x n hat matrix. It refuses a fold that leaves X singular."""
-    n = len(y)
-    m = n // k
-    H = X @ solve(X.T @ X) @ X.T
-    I = np.eye(n)
-    e = (I - H) @ y
-    I = np.eye(m)
-    S = 0.0
-    for j in range(k):
-        test = np.arange(j * m, (j + 1) * m)
-        S = S + norm(solve(I - H[test[:, None], test]) @ e[test], type="2") ** 2
+        S = S + float(e.T @ e)
     return S / n
 
 
-@checked(scalar_statistic)
-def bt(df: Any, f: inputs.Statistic, r: int, rng: RNG | None = None) -> BtResult:
-    """The bootstrap of `f(df, index)`. It refuses a vector, of which R keeps the first element."""
-    m = df.shape[0]
+def cv_fast(X: Data, y: Data, k: int) -> float:
+    """Cross-validate least squares through the n x n hat matrix, as R's `cv.fast` does.
+
+    Parameters
+    ----------
+    X : array_like of shape (n, p)
+        The design matrix, with a column of ones if there is to be an intercept.
+    y : array_like of shape (n,)
+        The response.
+    k : int
+        The number of contiguous folds.
+
+    Returns
+    -------
+    float
+        The mean squared error on the held-out rows.
+
+    Notes
+    -----
+    It refuses a k that does not divide n, and a fold that leaves `X` singular.
+
+    Examples
+    --------
+    >>> round(faithful.cv_fast([[1, 1], [1, 2], [1, 3], [1, 4]], [1, 3, 2, 5], 4), 4)
+    2.3696
+    """
+    X, y, k = check_equal_folds(X, y, k)
+    n = len(y)
+    m = n // k
+    H = X @ solve(X.T @ X) @ X.T
+    I = np.diag(np.ones(n))
+    e = (I - H) @ y
+    I = np.diag(np.ones(m))
+    S = 0.0
+    for j in range(k):
+        test = np.arange(j * m, (j + 1) * m)
+        S = S + norm(solve(I - H[np.ix_(test, test)]) @ e[test], "2") ** 2
+    return S / n
+
+
+def bt(df: Data, f: StatisticFunction, r: int, rng: RNG | None = None) -> BtResult:
+    """Bootstrap a statistic, as R's `bt` does.
+
+    Parameters
+    ----------
+    df : DataFrame or array_like
+        The data, whose rows are resampled.
+    f : callable
+        `f(df, index)` returns one number for the rows at the 0-based positions `index`.
+    r : int
+        The number of resamples.
+    rng : RNG, optional
+        The stream to draw from, in place of the one that `set_seed` seeds.
+
+    Returns
+    -------
+    BtResult
+        The statistic in `.original`, with its `.bias` and `.stderr`.
+
+    Notes
+    -----
+    It refuses a statistic of several values, of which R keeps only the first.
+
+    Examples
+    --------
+    >>> base.set_seed(1)
+    >>> round(faithful.bt(datasets.portfolio(), faithful.func_1, 100).stderr, 4)
+    0.1913
+    """
+    df, f, r = check_bt(df, f, r)
+    m = np.shape(df)[0]
     org = f(df, np.arange(m))
     u = np.full(r, NA)
     for j in range(r):
-        index = sample(range(m), size=m, replace=True, rng=rng)
+        index = sample(range(m), m, replace=True, rng=rng)
         u[j] = f(df, index)
     return BtResult(original=org, bias=float(mean(u)) - org, stderr=float(sd(u)), replicates=u)
 
 
-def func_1(data: pd.DataFrame, index: Ints) -> Any:
-    """The chapter's statistic of the columns X and Y. It is not ISLR's minimum-variance weight."""
-    X = data["X"].to_numpy()[index]
-    Y = data["Y"].to_numpy()[index]
+def func_1(data: pd.DataFrame, index: Ints) -> float:
+    """Compute the chapter's statistic of two returns, as R's `func.1` does.
+
+    Parameters
+    ----------
+    data : DataFrame
+        The returns, in columns X and Y.
+    index : array_like of int
+        The 0-based positions of the rows to use.
+
+    Returns
+    -------
+    float
+        The statistic. It is not ISLR's minimum-variance weight.
+
+    Examples
+    --------
+    >>> print(faithful.func_1(datasets.portfolio(), np.arange(100)))
+    0.15166414918565926
+    """
+    X = np.asarray(data["X"])[index]
+    Y = np.asarray(data["Y"])[index]
     return (var(Y) - var(X)) / (var(X) + var(Y) - 2 * cov(X, Y))
 
 
-def func_2(data: pd.DataFrame, index: Ints, *, j: int = 0) -> Any:
-    """Coefficient `j` of V1 on V3 and V4. R reads `j` from outside, and drops incomplete rows."""
-    return lm_coef(np.c_[np.ones(len(data)), data.V3, data.V4][index], data.V1.to_numpy()[index])[j]
+def func_2(data: pd.DataFrame, index: Ints, *, j: int = 0) -> float:
+    """Compute one coefficient of the regression of V1 on V3 and V4, as R's `func.2` does.
+
+    Parameters
+    ----------
+    data : DataFrame
+        The data, with columns V1, V3 and V4. Rows that lack any of them are dropped.
+    index : array_like of int
+        The 0-based positions of the rows to use.
+    j : int, default 0
+        Which coefficient, with 0 for the intercept. R reads it from a global variable.
+
+    Returns
+    -------
+    float
+        The coefficient, or NA if these rows cannot estimate it.
+
+    Examples
+    --------
+    >>> data = pd.DataFrame({"V1": [1, 3, 2, 5], "V3": [1, 2, 3, 4], "V4": [1, 0, 0, 1]})
+    >>> round(faithful.func_2(data, np.arange(4), j=1), 4)
+    1.1
+    """
+    return float(_coef_of_lm(data[["V1", "V3", "V4"]], subset=index)[j])
+
+
+def _coef_of_lm(columns: Any, subset: Ints) -> Floats:
+    rows = as_floats("data", columns)[subset]
+    rows = rows[~np.isnan(rows).any(axis=1)]
+    return lm_coef(np.column_stack([np.ones(len(rows)), rows[:, 1:]]), rows[:, 0])

@@ -1,57 +1,69 @@
 """The bootstrap on R's resamples."""
 
-from typing import Any
+import functools
 
-import numpy as np
-
-from pyport.base import mean, sd
-from pyport.base.arguments import Floats, Ints, whole
-from pyport.base.random.draws import RNG, chosen
-from pyport.base.random.stream import twist
-from pyport.engines.resampling.replicates import Draw, Evaluator, replicate
+from pyport.base.random.rng import RNG, resolve_rng
+from pyport.engines.resampling.replicates import draw_in_turn, replicate
+from pyport.engines.resampling.statistic import Statistic
+from pyport.engines.resampling.summary import summarise
 from pyport.engines.results import BtResult
-from pyport.shared import inputs
+from pyport.validation.resampled import as_resampled
+from pyport.validation.scalars import as_integer
+from pyport.validation.types import Data, StatisticFunction
 
 
 def bt(
-    df: Any,
-    f: inputs.Statistic,
+    df: Data,
+    f: StatisticFunction,
     r: int,
     *,
     vectorized: bool = False,
     n_jobs: int | None = None,
     rng: RNG | None = None,
 ) -> BtResult:
-    """The statistic `f(df, index)`, with its bias and standard error over r resamples of the rows.
+    """Bootstrap a statistic, on the resamples that the book's `bt` draws in R.
 
-    Unlike R's, it gives a result for each element when `f` returns several.
+    For R's `boot::boot`, which draws other resamples, call `pyport.cran.boot`.
 
-    vectorized: `index` has a resample in each row, and `f` returns a value or a row for each.
-    n_jobs: how many joblib workers run `f`. An `f` that draws random numbers runs here instead.
+    Parameters
+    ----------
+    df : DataFrame or array_like of n rows
+        The data, whose rows are resampled.
+    f : callable
+        `f(df, index)` returns a number, or several, for the rows at the 0-based positions
+        `index`. As in R, it may assign to `df` without harm.
+    r : int
+        The number of resamples.
+    vectorized : bool, default False
+        Whether `f` takes a matrix `index` with a resample in each row, and returns a value or a
+        row for each.
+    n_jobs : int, optional
+        How many joblib workers run `f`. An `f` that draws random numbers runs here instead.
+    rng : RNG, optional
+        The stream to draw from, in place of the one that `set_seed` seeds.
+
+    Returns
+    -------
+    BtResult
+        The statistic in `.original`, with its `.bias`, `.stderr` and `.replicates`.
+
+    Notes
+    -----
+    Unlike R's, it gives a result for each element when `f` returns several. The elements of a
+    Series, a data frame or a dict are matched by label, and the result keeps the labels.
+
+    Examples
+    --------
+    >>> base.set_seed(1)
+    >>> result = pyport.bt(datasets.portfolio(), lambda df, index: df.X.iloc[index].mean(), 1000)
+    >>> round(result.stderr, 4)
+    0.1058
     """
-    inputs.function("f", f)
-    df, r, rng = inputs.resampled("df", df), whole("r", r, 1), chosen(rng)
-    draw = resampler(rng, df.shape[0], r)
-    original, replicates = replicate(Evaluator("f", f, df, vectorized), r, draw, rng, n_jobs)
+    statistic = Statistic("f", f, as_resampled("df", df), vectorized)
+    r = as_integer("r", r, 1)
+    draw = functools.partial(draw_in_turn, statistic.n)
+    original, replicates = replicate(statistic, r, draw, resolve_rng(rng), n_jobs)
     if original.size == 1:
-        original, replicates = original.reshape(()), replicates.reshape(r)
-    original, bias, stderr = summarised(original, replicates)
-    return BtResult(original, bias, stderr, replicates)
-
-
-def resampler(rng: RNG, n: int, count: int) -> Draw:
-    """Draws resamples of n rows one after another, of which there will be `count` in all."""
-    twist.admits(n * count)
-
-    def draw(numbers: slice) -> Ints:
-        return rng.positions(n, (numbers.stop - numbers.start) * n).reshape(-1, n)
-
-    return draw
-
-
-def summarised(original: Floats, replicates: Floats) -> list[Any]:
-    """The original value, the bias and the standard error."""
-    by_element = np.moveaxis(replicates, 0, -1)
-    with np.errstate(invalid="ignore"):
-        summary = [original, mean(by_element, axis=-1) - original, sd(by_element, axis=-1)]
-    return summary if original.ndim else list(map(float, summary))
+        original = original.reshape(())
+        replicates = replicates.reshape(r)
+    return BtResult(*summarise(original, replicates, statistic.layout), replicates)

@@ -1,108 +1,135 @@
 """k-nearest-neighbour classification and its cross-validation."""
 
-from typing import Any
+from collections.abc import Hashable
 
 import numpy as np
-import pandas as pd
 
-from pyport.base.arguments import Array, Data, Floats, Ints, vector, whole
-from pyport.engines.folds import contiguous
 from pyport.engines.neighbours.distances import by_svd
-from pyport.engines.neighbours.exact import search
-from pyport.engines.neighbours.votes import Ballot
-from pyport.runtime.progress import progress
-from pyport.shared import checks, inputs
+from pyport.engines.neighbours.folds import search_other_folds
+from pyport.engines.neighbours.votes import Ballot, classify
+from pyport.validation.arrays import as_matrix, as_vector
+from pyport.validation.folds import as_fold_numbers
+from pyport.validation.labels import as_labels
+from pyport.validation.points import as_classification, check_reach
+from pyport.validation.scalars import as_integer
+from pyport.validation.types import Array, Data, Floats, Ints, Vector
 
-_SMALL_FOLD = 32
 
+def knn(x: Data, y: Data, z: Data, k: int) -> Vector:
+    """Classify each row of `z` by its k nearest rows of `x`, as the book's `knn` does in R.
 
-def knn(x: Data, y: Data, z: Data, k: int) -> Any:
-    """For each row of z, the commonest label y among the k nearest rows of x.
+    For R's `class::knn`, which breaks ties at random, call `pyport.cran.knn`.
 
-    Equally distant rows count in their order, and a tied vote shrinks k, as in R. Unlike R's, the
-    labels have the type of y, and data frames with the same columns are matched by name.
+    Parameters
+    ----------
+    x : array_like of shape (n, p)
+        The training points.
+    y : array_like of shape (n,)
+        Their labels.
+    z : array_like of shape (m, p)
+        The points to classify.
+    k : int
+        How many neighbours vote. Equally distant rows count in their order, and while the vote
+        is tied, k shrinks.
+
+    Returns
+    -------
+    ndarray or Categorical of shape (m,)
+        The commonest label among each point's neighbours.
+
+    Notes
+    -----
+    Unlike R's, the labels have the type of `y`, and the columns of data frames are matched by name.
+
+    Examples
+    --------
+    >>> iris = datasets.iris()
+    >>> pyport.knn(iris.iloc[:, :4], iris.Species, [[6.0, 2.9, 4.5, 1.5]], k=5).tolist()
+    ['versicolor']
     """
-    return _predict(*inputs.knn(x, y, z, k))
+    problem = as_classification(x, y, z, k)
+    labels: Vector = problem.y[classify(*problem)]
+    return labels
 
 
-def knn_1(x: Data, y: Data, z: Data, k: int) -> Any:
-    """`knn` for the one point z."""
-    return _predict(*inputs.knn(x, y, z, k, is_point=True))[0]
+def knn_1(x: Data, y: Data, z: Data, k: int) -> Hashable:
+    """Classify one point by its k nearest rows of `x`, as the book's `knn.1` does in R.
 
+    Parameters
+    ----------
+    x : array_like of shape (n, p)
+        The training points.
+    y : array_like of shape (n,)
+        Their labels.
+    z : array_like of shape (p,)
+        The point to classify. A Series or a dict is matched to the columns of `x` by name.
+    k : int
+        How many neighbours vote, by the rules of `knn`.
 
-def _predict(x: Floats, y: Any, z: Floats, k: int) -> Any:
-    winners, ks = np.empty(len(z), np.int64), np.array([k])
-    # Few queries see few of the labels, so only those are coded.
-    ballot = Ballot(y, len(z) * k) if len(z) * k * 10 > len(y) else None
+    Returns
+    -------
+    label
+        The commonest label. It has the type of `y`, where R's is a string.
 
-    def vote(queries: Array, rows: Ints) -> None:
-        if ballot:
-            winners[queries] = ballot.winners(rows, ks)[0]
-        else:
-            seen = np.arange(rows.size).reshape(rows.shape)
-            winners[queries] = rows.take(Ballot(y[rows.ravel()], rows.size).winners(seen, ks)[0])
-
-    search(x, z, k, by_svd, vote, ballot.is_decided if ballot else None)
-    return y[winners]
+    Examples
+    --------
+    >>> iris = datasets.iris()
+    >>> pyport.knn_1(iris.iloc[:, :4], iris.Species, [6.0, 2.9, 4.5, 1.5], k=5)
+    'versicolor'
+    """
+    problem = as_classification(x, y, z, k, is_point=True)
+    label: Hashable = problem.y[classify(*problem)[0]]
+    return label
 
 
 def cv_knn(x: Data, y: Data, ks: Data, folds: Data) -> Floats:
-    """For each k in `ks`, the share of rows that `knn` on the other folds gets wrong.
+    """Cross-validate `knn` for several values of k at once.
 
-    `folds` is a count of contiguous folds, the first n mod folds one longer, or a label a row.
+    It gives what a loop over the book's `knn` gives in R, from one search for each fold.
+
+    Parameters
+    ----------
+    x : array_like of shape (n, p)
+        The points.
+    y : array_like of shape (n,)
+        Their labels.
+    ks : array_like of int
+        The values of k to try.
+    folds : int or array_like of shape (n,)
+        A count of contiguous folds, of which the first n mod `folds` are one longer, or each row's
+        fold.
+
+    Returns
+    -------
+    ndarray of shape (len(ks),)
+        For each k, the share of rows that the other folds misclassify.
+
+    Examples
+    --------
+    >>> iris = datasets.iris()
+    >>> pyport.cv_knn(iris.iloc[:, :4], iris.Species, [1, 5], folds=iris.index % 10).round(3)
+    array([0.04 , 0.033])
     """
-    points = checks.matrix("x", x)
-    checks.within_reach(points, points, by_svd)
+    points = as_matrix("x", x)
+    check_reach(points, points, squares=False)
     n = len(points)
-    labels = checks.labels("y", y, n, "x")
-    fold_of = _fold_of_each_row(folds, n)
-    sizes = np.bincount(fold_of)
-    limit = n - sizes.max(), "the rows outside the largest fold"
-    counts = np.array([whole("each of ks", k, 1, *limit) for k in vector("ks", ks).tolist()], int)
-    if not counts.size:
-        raise ValueError("ks must hold at least one k, not none.")
+    labels = as_labels("y", y, n, "x")
+    fold_of = as_fold_numbers(folds, n)
+    counts = _as_counts(ks, available=n - np.bincount(fold_of).max())
     most = int(counts.max())
     ballot = Ballot(labels, n * most)
 
-    def mistakes(queries: Array, rows: Ints) -> Array:
+    def count_mistakes(queries: Array, rows: Ints) -> Array:
         predicted = ballot.codes.take(ballot.winners(rows, counts))
-        return np.count_nonzero(predicted != ballot.codes[queries], axis=1)  # type: ignore[no-any-return]
+        return np.asarray(np.count_nonzero(predicted != ballot.codes[queries], axis=1))
 
-    def outside_own_fold(queries: Array, rows: Ints) -> Array:
-        return mistakes(queries, first_allowed(rows, fold_of[rows] != fold_of[queries], most))
-
-    def one_fold(fold: int) -> list[Array]:
-        train, test = np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)
-        known, unknown = points.take(train, axis=0), points.take(test, axis=0)
-        return search(
-            known, unknown, most, by_svd, lambda at, rows: mistakes(test[at], train[rows])
-        )
-
-    wrong = np.zeros(len(counts))
-    if sizes.max() <= _SMALL_FOLD:
-        # For small folds, leave-one-out above all, one slightly wider search serves them all.
-        wrong += sum(search(points, points, most + int(sizes.max()), by_svd, outside_own_fold))
-    else:
-        with progress("folds", len(sizes)) as advance:
-            for fold in range(len(sizes)):
-                wrong += sum(one_fold(fold))
-                advance(1)
-    return wrong / n
+    mistakes = search_other_folds(points, fold_of, most, by_svd, count_mistakes)
+    return np.asarray(np.sum(mistakes, axis=0) / n)
 
 
-def first_allowed(rows: Ints, is_allowed: Array, count: int) -> Ints:
-    """The first `count` allowed rows in each column."""
-    chosen = is_allowed & (is_allowed.cumsum(axis=0) <= count)
-    return np.ascontiguousarray(rows.T[chosen.T].reshape(-1, count).T)
-
-
-def _fold_of_each_row(folds: Data, n: int) -> Ints:
-    if np.ndim(folds) == 0:
-        sizes, repeats = zip(
-            *contiguous(n, whole("folds", folds, 2, n, "the rows of x")), strict=True
-        )
-        return np.repeat(np.arange(sum(repeats)), np.repeat(sizes, repeats))
-    fold_of, names = pd.factorize(checks.labels("folds", folds, n, "x"))
-    if len(names) < 2:
-        raise ValueError(f"folds must name at least 2 folds, not only {names[0]!r}.")
-    return fold_of  # type: ignore[no-any-return]
+def _as_counts(ks: Data, available: int) -> Ints:
+    given = as_vector("ks", ks).tolist()
+    if not given:
+        raise ValueError("ks must hold at least one k, not none.")
+    of = "the rows outside the largest fold"
+    return np.array([as_integer("each of ks", k, 1, available, of) for k in given])

@@ -1,19 +1,21 @@
 """The article's classifier of points (x1, x2) into 0 and 1, on the shared search."""
 
-from typing import Any
-
 import numpy as np
+import pandas as pd
 
 from pyport.base import mean, without
-from pyport.base.arguments import Array, Data, Floats, Ints, vector, whole
 from pyport.engines.neighbours.distances import in_plane
 from pyport.engines.neighbours.exact import search
 from pyport.engines.results import CountKResult
-from pyport.shared import checks, inputs
+from pyport.validation.arrays import as_finite_vector
+from pyport.validation.plane import as_plane, as_plane_fold, as_plane_query
+from pyport.validation.points import check_reach
+from pyport.validation.scalars import as_integer
+from pyport.validation.types import Array, Data, Floats, Ints
 
 
-def _is_majority(labels: Array) -> Any:
-    return 2 * labels.sum(axis=0) >= len(labels)
+def _is_majority(labels: Array) -> Array:
+    return np.asarray(2 * labels.sum(axis=0) >= len(labels))
 
 
 def _votes(points: Floats, labels: Floats, queries: Floats, k: int) -> Ints:
@@ -22,45 +24,110 @@ def _votes(points: Floats, labels: Floats, queries: Floats, k: int) -> Ints:
     def vote(at: Array, rows: Ints) -> None:
         results[at] = _is_majority(labels.take(rows))
 
-    def is_decided(rows: Ints, sure: Ints) -> Any:
-        is_sure, known = np.arange(k)[:, None] < sure, labels.take(rows)
-        return _is_majority(np.where(is_sure, known, 0)) == _is_majority(
-            np.where(is_sure, known, 1)
-        )
+    def is_decided(rows: Ints, sure: Ints) -> Array:
+        is_sure = np.arange(k)[:, None] < sure
+        if_others_are_0 = _is_majority(np.where(is_sure, labels.take(rows), 0))
+        if_others_are_1 = _is_majority(np.where(is_sure, labels.take(rows), 1))
+        return np.asarray(if_others_are_0 == if_others_are_1)
 
     search(points, queries, k, in_plane, vote, is_decided)
     return results
 
 
-def count_k(df: Any, p: Data, q: Data, k: int) -> CountKResult:
-    """The k rows of df (columns x1, x2, y) nearest to (p, q), and their vote; a tie gives 1.
+def count_k(df: pd.DataFrame, p: float, q: float, k: int) -> CountKResult:
+    """Find the k rows nearest to (p, q) and their vote, as the article's `CountK` does in R.
 
-    Unlike R's, it replaces a column `ED` that df already has.
+    Parameters
+    ----------
+    df : DataFrame
+        The points in columns x1 and x2, and their labels, 0 or 1, in column y.
+    p, q : float
+        The point to classify.
+    k : int
+        How many neighbours vote.
+
+    Returns
+    -------
+    CountKResult
+        The neighbours in `.df` and their vote in `.result`. An even split gives 1.
+
+    Notes
+    -----
+    Unlike R's, it replaces a column `ED` that `df` already has.
+
+    Examples
+    --------
+    >>> pyport.count_k(datasets.knn_article(), -3.5, -0.75, 3).df.ED.round(4).tolist()
+    [0.6558, 0.728, 0.956]
     """
-    df, points, labels, point, k = inputs.plane_query(df, p, q, k)
-    distances = in_plane(points - point)
-    near = np.flatnonzero(distances <= np.partition(distances, k - 1)[k - 1])
+    plane, point, k = as_plane_query(df, p, q, k)
+    distances = in_plane(plane.points - point)
+    kth = np.partition(distances, k - 1)[k - 1]
+    near = np.flatnonzero(distances <= kth)
     rows = near[distances[near].argsort(kind="stable")[:k]]
-    return CountKResult(df.take(rows).assign(ED=distances[rows]), int(_is_majority(labels[rows])))
+    neighbours = plane.frame.take(rows).assign(ED=distances[rows])
+    return CountKResult(neighbours, int(_is_majority(plane.labels[rows])))
 
 
-def count_k_grid(df: Any, p: Data, q: Data, k: int) -> Ints:
-    """The matrix whose element [i, j] is `count_k(df, p[i], q[j], k).result`."""
-    df, points, labels = inputs.plane(df)
-    across, up = vector("p", checks.finite("p", p)), vector("q", checks.finite("q", q))
-    grid = np.empty((len(across), len(up), 2))
-    grid[..., 0], grid[..., 1] = across[:, None], up
-    checks.within_reach(points, grid.reshape(-1, 2), in_plane)
-    k = whole("k", k, 1, len(df), "the rows of df")
-    return _votes(points, labels, grid.reshape(-1, 2), k).reshape(grid.shape[:2])
+def count_k_grid(df: pd.DataFrame, p: Data, q: Data, k: int) -> Ints:
+    """Classify every point of a grid, as a double loop over the article's `CountK` does in R.
 
+    Parameters
+    ----------
+    df : DataFrame
+        The points in columns x1 and x2, and their labels, 0 or 1, in column y.
+    p, q : array_like
+        The grid's values of x1 and of x2.
+    k : int
+        How many neighbours vote.
 
-def k_fold(df: Any, k: int, index: Data) -> float:
-    """The share of the rows at the 0-based `index` that `count_k` on the other rows gets wrong.
+    Returns
+    -------
+    ndarray of shape (len(p), len(q))
+        Element [i, j] is `count_k(df, p[i], q[j], k).result`.
 
-    Unlike R's, it predicts only those rows.
+    Examples
+    --------
+    >>> pyport.count_k_grid(datasets.knn_article(), [-4, 0], [-4, 0, 4], 3).shape
+    (2, 3)
     """
-    df, k, index = inputs.k_fold(df, k, index)
-    _, points, labels = inputs.plane(df)
-    predicted = _votes(without(points, index), without(labels, index), points[index], k)
-    return float(1 - mean(predicted == labels[index]))
+    plane = as_plane(df)
+    across = as_finite_vector("p", p)
+    up = as_finite_vector("q", q)
+    k = as_integer("k", k, 1, len(plane.points), "the rows of df")
+    grid = np.column_stack([np.repeat(across, len(up)), np.tile(up, len(across))])
+    check_reach(plane.points, grid, squares=True)
+    return _votes(plane.points, plane.labels, grid, k).reshape(len(across), len(up))
+
+
+def k_fold(df: pd.DataFrame, k: int, index: Data) -> float:
+    """Compute the error rate on one held-out fold, as the article's `kFold` is meant to.
+
+    Parameters
+    ----------
+    df : DataFrame
+        The points in columns x1 and x2, and their labels, 0 or 1, in column y.
+    k : int
+        How many neighbours vote.
+    index : array_like of int
+        The 0-based positions of the held-out rows.
+
+    Returns
+    -------
+    float
+        The share of those rows that `count_k` on the other rows gets wrong.
+
+    Notes
+    -----
+    Unlike R's, it predicts only the held-out rows.
+
+    Examples
+    --------
+    >>> round(pyport.k_fold(datasets.knn_article(), 5, range(25)), 2)
+    0.2
+    """
+    plane, k, rows = as_plane_fold(df, k, index)
+    known_points = without(plane.points, rows)
+    known_labels = without(plane.labels, rows)
+    predicted = _votes(known_points, known_labels, plane.points[rows], k)
+    return float(1 - mean(predicted == plane.labels[rows]))

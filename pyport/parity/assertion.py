@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from pyport.base.random.draws import SampleKind
+from pyport.base.random.rng import SampleKind
 from pyport.parity.case import Case, Outcome
 from pyport.parity.compare import Comparison, Difference
 from pyport.parity.divergence import find_divergence

@@ -10,8 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from pyport.base.arguments import whole
-from pyport.base.random.draws import RNG, SampleKind, chosen
+from pyport.base.random.rng import RNG, SampleKind, resolve_rng
 from pyport.base.random.stream import Stream
 from pyport.parity.calls import Answer, Call
 from pyport.parity.compare import Comparison, Difference, summary
@@ -19,6 +18,7 @@ from pyport.parity.errors import ConversionError
 from pyport.parity.session import RFunction
 from pyport.parity.to_r import shifted, to_r
 from pyport.parity.values import Pair, Positions, RValue
+from pyport.validation.scalars import as_integer
 
 _SEARCHED_DRAWS = 1_000_000
 
@@ -66,7 +66,7 @@ class Case:
             )
         if self.seed is not None:
             RNG(self.seed, sample_kind=self.sample_kind)  # Refuses what R would refuse.
-            self.seed = whole("seed", self.seed, -(2**31))
+            self.seed = as_integer("seed", self.seed, -(2**31))
 
     @functools.cached_property
     def call(self) -> Call:
@@ -93,10 +93,10 @@ class Case:
     @contextmanager
     def seeded(self) -> Iterator[RNG]:
         """pyport's default stream, seeded as R's is and put back afterwards."""
-        default = chosen(None)
+        default = resolve_rng(None)
         before = vars(default).copy()
         if self.seed is not None:
-            vars(default).update(vars(RNG(self.seed, sample_kind=self.sample_kind)))
+            vars(default).update(RNG(self.seed, sample_kind=self.sample_kind).__getstate__())
         try:
             yield default
         finally:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from pyport.base.arguments import Floats
+from pyport.validation.types import Floats
 
 NA_AGAINST_NAN = "NA against NaN: return pyport.parity.NA, or pass nan_is_na=True"
 

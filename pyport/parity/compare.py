@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyport.base.arguments import Array
 from pyport.parity.causes import NA_AGAINST_NAN, numeric_cause
 from pyport.parity.r_code import r_code
 from pyport.parity.to_r import CATEGORIES, OBJECT
 from pyport.parity.values import RValue, plain_name
 from pyport.validation.missing import NA
+from pyport.validation.types import Array
 
 _LISTED_PER_VECTOR = 10
 _STRUCTURAL = {"dim", "class", "levels", CATEGORIES, OBJECT}

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from pyport.base.arguments import Array
-from pyport.base.random.draws import SampleKind
+from pyport.base.random.rng import SampleKind
 from pyport.parity.case import Case
 from pyport.parity.compare import Comparison, Difference
 from pyport.parity.session import RFunction
 from pyport.parity.to_r import shifted
 from pyport.parity.tracing import Assignment, Trace, trace_python, trace_r
 from pyport.parity.values import plain_name
+from pyport.validation.types import Array
 
 # R functions whose results are positions.
 _FINDERS = {

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyport.base.arguments import Array
 from pyport.parity.errors import ConversionError
 from pyport.parity.values import (
     MAX_DEPTH,
@@ -22,6 +21,7 @@ from pyport.parity.values import (
     as_character,
 )
 from pyport.validation.missing import NA
+from pyport.validation.types import Array
 
 # R's levels are strings, so categories of another type ride along in this attribute.
 CATEGORIES = "pyport.categories"

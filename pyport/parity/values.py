@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyport.base.arguments import Array
 from pyport.validation.missing import is_na
+from pyport.validation.types import Array
 
 NA_INTEGER = -(2**31)
 MAX_DEPTH, MAX_LIST_ITEMS, MAX_ELEMENTS = 50, 100_000, 50_000_000

@@ -6,7 +6,7 @@ import os
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from pyport.runtime.progress import progress
@@ -28,34 +28,31 @@ def thread_count() -> int:
     return int(limit) if limit.isdigit() and int(limit) else _cores()
 
 
-class _SerialBlas:
-    """Holds BLAS to one thread for as long as any thread is inside."""
+@functools.cache
+def _blas_libraries() -> Any:
+    from threadpoolctl import ThreadpoolController
 
-    def __init__(self) -> None:
-        self._lock, self._users, self._limit = threading.Lock(), 0, ExitStack()
+    return ThreadpoolController().select(user_api="blas")
 
-    @functools.cached_property
-    def _libraries(self) -> Any:
-        from threadpoolctl import ThreadpoolController
 
-        return ThreadpoolController().select(user_api="blas")
+_limiting_blas = threading.Lock()
 
-    @contextmanager
-    def __call__(self) -> Iterator[None]:
-        with self._lock:
-            if not self._users:
-                self._limit.enter_context(self._libraries.limit(limits=1))
-            self._users += 1
-        try:
+
+@contextmanager
+def serial_blas() -> Iterator[None]:
+    """Hold BLAS to one thread, so that it does not compete with ours.
+
+    The limit is process-wide, and threadpoolctl lets only the thread that set it lift it. So of
+    calls that overlap, the first one alone sets and lifts it.
+    """
+    if not _limiting_blas.acquire(blocking=False):
+        yield
+        return
+    try:
+        with _blas_libraries().limit(limits=1):
             yield
-        finally:
-            with self._lock:
-                self._users -= 1
-                if not self._users:
-                    self._limit.close()
-
-
-serial_blas = _SerialBlas()
+    finally:
+        _limiting_blas.release()
 
 
 def slices(start: int, stop: int, size: int) -> list[slice]:

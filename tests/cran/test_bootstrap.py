@@ -3,7 +3,7 @@ import pytest
 
 from pyport import base, cran, datasets
 from pyport.catalog.statistics import STATISTICS
-from pyport.cran.boot_package import bootstrap
+from pyport.cran.boot_package import plan
 from pyport.parity import Pair, assert_parity
 
 X = np.sin(np.arange(30.0))
@@ -28,7 +28,7 @@ def test_the_portfolio_lab():
 @pytest.mark.filterwarnings("ignore:An extreme")
 def test_vectorized_changes_nothing(monkeypatch, simple, strata, R):
     plain = cran.boot(X, mean, R, strata, simple, rng=base.RNG(1))
-    monkeypatch.setattr(bootstrap, "BLOCK_CELLS", 50)
+    monkeypatch.setattr(plan, "BLOCK_CELLS", 50)
     blocks = cran.boot(X, mean, R, strata, simple, vectorized=True, rng=base.RNG(1))
     assert np.array_equal(plain.t, blocks.t)
     assert cran.boot_ci(plain) == cran.boot_ci(blocks)

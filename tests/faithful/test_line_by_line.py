@@ -43,6 +43,7 @@ def test_every_variable_takes_rs_values_in_rs_order(reference, name):
     for example in generate(port, 15, seed=1):
         case = Checker(reference).case(port, example)
         theirs, ours = trace_r(case).assignments, trace_python(case, python).assignments
+        ours = [x for x in ours if not side_by_side.is_input_check(x.code)]
         assert theirs
         assert [(plain_name(x.name), x.passes) for x in theirs] == [
             (plain_name(x.name), x.passes) for x in ours

@@ -12,6 +12,7 @@ import pyport
 from pyport import base, cran, datasets, faithful
 from pyport.catalog import PORTS
 from pyport.catalog.published_ports import arrests
+from pyport.engines.least_squares import resampled
 from pyport.engines.resampling import replicates
 from pyport.fast import ols_bootstrap
 from pyport.parity import assert_parity, strategies
@@ -142,7 +143,7 @@ def test_a_statistic_of_the_wrong_shape_is_refused(f, options, message):
 @given(PORTS["bt_ols"].generated, st.sampled_from([1, 100, 2**19]))
 def test_bt_ols_is_bt_of_lm(monkeypatch, example, block):
     monkeypatch.setattr(ols_bootstrap, "BLOCK_CELLS", block)
-    monkeypatch.setattr(ols_bootstrap, "_PRODUCT_CELLS", 16)
+    monkeypatch.setattr(resampled, "_PRODUCT_CELLS", 16)
     design, y, r = example["args"]
     rtol, atol = PORTS["bt_ols"].tolerance(design, y, r)
     with warnings.catch_warnings(action="ignore"):

@@ -9,7 +9,7 @@ import pyport
 from pyport import faithful
 from pyport.catalog import PORTS
 from pyport.catalog.entries import condition
-from pyport.fast import linear
+from pyport.engines.least_squares import held_out, triangles
 from pyport.parity import assert_parity
 
 
@@ -17,8 +17,8 @@ from pyport.parity import assert_parity
 def any_size(request, monkeypatch):
     """In blocks, small inputs take the paths of large ones: Cholesky, threads, condensed folds."""
     if request.param == "in blocks":
-        monkeypatch.setattr(linear, "BLOCK_CELLS", 8)
-        monkeypatch.setattr(linear, "_CONDENSED_ABOVE", 2)
+        monkeypatch.setattr(triangles, "BLOCK_CELLS", 8)
+        monkeypatch.setattr(held_out, "_CONDENSED_ABOVE", 2)
 
 
 @given(PORTS["cv.linear"].generated)

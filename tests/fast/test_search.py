@@ -11,7 +11,7 @@ import pyport
 from pyport import base, faithful
 from pyport.catalog import inputs
 from pyport.engines.neighbours import distances, duplicates, exact, scan, tree
-from pyport.fast import classify
+from pyport.engines.neighbours import folds as folds_module
 
 SCREENS = {
     "direct": lambda x, z: (scan.DirectScan(x), np.arange(len(z))),
@@ -101,7 +101,7 @@ def test_the_grid_is_the_faithful_count_k(screen, plane, data):
 @settings(max_examples=12)
 @given(problem=inputs.classifications(most_rows=24), data=st.data())
 def test_cv_knn_is_the_faithful_knn_on_each_fold(screen, monkeypatch, small_fold, problem, data):
-    monkeypatch.setattr(classify, "_SMALL_FOLD", small_fold)
+    monkeypatch.setattr(folds_module, "_SMALL_FOLD", small_fold)
     x, y, _, _ = problem
     folds = np.arange(len(x)) % data.draw(st.integers(2, len(x)))
     ks = data.draw(st.lists(inputs.counts(np.sum(folds != 0)), min_size=1, max_size=3))

@@ -2,8 +2,8 @@
 
 import math
 
-from pyport.base.arguments import Floats
 from pyport.runtime.jit import kernel
+from pyport.validation.types import Floats
 
 # The paper's rational approximations, as (numerator, denominator) from the highest power down.
 _CENTRE = (

@@ -5,9 +5,9 @@ import math
 import numpy as np
 import pandas as pd
 
-from pyport.base.arguments import Array, Floats, Ints
 from pyport.base.random.stream import Stream
 from pyport.runtime.jit import kernel
+from pyport.validation.types import Array, Floats, Ints
 
 # Long draws go in pieces that stay in the processor's cache.
 PIECE = 2**16

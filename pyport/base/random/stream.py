@@ -1,9 +1,5 @@
 """The 32-bit words of R's Mersenne Twister, with look-ahead for rejection sampling."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,22 +12,6 @@ _LEAST_REFILL = 16 * STATE_WORDS
 # R fills the state with steps 52 to 675 of x -> 69069x + 1; step i is POWERS[i]x + OFFSETS[i].
 _POWERS = np.cumprod(np.array([1] + [69069] * 675, np.uint32), dtype=np.uint32)
 _OFFSETS = np.cumsum(_POWERS, dtype=np.uint32) - _POWERS
-
-_frozen = ContextVar("frozen", default=False)
-
-
-class DrawAttempted(BaseException):
-    """Raised inside `frozen`. It is no `Exception`, so users' handlers let it through."""
-
-
-@contextmanager
-def frozen() -> Iterator[None]:
-    """Within this block, any use of any stream raises `DrawAttempted` and moves nothing."""
-    token = _frozen.set(True)
-    try:
-        yield
-    finally:
-        _frozen.reset(token)
 
 
 @kernel(large=900_000)
@@ -76,8 +56,6 @@ class Stream:
 
     def peek(self, count: int) -> Words:
         """The next `count` words, left in the stream."""
-        if _frozen.get():
-            raise DrawAttempted
         if (short := count - len(self._ahead)) > 0:
             whole_states = -(-max(short, _LEAST_REFILL) // STATE_WORDS)
             fresh, self._state = _generate(self._state, whole_states * STATE_WORDS)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from pyport.base.arguments import Floats, Ints
 from pyport.base.random.sampling import each_with_a_uniform
 from pyport.base.random.stream import Stream
 from pyport.runtime.jit import kernel
+from pyport.validation.types import Floats, Ints
 
 _ALIAS_ABOVE = 200
 

@@ -2,7 +2,7 @@
 
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,19 +10,30 @@ import numpy as np
 import pandas as pd
 
 from pyport.base import mean, rep, sample
-from pyport.base.arguments import Floats, Ints, whole
-from pyport.base.random.draws import RNG
-from pyport.cran.boot_package.glm import Model
-from pyport.fast.linear import LeastSquares
+from pyport.base.random.rng import RNG
+from pyport.cran.boot_package.from_statsmodels import from_statsmodels
+from pyport.cran.boot_package.refits import Model, Predictions
+from pyport.engines.least_squares.held_out import LeastSquares, Run
 from pyport.runtime.progress import progress
 from pyport.runtime.threads import serial_blas
+from pyport.validation.frames import as_frame
+from pyport.validation.scalars import as_integer, check_function
+from pyport.validation.types import Floats, Ints
 
 Cost = Callable[[Floats, Floats], Any]
 
 
 @dataclass(frozen=True, eq=False)
 class CvGlm:
-    """`delta` is the cross-validated cost, then that cost adjusted for bias; `K` the folds used."""
+    """The result of `cv_glm`.
+
+    Attributes
+    ----------
+    delta : ndarray of shape (2,)
+        The cross-validated cost, and then that cost adjusted for bias.
+    K : int
+        The number of folds that were used.
+    """
 
     delta: Floats
     K: int
@@ -40,25 +51,52 @@ def cv_glm(
     *,
     rng: RNG | None = None,
 ) -> CvGlm:
-    """K-fold cross-validation, by default leave-one-out, on the random folds that R draws.
+    """Cross-validate a model on the random folds that R's `boot::cv.glm` draws.
 
-    `glmfit` is a fitted statsmodels formula model: OLS, or a Gaussian, binomial or Poisson GLM.
+    Parameters
+    ----------
+    data : DataFrame of n rows
+        The rows that `glmfit` was fitted to, with no missing values in its variables.
+    glmfit : fitted model
+        A statsmodels formula model: OLS, or a Gaussian, binomial or Poisson GLM. Whatever its
+        formula learns from the data, such as a spline's knots, is learnt again in each fold.
+    cost : callable, default the mean squared error
+        `cost(y, yhat)` returns one number. As in R, a factor's `y` is 0 for its first level and 1
+        for any other, although statsmodels codes it the other way round.
+    K : int, default n
+        The number of folds. The default leaves out one row at a time.
+    rng : RNG, optional
+        The stream to draw from, in place of the one that `set_seed` seeds.
+
+    Returns
+    -------
+    CvGlm
+        The cost in `.delta`, raw and adjusted.
+
+    Notes
+    -----
     Unlike R's, it skips an empty fold instead of giving NaN, and refuses a fold that leaves the
     design singular.
+
+    Examples
+    --------
+    >>> import statsmodels.formula.api as smf
+    >>> auto = datasets.auto()
+    >>> cran.cv_glm(auto, smf.ols("mpg ~ horsepower", auto).fit()).delta.round(5)
+    array([24.23151, 24.23114])
     """
+    check_function("cost", cost)
     caller = sys._getframe(1)
-    model = Model(
-        glmfit,
-        pd.DataFrame(data) if isinstance(data, dict) else data,
-        {**caller.f_globals, **caller.f_locals},
-    )
-    n = len(model.y)
-    K = _nearest_count(n, whole("K", n if K is None else K, 2, n, "the rows of data"))
-    fold_of = sample(rep(np.arange(K), -(-n // K)), n, rng=rng)
+    names = {**caller.f_globals, **caller.f_locals}
+    model = from_statsmodels(glmfit, as_frame("data", data), names)
+    n = len(model.problem.y)
+    K = _nearest_count(n, as_integer("K", n if K is None else K, 2, n, "the rows of data"))
+    fold_of = np.asarray(sample(rep(np.arange(K), -(-n // K)), n, rng=rng))
     with serial_blas():
-        if not (model.is_linear and model.has_fixed_design):
-            return CvGlm(_delta(model.y, fold_of, cost, model.fitted(), _refits(model, fold_of)), K)
-        return CvGlm(_linear_delta(model, fold_of, cost), K)
+        if model.is_least_squares:
+            return CvGlm(_delta_from_one_fit(model, fold_of, cost), K)
+        refits = _refits(model, fold_of)
+        return CvGlm(_delta(model.problem.y, fold_of, cost, model.fitted(), refits), K)
 
 
 def _nearest_count(n: int, wanted: int) -> int:
@@ -71,47 +109,49 @@ def _nearest_count(n: int, wanted: int) -> int:
     return nearest
 
 
-def _refits(model: Model, fold_of: Ints) -> Iterator[tuple[Floats, Floats]]:
-    return (model.predictions_without(fold_of == fold, fold) for fold in np.unique(fold_of))
+def _refits(model: Model, fold_of: Ints) -> Iterator[Predictions]:
+    rank = model.estimable().shape[1]
+    for fold in np.unique(fold_of):
+        yield model.refit(fold_of == fold, fold, rank)
 
 
 def _delta(
-    y: Floats,
-    fold_of: Ints,
-    cost: Cost,
-    fitted: Floats,
-    predictions: Iterator[tuple[Floats, Floats]],
+    y: Floats, fold_of: Ints, cost: Cost, fitted: Floats, refits: Iterable[Predictions]
 ) -> Floats:
-    """`predictions` gives each fold's model's predictions for that fold and for all rows."""
-    raw, adjustment = 0.0, float(cost(y.copy(), fitted))
+    raw = 0.0
+    adjustment = float(cost(y.copy(), fitted))
     folds = np.unique(fold_of)
     with progress("folds", len(folds)) as advance:
-        for fold, (held_out, everywhere) in zip(folds, predictions, strict=True):
-            share = len(held_out) / len(y)
-            raw += share * float(cost(y[fold_of == fold], held_out))
-            adjustment -= share * float(cost(y.copy(), everywhere))
+        for fold, predictions in zip(folds, refits, strict=True):
+            share = len(predictions.held_out) / len(y)
+            raw += share * float(cost(y[fold_of == fold], predictions.held_out))
+            adjustment -= share * float(cost(y.copy(), predictions.everywhere))
             advance(1)
     return np.array([raw, raw + adjustment])
 
 
-def _linear_delta(model: Model, fold_of: Ints, cost: Cost) -> Floats:
-    """Every fold's model follows from the one fit and the fold's held-out residuals."""
-    n, sizes = len(fold_of), np.bincount(fold_of)
-    folds = np.flatnonzero(sizes)[sizes[sizes > 0].argsort(kind="stable")]
-    order = np.lexsort((fold_of, sizes[fold_of]))
-    fit = LeastSquares(model.X[order], model.y[order])
-    runs = list(
-        zip(*(x.tolist() for x in np.unique(sizes[folds], return_counts=True)), strict=True)
-    )
-    residuals = fit.held_out(runs, folds)
+def _delta_from_one_fit(model: Model, fold_of: Ints, cost: Cost) -> Floats:
+    """Derive every fold's model from the fit to all rows and the fold's held-out residuals."""
+    X = model.estimable()
+    y = model.problem.y
+    n = len(y)
+    # The engine takes folds of one size together, so rows are sorted by their fold's size.
+    size_of = np.bincount(fold_of)
+    rows = np.lexsort((fold_of, size_of[fold_of]))
+    folds = pd.unique(fold_of[rows])
+    sizes = size_of[folds]
+    distinct_sizes, counts = np.unique(sizes, return_counts=True)
+    fit = LeastSquares(X[rows], y[rows])
+    residuals = fit.held_out(list(map(Run, distinct_sizes.tolist(), counts.tolist())), folds)
     # In the orthonormal basis, leaving a fold out moves the coefficients by minus these.
-    starts = np.cumsum(sizes[folds]) - sizes[folds]
-    shifts = np.add.reduceat(fit.X @ fit.to_basis * residuals[:, None], starts)
+    shifts = np.add.reduceat(fit.X @ fit.to_basis * residuals[:, None], np.cumsum(sizes) - sizes)
     if cost is squared_error:
         raw = residuals @ residuals / n
-        return np.array([raw, raw - sizes[folds] @ np.square(shifts).sum(axis=1) / n**2])
-    everywhere = (model.X @ (fit.coefficients - fit.to_basis @ shifts[i]) for i in folds.argsort())
-    pairs = (
-        (each[fold_of == fold], each) for fold, each in zip(np.sort(folds), everywhere, strict=True)
-    )
-    return _delta(model.y, fold_of, cost, model.X @ fit.coefficients, pairs)
+        return np.array([raw, raw - sizes @ np.square(shifts).sum(axis=1) / n**2])
+
+    def refits() -> Iterator[Predictions]:
+        for i in folds.argsort():
+            everywhere = X @ (fit.coefficients - fit.to_basis @ shifts[i])
+            yield Predictions(everywhere[fold_of == folds[i]], everywhere)
+
+    return _delta(y, fold_of, cost, X @ fit.coefficients, refits())

@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 
 from pyport.base import lm_coef, mean, sd, sum
-from pyport.base.arguments import Array, Floats, whole
 from pyport.base.random.normal import normal_quantiles
 from pyport.cran.boot_package.bootstrap import Boot
 from pyport.engines.resampling.replicates import BLOCK_CELLS
 from pyport.runtime.progress import progress
 from pyport.runtime.threads import serial_blas, slices
-from pyport.shared import checks
 from pyport.validation.options import refuse_unsupported
+from pyport.validation.scalars import as_integer, as_number
+from pyport.validation.types import Array, Floats
 
 _TYPES = ("norm", "basic", "perc", "bca")
 _UNSUPPORTED = dict.fromkeys(["var_t0", "var_t", "t0", "t", "L", "h", "hdot", "hinv"])
@@ -48,10 +48,10 @@ def boot_ci(
         raise TypeError(f"boot_ci has no argument {next(iter(options))!r}.")
     if not isinstance(b, Boot):
         raise TypeError(f"b must be a result of pyport.cran.boot, not {b!r}.")
-    if not 0 < (conf := checks.number("conf", conf)) < 1:
+    if not 0 < (conf := as_number("conf", conf)) < 1:
         raise ValueError(f"conf must be between 0 and 1, not {conf}.")
-    index = whole("index", index, 0, len(b.t0) - 1, "the statistic's last element")
-    t0, is_finite = float(b.t0[index]), np.isfinite(b.t[:, index])
+    index = as_integer("index", index, 0, len(b.t0) - 1, "the statistic's last element")
+    t0, is_finite = float(np.asarray(b.t0)[index]), np.isfinite(b.t[:, index])
     t = b.t[is_finite, index]
     if len(t) < 2 or t.min() == t.max() or np.abs(t - mean(t)).max() < min(1e-8, mean(t) / 1e6):
         raise ValueError(
@@ -124,7 +124,7 @@ def _influence(b: Boot, index: int, is_finite: Array) -> Floats:
     for rows in plan.strata:
         sizes[rows] = len(rows)
     if plan.n > plan.R:
-        return np.asarray((sizes - 1) * (b.t0[index] - _jackknife(b, index)))
+        return np.asarray((sizes - 1) * (np.asarray(b.t0)[index] - _jackknife(b, index)))
     # Within a stratum the counts add up to its size, so its first row is left out.
     free = np.concatenate([rows[1:] for rows in plan.strata])
     design = np.ones((np.count_nonzero(is_finite), len(free) + 1))
@@ -145,18 +145,20 @@ def _jackknife(b: Boot, index: int) -> Floats:
             others = np.arange(n - 1) + (
                 np.arange(n - 1) >= np.arange(block.start, block.stop)[:, None]
             )
-            values[block] = b._statistic(others).reshape(len(others), -1, order="F")[:, index]
+            values[block] = b._statistic.on_block(others).reshape(len(others), -1, order="F")[
+                :, index
+            ]
             advance(len(others))
     return values
 
 
 def _counts(b: Boot) -> Array:
     """How often each row is in each resample."""
-    plan, rng = b._plan, copy.deepcopy(b._start)
+    plan, rng = b._plan, copy.copy(b._start)
     draw = plan.drawer(rng)
     counts = np.empty((plan.R, plan.n), np.min_scalar_type(plan.n))
     for block in slices(0, plan.R, max(BLOCK_CELLS // plan.n, 1)):
-        cells = draw(block) + plan.n * np.arange(block.stop - block.start)[:, None]
+        cells = draw(rng, block) + plan.n * np.arange(block.stop - block.start)[:, None]
         counts[block] = np.bincount(cells.ravel(), minlength=cells.size).reshape(cells.shape)
     if plan.simple and rng.stream.position - b._start.stream.position != b._draws:
         raise ValueError("BCa needs simple=False when the statistic draws random numbers.")

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pyport.base.arguments import Floats, Ints
 from pyport.runtime.jit import kernel
+from pyport.validation.types import Floats, Ints
 
 # Squared distances this close to the kth count as tied with it.
 ABOVE, BELOW = 1 + 1e-4, 1 - 1e-4

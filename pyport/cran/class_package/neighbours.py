@@ -9,15 +9,19 @@ import numpy as np
 import pandas as pd
 
 from pyport.base import factor
-from pyport.base.arguments import Array, Data, Floats, Ints, whole
-from pyport.base.random.draws import RNG, chosen
+from pyport.base.random.rng import RNG, resolve_rng
 from pyport.cran.class_package.election import ABOVE, BELOW, elect, shortlist
 from pyport.engines.neighbours import distances
 from pyport.engines.neighbours.exact import search
-from pyport.fast.classify import first_allowed
+from pyport.engines.neighbours.folds import first_allowed
 from pyport.runtime.progress import progress
 from pyport.runtime.threads import slices
-from pyport.shared import checks
+from pyport.validation.arrays import as_matrix
+from pyport.validation.frames import to_pandas
+from pyport.validation.labels import as_labels
+from pyport.validation.points import as_queries, check_reach, column_names
+from pyport.validation.scalars import as_count, as_integer
+from pyport.validation.types import Array, Data, Floats, Ints
 
 # Rows found beyond the kth. Only a query whose ties outrun them needs R's full scan.
 _SPARE = 8
@@ -34,10 +38,13 @@ def knn(
     Returns a Categorical, missing where fewer than `l` votes agree; with `prob`, that and each
     winner's share of the votes. Unlike R's, it matches data frames' columns by name.
     """
-    x = checks.matrix("train", train)
+    train = to_pandas(train)
+    x = as_matrix("train", train)
     is_point = np.ndim(test) == 0 or (np.ndim(test) == 1 and x.shape[1] > 1)
-    z = checks.queries("test", test, train, x.shape[1], is_point)
-    return _Classifier(x, z, cl, k, leaves_out_self=False).decide(l, prob, use_all, chosen(rng))
+    z = as_queries("test", test, column_names(train), x.shape[1], is_point)
+    return _Classifier(x, z, cl, k, leaves_out_self=False).decide(
+        l, prob, use_all, resolve_rng(rng)
+    )
 
 
 def knn_cv(
@@ -45,25 +52,26 @@ def knn_cv(
     *, rng: RNG | None = None,
 ) -> Any:  # fmt: skip
     """`knn` for each row of `train`, from all the other rows."""
-    x = checks.matrix("train", train, least_rows=2)
-    return _Classifier(x, x, cl, k, leaves_out_self=True).decide(l, prob, use_all, chosen(rng))
+    x = as_matrix("train", train, least_rows=2)
+    return _Classifier(x, x, cl, k, leaves_out_self=True).decide(l, prob, use_all, resolve_rng(rng))
 
 
 class _Classifier:
     def __init__(self, x: Floats, z: Floats, cl: Data, k: int, leaves_out_self: bool) -> None:
-        checks.within_reach(x, z, distances.squared)
-        labels = checks.labels("cl", cl, len(x), "train")
+        check_reach(x, z, squares=True)
+        labels = as_labels("cl", cl, len(x), "train")
         self.labels = labels if isinstance(labels, pd.Categorical) else factor(labels)
         self.x, self.z, self.leaves_out_self = x, z, leaves_out_self
         self.available = len(x) - leaves_out_self
-        self.k = min(whole("k", k, 1), self.available)
+        k = as_count("k", k, 1)
+        self.k = min(k, self.available)
         if self.k < k:
             warnings.warn(
                 f"k = {k} exceeds the {self.k} rows that can vote; using {self.k}.", stacklevel=3
             )
 
     def decide(self, least: int, prob: bool, use_all: bool, rng: RNG) -> Any:
-        least, count, levels = whole("l", least, 0), len(self.z), len(self.labels.categories)
+        least, count, levels = as_integer("l", least, 0), len(self.z), len(self.labels.categories)
         classes, extras, certain, needs_scan = self._voters()
         winners, shares = np.empty(count, np.int64), np.empty(count)
         elect.admits(count * (self.k + levels))
@@ -81,7 +89,7 @@ class _Classifier:
         scan = functools.lru_cache(_REMEMBERED_SCANS)(self._scan)
         scanned = np.flatnonzero(needs_scan).tolist()
         size = max(_BLOCK_CELLS // (levels + classes.shape[1]), 1)
-        with progress("votes", count) as advance:
+        with rng.lock, progress("votes", count) as advance:
             for previous, query in itertools.pairwise([-1, *scanned, count]):
                 for block in slices(previous + 1, query, size):
                     hold(block, classes[block], extras[block], certain[block])

@@ -3,10 +3,14 @@
 They agree to a few ulps, and those ulps decide the order of tied neighbours.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
-from pyport.base.arguments import Floats
 from pyport.base.linalg import spectral_norms
+from pyport.validation.types import Floats
+
+Distance = Callable[[Floats], Floats]
 
 
 def by_svd(differences: Floats) -> Floats:

@@ -6,8 +6,8 @@ import math
 import numpy as np
 import pandas as pd
 
-from pyport.base.arguments import Array, Floats, Ints
 from pyport.runtime.threads import slices
+from pyport.validation.types import Array, Floats, Ints
 
 _BLOCK_CELLS = 2**16
 

@@ -7,13 +7,15 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from pyport.base.arguments import Array, Floats, Ints
+from pyport.engines.neighbours.distances import Distance
 from pyport.engines.neighbours.duplicates import distinct, needed_rows
 from pyport.engines.neighbours.scan import DirectScan, ProductScan
 from pyport.engines.neighbours.screen import Screen
 from pyport.runtime.jit import Gate
 from pyport.runtime.threads import run, slices
-from pyport.shared.checks import SAFE_SIZE, Distance, magnitude
+from pyport.validation.arrays import magnitude
+from pyport.validation.points import SAFE_SIZE
+from pyport.validation.types import Array, Floats, Ints
 
 Result = TypeVar("Result")
 

@@ -5,9 +5,9 @@ import math
 
 import numpy as np
 
-from pyport.base.arguments import Array, Floats, Ints
 from pyport.engines.neighbours.screen import LEAST, Screen, Shortlist, rounding_error, row_mask
 from pyport.runtime.threads import run, slices
+from pyport.validation.types import Array, Floats, Ints
 
 TILE_CELLS = 2**16
 PRODUCT_BYTES = 24 * 2**20

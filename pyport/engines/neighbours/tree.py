@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from pyport.base.arguments import Array, Floats, Ints
 from pyport.engines.neighbours.lanes import (
     LANES,
     any_below,
@@ -20,6 +19,7 @@ from pyport.engines.neighbours.lanes import (
 )
 from pyport.engines.neighbours.screen import LEAST, Screen, Shortlist, rounding_error, row_mask
 from pyport.runtime.jit import compiled
+from pyport.validation.types import Array, Floats, Ints
 
 LEAF_ROWS = 48
 _SAMPLED = 8

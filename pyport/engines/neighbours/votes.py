@@ -5,10 +5,12 @@ highest count, so one pass from the nearest neighbour outwards gives the winner 
 """
 
 import numpy as np
-import pandas as pd
 
-from pyport.base.arguments import Array, Data, Ints
+from pyport.engines.neighbours.distances import by_svd
+from pyport.engines.neighbours.exact import search
 from pyport.runtime.jit import kernel
+from pyport.validation.labels import code_labels
+from pyport.validation.types import Array, Floats, Ints, Vector
 
 
 @kernel(large=20_000)
@@ -29,8 +31,8 @@ def _tally(codes: Ints, counts: Ints, leaders: Ints, leads: Ints) -> None:
 class Ballot:
     """The training labels as integer `codes`, ready for about `votes` votes."""
 
-    def __init__(self, labels: Data, votes: int) -> None:
-        self.codes, classes = pd.factorize(labels)  # type: ignore[call-overload]
+    def __init__(self, labels: Vector, votes: int) -> None:
+        self.codes, classes = code_labels(labels)
         self._classes = len(classes)
         _tally.admits(votes)
 
@@ -49,3 +51,24 @@ class Ballot:
         """Whether the first `sure` neighbours give a lead that no others could make up."""
         lead = self.count(rows)[1][sure - 1, np.arange(len(sure))]
         return np.asarray((sure > 0) & (lead > len(rows) - sure))
+
+
+def classify(x: Floats, y: Vector, z: Floats, k: int) -> Ints:
+    """Return, for each row of z, a row of x that has the winning label."""
+    winners = np.empty(len(z), np.int64)
+    ks = np.array([k])
+
+    def vote_among_few(queries: Array, rows: Ints) -> None:
+        seen = np.arange(rows.size).reshape(rows.shape)
+        winners[queries] = rows.take(Ballot(y[rows.ravel()], rows.size).winners(seen, ks)[0])
+
+    def vote(queries: Array, rows: Ints) -> None:
+        winners[queries] = ballot.winners(rows, ks)[0]
+
+    if len(z) * k * 10 <= len(y):
+        # Few queries see few of the labels, so only those are coded.
+        search(x, z, k, by_svd, vote_among_few)
+    else:
+        ballot = Ballot(y, len(z) * k)
+        search(x, z, k, by_svd, vote, ballot.is_decided)
+    return winners

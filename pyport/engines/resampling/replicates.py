@@ -1,162 +1,169 @@
 """Evaluates a statistic on many resamples, in blocks or in parallel, in R's order of draws.
 
-Resamples are drawn ahead while the statistic runs with every stream frozen. If it tries to draw,
-the stream is wound back and the rest run one at a time, interleaved as in R.
+Resamples are drawn ahead from a copy of the stream, while the statistic runs with every stream
+frozen. The real stream moves on as each batch is finished. If the statistic tries to draw, the rest
+run one at a time, so that its draws fall between those of the resamples, as they do in R.
 """
 
 import copy
-from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
-from dataclasses import dataclass
-from typing import Any
+import functools
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from typing import NamedTuple
 
 import numpy as np
 
-from pyport.base.arguments import Floats, Ints
-from pyport.base.random.draws import RNG
-from pyport.base.random.stream import DrawAttempted, Stream, frozen
+from pyport.base.random.rng import RNG, DrawAttempted, frozen
+from pyport.base.random.stream import Stream, twist
+from pyport.engines.resampling.other_generators import GeneratorWatch
+from pyport.engines.resampling.statistic import Statistic
 from pyport.runtime.progress import progress
 from pyport.runtime.threads import ahead, slices
-from pyport.shared import inputs
+from pyport.validation.types import Floats, Ints
 
 # A block's index, and what the statistic gathers with it, should stay in the processor's cache.
 BLOCK_CELLS = 2**16
 _TASK_CELLS = 2**20
 
 # Gives the resamples whose numbers are in a slice, one in each row. Slices come in order.
-Draw = Callable[[slice], Ints]
+Draw = Callable[[RNG, slice], Ints]
+Advance = Callable[[int], None]
 
 
-@dataclass
-class Evaluator:
-    """A statistic with its data. `shape` is that of its value on the data as given."""
+class Replicates(NamedTuple):
+    original: Floats
+    values: Floats
 
-    name: str
-    function: inputs.Statistic
-    data: Any
-    vectorized: bool
-    shape: tuple[int, ...] | None = None
 
-    def original(self) -> Floats:
-        (value,) = self(np.arange(self.data.shape[0])[None])
-        if not value.size:
-            raise ValueError(f"{self.name} must return at least one number, not none.")
-        self.shape = value.shape
-        return value  # type: ignore[no-any-return]
-
-    def __call__(self, block: Ints) -> Floats:
-        """The statistic for each row of `block`."""
-        if not self.vectorized:
-            return self._stacked([self._one(index) for index in block])
-        values = inputs.statistic_values(self.name, self.function(self.data, block))
-        if values.shape[:1] != block.shape[:1]:
-            raise ValueError(
-                f"With vectorized=True, {self.name} must return a value or a row for each of the "
-                f"{len(block)} rows of index, not an array of shape {values.shape}."
-            )
-        return self._like_original(values.copy())
-
-    def _one(self, index: Ints) -> Any:
-        value = self.function(self.data, index)
-        # The copy guards against a statistic that reuses its output array.
-        return (
-            value if isinstance(value, float) else inputs.statistic_values(self.name, value).copy()
-        )
-
-    def _stacked(self, values: list[Any]) -> Floats:
-        try:
-            return (
-                self._like_original(np.array(values))
-                if values
-                else np.empty((0, *(self.shape or ())))
-            )
-        except ValueError:
-            return np.concatenate([self._like_original(np.array([value])) for value in values])
-
-    def _like_original(self, values: Floats) -> Floats:
-        if self.shape not in (None, values.shape[1:]):
-            raise ValueError(
-                f"{self.name} must return the same shape for every resample, but gave "
-                f"{self.shape} and then {values.shape[1:]}."
-            )
-        return values
-
-    def until_it_draws(self, block: Ints, advance: Callable[[int], None] | None = None) -> Floats:
-        """The statistic for as many leading rows of `block` as need no random numbers."""
-        step = max(BLOCK_CELLS // block.shape[1], 1) if self.vectorized else 1
-        done: list[Any] = []
-        with frozen(), suppress(DrawAttempted):
-            for start in range(0, len(block), step):
-                if self.vectorized:
-                    done.extend(self(block[start : start + step]))
-                else:
-                    done.append(self._one(block[start]))
-                if advance:
-                    advance(min(step, len(block) - start))
-        return self._stacked(done)
+def draw_in_turn(n: int, rng: RNG, numbers: slice) -> Ints:
+    """Draw resamples of n rows one after another."""
+    twist.admits(n * (numbers.stop - numbers.start))
+    return rng.positions(n, (numbers.stop - numbers.start) * n).reshape(-1, n)
 
 
 def replicate(
-    statistic: Evaluator, count: int, draw: Draw, rng: RNG, n_jobs: int | None
-) -> tuple[Floats, Floats]:
-    """The statistic on the data as given, and on each of `count` resamples."""
-    before = rng.stream.position
+    statistic: Statistic, count: int, draw: Draw, rng: RNG, n_jobs: int | None
+) -> Replicates:
+    """Evaluate the statistic on the data as given, and on each of `count` resamples."""
+    watch = None if n_jobs in (None, 1) else GeneratorWatch(in_worker=False)
+    position = rng.stream.position
     original = statistic.original()
-    replicates = np.empty((count, *original.shape))
+    if watch and watch.saw_draws():
+        n_jobs = None
+    values = np.empty((count, *original.shape))
     done = 0
     with progress("resamples", count) as advance:
-        if rng.stream.position == before:
-            done = _draw_ahead(statistic, replicates, draw, rng, n_jobs, advance)
+        if rng.stream.position == position:
+            with _workers(statistic, count, n_jobs, advance) as workers:
+                done = _draw_ahead(workers, values, draw, rng)
         for turn in slices(done, count, 1):
-            replicates[turn] = statistic(draw(turn))
+            values[turn] = statistic.on_block(draw(rng, turn))
             advance(1)
-    return original, replicates
+    return Replicates(original, values)
 
 
-def _draw_ahead(
-    statistic: Evaluator,
-    out: Floats,
-    draw: Draw,
-    rng: RNG,
-    n_jobs: int | None,
-    advance: Callable[[int], None],
-) -> int:
-    """Fill `out` until the statistic tries to draw, and return how many rows that made."""
-    n, count = statistic.data.shape[0], len(out)
-    with ExitStack() as cleanup:
-        if n_jobs in (None, 1):
-            tasks, size = 1, max(_TASK_CELLS // n, 1)
-
-            def evaluate(blocks: list[Ints]) -> list[Floats]:
-                return [statistic.until_it_draws(block, advance) for block in blocks]
-
+def _until_it_draws(statistic: Statistic, block: Ints, advance: Advance) -> list[Floats | float]:
+    """Evaluate as many leading rows of `block` as need none of pyport's random numbers."""
+    values: list[Floats | float] = []
+    with frozen(), suppress(DrawAttempted):
+        if statistic.vectorized:
+            for rows in slices(0, len(block), max(BLOCK_CELLS // statistic.n, 1)):
+                values.extend(statistic.on_block(block[rows]))
+                advance(rows.stop - rows.start)
         else:
-            import joblib
+            for index in block:
+                values.append(statistic.on_resample(index))
+                advance(1)
+    return values
 
-            pool = cleanup.enter_context(joblib.Parallel(n_jobs, batch_size=1, max_nbytes=None))
-            tasks = 2 * joblib.effective_n_jobs(n_jobs)
-            size = max(min(_TASK_CELLS // n, -(-count // (4 * tasks))), 1)
 
-            def evaluate(blocks: list[Ints]) -> list[Floats]:
-                results: list[Floats] = pool(map(joblib.delayed(statistic.until_it_draws), blocks))
-                advance(sum(map(len, results)))
-                return results
+def _in_worker(statistic: Statistic, block: Ints) -> list[Floats | float]:
+    watch = GeneratorWatch(in_worker=True)
+    values = _until_it_draws(statistic, block, advance=lambda count: None)
+    return [] if watch.saw_draws() else values
 
-        def drawn(batch: slice) -> tuple[Stream, list[Ints]]:
-            return copy.copy(rng.stream), list(map(draw, slices(batch.start, batch.stop, size)))
 
-        # The first draw is made on this thread, so a bootstrap inside a frozen statistic stops.
-        batches = cleanup.enter_context(closing(ahead(drawn, slices(0, count, tasks * size))))
-        done = 0
-        for snapshot, blocks in batches:
-            start = done
-            for block, values in zip(blocks, evaluate(blocks), strict=True):
-                out[done : done + len(values)] = values
-                done += len(values)
-                if len(values) < len(block):
-                    batches.close()  # Waits for the draw under way.
-                    rng.stream = snapshot
-                    for finished in slices(start, done, size):
-                        draw(finished)
-                    return done
-    return count
+class _Workers(NamedTuple):
+    """`evaluate` takes a batch of up to `tasks` blocks, each of up to `block_rows` resamples."""
+
+    evaluate: Callable[[list[Ints]], list[list[Floats | float]]]
+    tasks: int
+    block_rows: int
+
+
+@contextmanager
+def _workers(
+    statistic: Statistic, count: int, n_jobs: int | None, advance: Advance
+) -> Iterator[_Workers]:
+    most_rows = max(_TASK_CELLS // statistic.n, 1)
+    if n_jobs in (None, 1):
+        here = functools.partial(_until_it_draws, statistic, advance=advance)
+        yield _Workers(lambda blocks: list(map(here, blocks)), 1, most_rows)
+        return
+    import joblib
+
+    with joblib.Parallel(n_jobs, batch_size=1, max_nbytes=None) as pool:
+
+        def evaluate(blocks: list[Ints]) -> list[list[Floats | float]]:
+            results = list(pool(joblib.delayed(_in_worker)(statistic, block) for block in blocks))
+            advance(sum(map(len, results)))
+            return results
+
+        tasks = 2 * joblib.effective_n_jobs(n_jobs)
+        yield _Workers(evaluate, tasks, min(most_rows, -(-count // (2 * tasks))))
+
+
+class _Batch(NamedTuple):
+    numbers: slice
+    blocks: list[Ints]
+    # The stream before these resamples and after them.
+    before: RNG
+    after: RNG
+
+
+def _draw_ahead(workers: _Workers, out: Floats, draw: Draw, rng: RNG) -> int:
+    """Fill `out` until the statistic tries to draw, and return how many rows that made."""
+    with rng.lock:
+        private = copy.copy(rng)
+        expected = _Place(rng.stream, rng.stream.position)
+
+    def draw_batch(numbers: slice) -> _Batch:
+        before = copy.copy(private)
+        parts = slices(numbers.start, numbers.stop, workers.block_rows)
+        blocks = [draw(private, part) for part in parts]
+        return _Batch(numbers, blocks, before, copy.copy(private))
+
+    jobs = slices(0, len(out), workers.tasks * workers.block_rows)
+    with closing(ahead(draw_batch, jobs)) as batches:
+        for batch in batches:
+            done = _store(workers.evaluate(batch.blocks), batch, out)
+            reached = batch.after
+            if done < batch.numbers.stop:
+                reached = batch.before
+                for part in slices(batch.numbers.start, done, workers.block_rows):
+                    draw(reached, part)
+            with rng.lock:
+                if expected != _Place(rng.stream, rng.stream.position):
+                    return int(batch.numbers.start)  # Another thread has taken these draws.
+                rng.stream = reached.stream
+                expected = _Place(rng.stream, rng.stream.position)
+            if done < batch.numbers.stop:
+                return done
+    return len(out)
+
+
+class _Place(NamedTuple):
+    stream: Stream
+    position: int
+
+
+def _store(results: list[list[Floats | float]], batch: _Batch, out: Floats) -> int:
+    """Store the values up to the first that is missing, and return that one's number."""
+    done: int = batch.numbers.start
+    for block, values in zip(batch.blocks, results, strict=True):
+        if values:
+            out[done : done + len(values)] = values
+        done += len(values)
+        if len(values) < len(block):
+            break
+    return done

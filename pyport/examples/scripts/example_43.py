@@ -11,8 +11,8 @@ import pandas as pd
 
 from pyport import bt, datasets, plots
 from pyport.base import cov, set_seed, var
-from pyport.base.arguments import Ints
 from pyport.faithful import func_1
+from pyport.validation.types import Ints
 
 
 def islr_weight(data: pd.DataFrame, index: Ints) -> float:

@@ -1,0 +1,1 @@
+"""R's linear and generalized linear models."""

@@ -1,0 +1,251 @@
+"""A fitted statsmodels formula model, as the model that R's `glm` would have fitted."""
+
+import ast
+import functools
+import re
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyport.base import factor
+from pyport.base.models.families import Binomial, Family, Gaussian, Poisson
+from pyport.base.models.fitting import Problem, fit_glm
+from pyport.base.models.splines import bs
+from pyport.cran.boot_package.refits import Designs, Model
+from pyport.validation.types import Bools, Floats
+
+_FAMILIES: dict[str, type[Family]] = {
+    "Gaussian": Gaussian,
+    "Binomial": Binomial,
+    "Poisson": Poisson,
+}
+# statsmodels has each link under two spellings, so these are in lower case.
+_LINKS = {
+    "identity": "identity", "log": "log", "logit": "logit", "probit": "probit",
+    "cauchy": "cauchit", "cloglog": "cloglog", "sqrt": "sqrt", "inversepower": "inverse",
+    "inverse_power": "inverse",
+}  # fmt: skip
+_NEUTRAL = {"offset": 0, "exposure": 0, "freq_weights": 1, "var_weights": 1, "n_trials": 1}
+_ROW_BY_ROW = {"I", "C", "Q", "Treatment", "Sum"}
+# With an intercept and no interaction, these span the same space whichever rows they learn from.
+_SAME_SPAN = {"poly", "scale", "center", "standardize"}
+
+
+def from_statsmodels(fit: Any, data: pd.DataFrame, names: Mapping[str, Any]) -> Model:
+    """`names` resolves the variables and functions of the formula that are not in `data`."""
+    _check_supported(fit)
+    model = fit.model
+    family = _family(model)
+    formula = _Formula(model, names)
+    response, design = formula.matrices(data)
+    _check_same_data(model, response, design, data)
+    X = np.asarray(design, float)
+    _check_plain_fit(fit, Problem.unweighted(X, np.asarray(model.endog, float)), family)
+    problem = Problem.unweighted(X, _as_r_codes_it(response, data))
+    if _is_fixed(formula.factors(design), design.columns, data, formula.names):
+        return Model(problem, family, relearn=None)
+    return Model(problem, family, functools.partial(formula.relearn, data))
+
+
+def _check_supported(fit: Any) -> None:
+    from statsmodels.genmod.generalized_linear_model import GLM
+    from statsmodels.regression.linear_model import OLS
+
+    model: Any = getattr(fit, "model", None)
+    if type(model) not in (OLS, GLM) or not isinstance(getattr(model, "formula", None), str):
+        raise NotImplementedError(
+            f"glmfit must be a fitted formula model from statsmodels' ols or glm, "
+            f"not {type(model or fit).__name__}."
+        )
+    for option, neutral in _NEUTRAL.items():
+        value = getattr(model, option, None)
+        if value is not None and np.any(value != neutral):
+            raise NotImplementedError(f"cv_glm does not support a model with {option}.")
+    if "Regularized" in type(fit).__name__ or hasattr(fit, "regularized"):
+        raise NotImplementedError("cv_glm does not support a model from fit_regularized.")
+    if hasattr(fit, "constraints"):
+        raise NotImplementedError("cv_glm does not support a model from fit_constrained.")
+
+
+def _family(model: Any) -> Family:
+    if not hasattr(model, "family"):
+        return Gaussian()
+    name = type(model.family).__name__
+    link = type(model.family.link).__name__
+    if name not in _FAMILIES:
+        raise NotImplementedError(f"cv_glm does not support the family {name}.")
+    if link.lower() not in _LINKS:
+        raise NotImplementedError(f"cv_glm does not support the link {link}.")
+    return _FAMILIES[name](_LINKS[link.lower()])
+
+
+class _Formula:
+    """Evaluates a model's formula with the engine that statsmodels used: patsy or formulaic."""
+
+    def __init__(self, model: Any, names: Mapping[str, Any]) -> None:
+        self._text = model.formula
+        # statsmodels 0.14 calls it `design_info`.
+        spec = getattr(model.data, "model_spec", None) or model.data.design_info
+        self._is_patsy = hasattr(spec, "factor_infos")
+        self.names = dict(names)
+        if self._is_patsy:
+            # patsy keeps what each name meant at the time of the fit.
+            for info in spec.factor_infos.values():
+                self.names.update(info.state["eval_env"].namespace._dicts[0])
+        if not hasattr(self.names.get("bs"), "__code__") or "bs" not in names:
+            self.names["bs"] = bs
+
+    def matrices(self, data: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Return the response and the design, learning whatever the formula learns from `data`."""
+        import formulaic
+        import patsy
+
+        try:
+            if self._is_patsy:
+                environment = patsy.EvalEnvironment([self.names])
+                return patsy.dmatrices(self._text, data, environment, return_type="dataframe")  # type: ignore[no-any-return]
+            matrices = formulaic.model_matrix(self._text, data, context=self.names)
+        except (patsy.PatsyError, formulaic.errors.FormulaicError) as error:
+            cause = str(error).splitlines()[0]
+            raise ValueError(
+                f"The formula must work on data and on each fold of it, but: {cause}"
+            ) from error
+        return matrices.lhs, matrices.rhs
+
+    def factors(self, design: Any) -> list[str]:
+        """Return the Python expressions that the design's terms are made of."""
+        if self._is_patsy:
+            return [each.code for each in design.design_info.factor_infos]
+        return [each.expr for term in design.model_spec.terms for each in term.factors]
+
+    def relearn(self, data: pd.DataFrame, left_out: Bools) -> Designs:
+        response, training = self.matrices(data[~left_out])
+        if len(response) != np.count_nonzero(~left_out):
+            raise ValueError("The formula must give no missing values on a fold, but it does.")
+        held_out = self._design_like(training, data[left_out])
+        return Designs(np.asarray(training, float), held_out, self._design_like(training, data))
+
+    def _design_like(self, training: Any, data: pd.DataFrame) -> Floats:
+        import formulaic
+        import patsy
+
+        try:
+            if self._is_patsy:
+                [design] = patsy.build_design_matrices([training.design_info], data, "raise")
+            else:
+                with warnings.catch_warnings():
+                    warnings.simplefilter("error", formulaic.errors.DataMismatchWarning)
+                    spec = training.model_spec
+                    design = spec.get_model_matrix(data, context=self.names, na_action="raise")
+        except (patsy.PatsyError, formulaic.errors.DataMismatchWarning) as error:
+            cause = str(error).splitlines()[0]
+            raise ValueError(
+                f"The formula must work on rows that it has not learnt from, but: {cause}"
+            ) from error
+        return np.asarray(design, float)
+
+
+def _check_same_data(model: Any, response: Any, design: Any, data: pd.DataFrame) -> None:
+    """Compare with the fit's own matrices, which no later edit of a data frame can reach."""
+    if len(design) != len(data):
+        raise ValueError(
+            f"data must have no missing values in the model's variables, but "
+            f"{len(data) - len(design)} of its rows do; drop them first, with dropna."
+        )
+    if len(model.endog) != len(data):
+        raise ValueError(
+            f"data must be the {len(model.endog)} rows that glmfit used, not {len(data)}."
+        )
+    if design.shape[1] != model.exog.shape[1]:
+        raise ValueError(
+            f"data must be what glmfit was fitted to, but the formula gives {design.shape[1]} "
+            f"columns on it, not {model.exog.shape[1]}."
+        )
+    names = [response.columns[0], *model.exog_names]
+    found = np.column_stack([response.iloc[:, 0], design])
+    fitted = np.column_stack([model.endog, model.exog])
+    differs = np.abs(found - fitted) > 1e-12 * np.abs(fitted).max(axis=0)
+    if differs.any():
+        column, row = np.argwhere(differs.T)[0]
+        raise ValueError(
+            f"data must be what glmfit was fitted to, but column {names[column]!r} differs "
+            f"in row {row}."
+        )
+
+
+def _check_plain_fit(fit: Any, problem: Problem, family: Family) -> None:
+    """Refuse coefficients that fit worse than ours, as those of any restricted fit do."""
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        best = fit_glm(problem, family).estimate.deviance
+        mu = family.link.mean(problem.X @ np.asarray(fit.params))
+        deviance = family.deviance(problem.y, mu, problem.weights)
+        spread = family.deviance(problem.y, np.full_like(mu, problem.y.mean()), problem.weights)
+    if deviance > best + 1e-6 * spread:
+        raise NotImplementedError(
+            f"glmfit must come from a plain, converged fit(), not fit_regularized or "
+            f"fit_constrained, but its deviance is {deviance:.7g} where {best:.7g} is possible."
+        )
+
+
+def _as_r_codes_it(response: pd.DataFrame, data: pd.DataFrame) -> Floats:
+    """statsmodels models a factor's first level. R takes that for failure, and any other for success."""
+    indicators = np.asarray(response, float)
+    if indicators.shape[1] == 1:
+        return indicators[:, 0]
+    parts = [re.fullmatch(r"(.*?)\[(?:T\.)?(.*)\]", name) for name in response.columns]
+    if not all(parts):  # Successes and failures, of one trial each.
+        return indicators[:, 0]
+    variable = parts[0][1]  # type: ignore[index]
+    level_of_row = indicators.argmax(axis=1)
+    for name in data.columns:
+        if variable in (name, f"C({name})", f"Q('{name}')", f'Q("{name}")'):
+            level_of_row = factor(data[name]).codes
+    return np.asarray(level_of_row != level_of_row.min(), float)
+
+
+def _is_fixed(
+    factors: list[str], columns: "pd.Index[str]", data: pd.DataFrame, names: Mapping[str, Any]
+) -> bool:
+    """Say whether rows of the full design give the same fits as a design learnt from those rows."""
+    for code in factors:
+        if code in data.columns:
+            continue
+        expression = ast.parse(code, mode="eval").body
+        parts = [expression]
+        if isinstance(expression, ast.Call) and ast.unparse(expression.func) in _SAME_SPAN:
+            is_in_interaction = any(code in column and ":" in column for column in columns)
+            if "Intercept" not in columns or is_in_interaction:
+                return False
+            parts = [*expression.args, *(keyword.value for keyword in expression.keywords)]
+        if not all(_is_row_by_row(part, names) for part in parts):
+            return False
+    return True
+
+
+def _is_row_by_row(node: ast.AST, names: Mapping[str, Any]) -> bool:
+    match node:
+        case ast.Name() | ast.Constant():
+            return True
+        case ast.BinOp(op=ast.MatMult()):
+            return False
+        case ast.BinOp() | ast.UnaryOp() | ast.Compare():
+            operands = [each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)]
+            return all(_is_row_by_row(each, names) for each in operands)
+        case ast.Call(func=function, args=arguments, keywords=keywords):
+            values = [*arguments, *(keyword.value for keyword in keywords)]
+            return _is_elementwise(function, names) and all(
+                _is_row_by_row(value, names) for value in values
+            )
+    return False
+
+
+def _is_elementwise(function: ast.expr, names: Mapping[str, Any]) -> bool:
+    match function:
+        case ast.Name(id=name):
+            return name in _ROW_BY_ROW or isinstance(names.get(name), np.ufunc)
+        case ast.Attribute(value=ast.Name(id=module), attr=name):
+            return isinstance(getattr(names.get(module), name, None), np.ufunc)
+    return False

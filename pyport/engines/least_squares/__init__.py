@@ -1,0 +1,1 @@
+"""Least squares on many subsets or resamples of the rows, from one factorisation."""

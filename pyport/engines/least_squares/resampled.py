@@ -1,0 +1,73 @@
+"""The coefficients of least squares on each of a block of resamples.
+
+A resample only weights each row by its count. In an orthonormal basis of X its normal equations
+are well conditioned, and one matrix product gives those of a whole block of resamples.
+"""
+
+import numpy as np
+
+from pyport.base import lm_coef
+from pyport.base.linalg import LM_TOLERANCE
+from pyport.runtime.threads import slices
+from pyport.validation.types import Floats, Ints
+
+_PRODUCT_CELLS = 2**16
+# A resample with less than this weight on some direction is left to `lm_coef`.
+_LEAST_WEIGHT = 1e-3
+
+
+class ResampledFits:
+    def __init__(self, X: Floats, y: Floats) -> None:
+        self._X = X
+        self._y = y
+        self.coefficients = lm_coef(X, y)
+        self._has_full_rank = not np.isnan(self.coefficients).any()
+        if self._has_full_rank:
+            triangle = np.asarray(np.linalg.qr(X, mode="r"))
+            new_share = np.abs(triangle.diagonal()) / np.hypot.reduce(triangle, axis=0)
+            # How much shorter a column's new part could get before `lm` would drop the column.
+            margin = float(new_share.min() / LM_TOLERANCE)
+            self._least_ratio = max(_LEAST_WEIGHT, 2 / margin**2)
+            self._to_basis = np.linalg.inv(triangle)
+            # The basis and the residuals, one in each row.
+            self._columns = np.empty((X.shape[1] + 1, len(X)))
+            np.matmul(self._to_basis.T, X.T, out=self._columns[:-1])
+            self._columns[-1] = y - X @ self.coefficients
+
+    def solve(self, resamples: Ints) -> Floats:
+        """Return a row of coefficients for each row of `resamples`."""
+        coefficients = np.empty((len(resamples), len(self.coefficients)))
+        is_safe = np.zeros(len(resamples), bool)
+        if self._has_full_rank:
+            products = self._weighted_products(resamples)
+            spectrum = np.linalg.eigvalsh(products[:, :-1, :-1])
+            is_safe = spectrum[:, 0] > np.maximum(
+                spectrum[:, -1] * self._least_ratio, _LEAST_WEIGHT
+            )
+            shifts = np.linalg.solve(products[is_safe, :-1, :-1], products[is_safe, :-1, -1:])
+            coefficients[is_safe] = self.coefficients + (self._to_basis @ shifts)[..., 0]
+        for i in np.flatnonzero(~is_safe):
+            coefficients[i] = lm_coef(self._X[resamples[i]], self._y[resamples[i]])
+        return coefficients
+
+    def _weighted_products(self, resamples: Ints) -> Floats:
+        """Return each resample's cross-products of the basis and the residuals."""
+        width, n = self._columns.shape
+        counts = np.empty(resamples.shape)
+        for row, index in zip(counts, resamples, strict=True):
+            row[:] = np.bincount(index, minlength=n)
+        products = np.zeros((len(counts), width, width))
+        if len(counts) < width:
+            # Too few resamples to repay multiplying out the pairs of columns.
+            for rows in slices(0, n, max(_PRODUCT_CELLS // width, width)):
+                part = self._columns[:, rows]
+                products += (part * counts[:, None, rows]) @ part.T
+            return products
+        left, right = np.triu_indices(width)
+        packed = np.zeros((len(counts), len(left)))
+        for rows in slices(0, n, max(_PRODUCT_CELLS // len(left), 64)):
+            part = self._columns[:, rows]
+            packed += counts[:, rows] @ (part[left] * part[right]).T
+        products[:, left, right] = packed
+        products[:, right, left] = packed
+        return products

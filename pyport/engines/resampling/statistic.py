@@ -1,0 +1,97 @@
+"""A user's statistic, called so that it behaves as it would in R."""
+
+import functools
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyport.engines.resampling.copies import disposable, snapshot
+from pyport.engines.resampling.layout import Layout, as_values, axes_of, names_parts
+from pyport.engines.resampling.row_labels import call_watched, rehearse, with_usable_labels
+from pyport.validation.scalars import check_function
+from pyport.validation.types import Floats, Ints, StatisticFunction
+
+# How many resamples are rehearsed to see whether the labels of a value are those of rows.
+_PILOTS = 8
+
+
+class Statistic:
+    """A statistic with its own copy of its data. Call `original` before anything else.
+
+    A vectorized statistic takes a block of resamples, one in each row of its index.
+    """
+
+    layout: Layout
+
+    def __init__(
+        self,
+        name: str,
+        function: StatisticFunction,
+        data: Any,
+        vectorized: bool = False,
+        arguments: Mapping[str, Any] | None = None,
+    ) -> None:
+        check_function(name, function)
+        self.name = name
+        self.n: int = data.shape[0]
+        self.vectorized = vectorized
+        self._function = function
+        self._data = snapshot(data)
+        self._arguments = {key: snapshot(value) for key, value in (arguments or {}).items()}
+
+    def _call(self, data: Any, index: Ints) -> Any:
+        if not self._arguments:
+            return self._function(disposable(data), index)
+        return self._function(disposable(data), index, **disposable(self._arguments))
+
+    def original(self) -> Floats:
+        """Return the value on the data as given, and learn its layout."""
+        index = np.arange(self.n)
+        if self.vectorized:
+            index = index[None]
+        self._data = with_usable_labels(self.name, self._call, self._data, index)
+        value = call_watched(self.name, self._call, self._data, index)
+        values = as_values(self.name, value)
+        axes = axes_of(value)
+        if self.vectorized:
+            self._check_block(values.shape, 1)
+            values = values[0]
+            axes = axes[1:]
+        if not values.size:
+            raise ValueError(f"{self.name} must return at least one number, not none.")
+        labels = []
+        for axis, found in enumerate(axes, -len(axes)):
+            is_named = names_parts(found, self._data, functools.partial(self._pilot_labels, axis))
+            labels.append(found if is_named else None)
+        self.layout = Layout(self.name, values.shape, tuple(labels))
+        return values
+
+    def _pilot_labels(self, axis: int) -> "Iterator[pd.Index[Any]]":
+        for index in np.random.default_rng(0).integers(self.n, size=(_PILOTS, 1, self.n)):
+            axes = axes_of(rehearse(self._call, self._data, index if self.vectorized else index[0]))
+            if len(axes) >= -axis:
+                yield axes[axis]
+
+    def on_resample(self, index: Ints) -> Floats | float:
+        """Return the value of a statistic that is not vectorized."""
+        value = self._call(self._data, index)
+        if isinstance(value, float) and self.layout.shape == ():
+            return value
+        return self.layout.arranged(value)
+
+    def on_block(self, block: Ints) -> Floats:
+        """Return the value for each row of `block`."""
+        if not self.vectorized:
+            return np.array([self.on_resample(index) for index in block])
+        value = self._call(self._data, block)
+        self._check_block(np.shape(value), len(block))
+        return self.layout.arranged(value, leading=(len(block),))
+
+    def _check_block(self, shape: tuple[int, ...], rows: int) -> None:
+        if shape[:1] != (rows,):
+            raise ValueError(
+                f"With vectorized=True, {self.name} must return a value or a row for each of the "
+                f"{rows} rows of index, not an array of shape {shape}."
+            )

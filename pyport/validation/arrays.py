@@ -1,0 +1,184 @@
+"""Conversions to vectors and matrices that lose no level, mask or missing value."""
+
+import math
+import numbers
+from collections.abc import Iterator, Mapping, Set, ValuesView
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyport.validation.frames import frame_of_columns, to_pandas
+from pyport.validation.missing import NA
+from pyport.validation.types import Array, Floats
+
+_NUMERIC_KINDS = "fiub"
+
+
+def is_factor(values: Any) -> bool:
+    return isinstance(getattr(values, "dtype", None), pd.CategoricalDtype)
+
+
+def _as_array(name: str, values: Any) -> Array:
+    if isinstance(values, (Set, Iterator)):
+        raise TypeError(f"{name} must be a list or an array, not a {type(values).__name__}.")
+    if isinstance(values, Mapping):
+        values = values.values()
+    if isinstance(values, ValuesView):
+        values = list(values)
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"{name} must have rows of equal length.") from None
+    if array.dtype.kind == "U" and isinstance(values, (list, tuple)):
+        # NumPy has turned any numbers and NaNs in the list into text.
+        as_given = np.array(values, dtype=object)
+        if not set(map(type, as_given.flat)) <= {str, np.str_}:
+            return as_given
+    return array
+
+
+def as_floats(name: str, values: Any) -> Floats:
+    """Return `values` as doubles, copied only when they are something else.
+
+    Whatever is missing becomes NA. Text is never parsed.
+    """
+    if type(values) is np.ndarray and values.dtype.kind in _NUMERIC_KINDS:
+        return values.astype(np.float64, copy=False)
+    values = to_pandas(values)
+    if isinstance(values, pd.DataFrame):
+        return _frame_as_floats(name, values)
+    array = _as_array(name, values)
+    if isinstance(values, np.ma.MaskedArray):
+        missing = np.ma.getmaskarray(values)
+    elif pd.api.types.is_extension_array_dtype(getattr(values, "dtype", None)):
+        missing = np.asarray(pd.isna(values))
+    elif array.dtype.kind in _NUMERIC_KINDS:
+        return array.astype(np.float64, copy=False)
+    else:
+        missing = np.asarray(pd.isna(array))
+    if array.dtype.kind not in _NUMERIC_KINDS:
+        _check_all_numbers(name, array, missing)
+    doubles = np.full(array.shape, NA)
+    doubles[~missing] = array[~missing]
+    return doubles
+
+
+def _check_all_numbers(name: str, array: Array, missing: Array) -> None:
+    for position, value in np.ndenumerate(array):
+        is_number = isinstance(value, (numbers.Real, np.bool_)) and array.dtype.kind == "O"
+        if not (is_number or missing[position]):
+            shown = value.item() if isinstance(value, np.str_) else value
+            raise ValueError(f"{name} must be numeric, but {_where(position)} {shown!r}.")
+
+
+def _where(position: tuple[Any, ...]) -> str:
+    return f"row {position[0]} holds" if position else "it is"
+
+
+def _frame_as_floats(name: str, frame: pd.DataFrame) -> Floats:
+    if all(isinstance(each, np.dtype) and each.kind in _NUMERIC_KINDS for each in frame.dtypes):
+        return frame.to_numpy(np.float64)
+    columns = [as_floats(f"column {label!r} of {name}", each) for label, each in frame.items()]
+    return np.column_stack(columns)
+
+
+def as_numeric(name: str, values: Any) -> Floats:
+    """Do as `as_floats`, but refuse a factor, with which R does no arithmetic."""
+    if is_factor(values):
+        raise ValueError(f"{name} must be numeric, not a factor; astype(float) gives its values.")
+    return as_floats(name, values)
+
+
+def refuse_frame(name: str, values: Any) -> None:
+    """Refuse what R refuses, where pooling the columns would give a plausible number."""
+    if isinstance(to_pandas(values), pd.DataFrame):
+        raise ValueError(
+            f"{name} must be a vector or a matrix, not a data frame; take one of its columns."
+        )
+
+
+def as_vector(name: str, values: Any) -> Any:
+    """Return a 1-d NumPy array, or a pandas array where only that holds the levels, NA or zone.
+
+    A single value, and a matrix or data frame of one column, count as vectors.
+    """
+    values = to_pandas(values)
+    if isinstance(values, pd.DataFrame) and values.shape[1] == 1:
+        values = values.iloc[:, 0]
+    if isinstance(values, (pd.Series, pd.Index)):
+        values = values.array
+    if isinstance(values, pd.api.extensions.ExtensionArray):
+        return _simplified(values)
+    array = _as_array(name, values)
+    if array.shape[1:] not in ((), (1,)):
+        raise ValueError(f"{name} must be a vector, not an array of shape {array.shape}.")
+    if np.ma.is_masked(values):
+        return _unmasked(array.reshape(-1), values.mask.reshape(-1))
+    return array.reshape(-1)
+
+
+def _simplified(array: Any) -> Any:
+    if is_factor(array) or isinstance(array.dtype, pd.DatetimeTZDtype):
+        return array
+    if isinstance(array.dtype, pd.api.extensions.ExtensionDtype) and array.dtype.kind in "iub":
+        return array if array.isna().any() else np.asarray(array)
+    if array.dtype.kind == "f" and not isinstance(array, pd.arrays.NumpyExtensionArray):
+        return array.to_numpy(np.float64, na_value=NA)
+    return np.asarray(array)
+
+
+def _unmasked(array: Array, mask: Array) -> Any:
+    if array.dtype.kind == "f":
+        return np.where(mask, NA, array.astype(np.float64))
+    if array.dtype.kind in "iu":
+        return pd.arrays.IntegerArray(array, mask)
+    if array.dtype.kind == "b":
+        return pd.arrays.BooleanArray(array, mask)
+    return np.where(mask, np.array(None), array.astype(object))
+
+
+def magnitude(values: Floats) -> float:
+    """Bound the largest absolute value in one pass. It is not finite if any value is not."""
+    flat = values.ravel("K")
+    return math.sqrt(np.einsum("i,i", flat, flat))
+
+
+def as_finite(name: str, values: Any) -> Floats:
+    array = as_floats(name, values)
+    if math.isfinite(magnitude(array)) or np.isfinite(array).all():
+        return array
+    position = tuple(np.argwhere(~np.isfinite(array))[0])
+    raise ValueError(f"{name} must be finite, but {_where(position)} {array[position]}.")
+
+
+def as_finite_vector(name: str, values: Any) -> Floats:
+    vector: Floats = as_vector(name, as_finite(name, values))
+    return vector
+
+
+def as_matrix(name: str, values: Any, least_rows: int = 1) -> Floats:
+    """Return a finite matrix. As in R's `as.matrix`, a vector is one column."""
+    if isinstance(values, Mapping):
+        values = frame_of_columns(values)
+    array = as_finite(name, values)
+    if array.ndim > 2 or 0 in array.shape[1:] or array.size < least_rows:
+        raise ValueError(
+            f"{name} must be a matrix with values, not an array of shape {array.shape}."
+        )
+    return array if array.ndim == 2 else array.reshape(-1, 1)
+
+
+def check_length(name: str, values: Any, rows: int, of: str) -> None:
+    if len(values) != rows:
+        raise ValueError(
+            f"{name} must have one value for each of the {rows} rows of {of}, not {len(values)}."
+        )
+
+
+def as_regression(X: Any, y: Any) -> tuple[Floats, Floats]:
+    """Return a design matrix and a response with a value for each of its rows."""
+    design = as_matrix("X", X)
+    response = as_finite_vector("y", y)
+    check_length("y", response, len(design), "X")
+    return design, response

@@ -1,0 +1,86 @@
+"""Checks of a confusion table, whose rows and columns are matched by label."""
+
+import contextlib
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pyport.validation.arrays import as_matrix
+from pyport.validation.frames import has_row_labels, to_pandas
+from pyport.validation.labels import as_text, label_key
+from pyport.validation.types import Floats
+
+_MARGINS = {"All", "Sum", "Total"}
+_TRUTH_VALUES = {"FALSE": "0", "TRUE": "1"}
+
+
+class Confusion(NamedTuple):
+    """A square table of counts, and whether its labels had to be aligned to make it one."""
+
+    counts: Floats
+    was_aligned: bool
+
+
+def as_confusion(tab: Any) -> Confusion:
+    tab = to_pandas(tab)
+    counts = as_matrix("tab", tab)
+    is_negative = (counts < 0).any(axis=1)
+    if is_negative.any():
+        raise ValueError(
+            f"tab must hold counts of at least 0, but row {is_negative.argmax()} does not."
+        )
+    if _is_labelled(tab):
+        _refuse_margins(tab, counts)
+        rows = _classes(tab.index)
+        columns = _classes(tab.columns)
+        # Labels such as "true 0" and "predicted 0" say nothing about alignment.
+        say_nothing = len(rows) == len(columns) > 1 and set(rows).isdisjoint(columns)
+        if rows != columns and not say_nothing:
+            return Confusion(_aligned(counts, rows, columns), was_aligned=True)
+    if len(counts) != counts.shape[1]:
+        raise ValueError(f"tab must be square or have labels, but its shape is {counts.shape}.")
+    return Confusion(counts, was_aligned=False)
+
+
+def _is_labelled(tab: Any) -> bool:
+    if not isinstance(tab, pd.DataFrame):
+        return False
+    # Beside named columns, pandas' own 0, 1, 2 ... are no classes.
+    has_named_columns = any(isinstance(label, str) for label in tab.columns)
+    is_numbered = isinstance(tab.index, pd.RangeIndex) and tab.index.name is None
+    return has_row_labels(tab) or not (is_numbered and has_named_columns)
+
+
+def _refuse_margins(tab: pd.DataFrame, counts: Floats) -> None:
+    for side, labels, lines in (("row", tab.index, counts), ("column", tab.columns, counts.T)):
+        if labels[-1] in _MARGINS and np.allclose(lines[-1], lines[:-1].sum(axis=0)):
+            raise ValueError(
+                f"tab must come without its margins, but its last {side} is {labels[-1]!r}."
+            )
+
+
+def _classes(labels: "pd.Index[Any]") -> list[str]:
+    """Spell one side's labels so that 1, 1.0, "1", "1.0" and True are one class."""
+    classes = []
+    for label in labels.to_numpy():
+        text = as_text(label)
+        text = _TRUTH_VALUES.get(text.upper(), text)
+        with contextlib.suppress(ValueError):
+            text = label_key(float(text))
+        classes.append(text)
+    # Codes such as "01" and "1" on one side are classes of their own.
+    exact = [label_key(label) for label in labels.to_numpy()]
+    return classes if len(set(classes)) == len(set(exact)) else exact
+
+
+def _aligned(counts: Floats, rows: list[str], columns: list[str]) -> Floats:
+    place = {label: i for i, label in enumerate(dict.fromkeys(rows + columns))}
+    if set(rows).isdisjoint(columns) and min(len(rows), len(columns)) > 1:
+        raise ValueError(
+            f"tab must be square or share labels, not have rows {rows} and columns {columns}."
+        )
+    aligned = np.zeros((len(place), len(place)))
+    cells = np.ix_([place[label] for label in rows], [place[label] for label in columns])
+    np.add.at(aligned, cells, counts)
+    return aligned

@@ -1,0 +1,86 @@
+"""Data frames and series of any library, as those of pandas."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyport.validation.missing import NA
+
+_OWN_LIBRARIES = {"builtins", "numpy", "pandas"}
+
+
+def as_narwhals(value: Any) -> Any:
+    """Return a data frame or series of another library, such as polars, wrapped; or else None."""
+    if type(value).__module__.partition(".")[0] in _OWN_LIBRARIES:
+        return None
+    if isinstance(value, (pd.DataFrame, pd.Series)):
+        return None
+    import narwhals
+
+    wrapped = narwhals.from_native(value, pass_through=True, allow_series=True)
+    if isinstance(wrapped, narwhals.LazyFrame):
+        return wrapped.collect()
+    if isinstance(wrapped, (narwhals.DataFrame, narwhals.Series)):
+        return wrapped
+    return None
+
+
+def to_pandas(value: Any) -> Any:
+    """Convert a data frame or series of another library, and leave anything else as it is."""
+    wrapped = as_narwhals(value)
+    if wrapped is None:
+        return value
+    if hasattr(wrapped, "iter_columns"):
+        return pd.DataFrame({column.name: _column(column) for column in wrapped.iter_columns()})
+    return pd.Series(_column(wrapped), name=wrapped.name or None)
+
+
+def _column(series: Any) -> Any:
+    """Keep the levels and the missing values. narwhals' own `to_pandas` needs pyarrow."""
+    import narwhals
+
+    dtype = series.dtype
+    if dtype == narwhals.Enum:
+        return pd.Categorical(series.to_list(), dtype.categories)
+    if dtype in (narwhals.Categorical, narwhals.String):
+        # Only an Enum has levels of its own. A polars Categorical is compressed text.
+        return np.array(series.to_list(), object)
+    if dtype == narwhals.Datetime and dtype.time_zone:
+        return pd.DatetimeIndex(series.to_numpy(), tz="UTC").tz_convert(dtype.time_zone)
+    if not series.null_count():
+        return series.to_numpy()
+    if dtype.is_float():
+        return np.where(series.is_null().to_numpy(), NA, series.to_numpy())
+    if dtype.is_integer():
+        return pd.array(series.to_list(), "Int64")
+    if dtype == narwhals.Boolean:
+        return pd.array(series.to_list(), "boolean")
+    return series.to_numpy()
+
+
+def as_frame(name: str, value: Any) -> pd.DataFrame:
+    """Return a data frame of any library, or a dict of columns, as a pandas data frame."""
+    frame = to_pandas(value)
+    if isinstance(frame, Mapping):
+        return frame_of_columns(frame)
+    if not isinstance(frame, pd.DataFrame):
+        raise TypeError(f"{name} must be a data frame, not a {type(value).__name__}.")
+    return frame
+
+
+def frame_of_columns(columns: Mapping[Any, Any]) -> pd.DataFrame:
+    """Set the columns side by side by position, as R does. pandas would align their labels."""
+    bare = {}
+    for label, column in columns.items():
+        column = to_pandas(column)
+        bare[label] = column.array if isinstance(column, pd.Series) else column
+    return pd.DataFrame(bare)
+
+
+def has_row_labels(value: Any) -> bool:
+    """Say whether `value` is a pandas object whose rows are labelled other than 0, 1, 2 ..."""
+    if not isinstance(value, (pd.DataFrame, pd.Series)):
+        return False
+    return not value.index.equals(pd.RangeIndex(len(value)))

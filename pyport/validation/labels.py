@@ -1,0 +1,98 @@
+"""Class labels. R compares them as text, in which a number has 15 significant digits."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyport.validation.arrays import as_vector, check_length
+from pyport.validation.types import Ints
+
+
+def number_as_text(value: float, digits: int = 15) -> str:
+    """Write a double as R does: in fixed or scientific notation, whichever is shorter."""
+    if math.isnan(value):
+        return "NaN"
+    if math.isinf(value):
+        return "Inf" if value > 0 else "-Inf"
+    if value == 0:
+        return "0"
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    if "." in mantissa:
+        mantissa = mantissa.rstrip("0").rstrip(".")
+    decimals = len(mantissa.partition(".")[2]) - int(exponent)
+    fixed = f"{value:.{max(decimals, 0)}f}"
+    scientific = f"{mantissa}e{exponent}"
+    return fixed if len(fixed) <= len(scientific) else scientific
+
+
+def as_text(label: Any) -> str:
+    """Write one label as R's `as.character` does."""
+    if isinstance(label, (bool, np.bool_)):
+        return str(label).upper()
+    if isinstance(label, np.float32):
+        # R would have read the digits that were stored, not the error of storing them.
+        label = float(str(label))
+    if isinstance(label, (float, np.floating)):
+        return number_as_text(float(label))
+    if isinstance(label, np.datetime64):
+        label = pd.Timestamp(label)
+    if isinstance(label, pd.Timestamp):
+        return str(label).removesuffix(" 00:00:00")
+    return str(label)
+
+
+def label_key(label: Any) -> str:
+    """Return text that two labels share when R takes them for the same.
+
+    R writes the double 100000 as 1e+05 and may write the integer in full. Python's integers stand
+    for either, so here they are all one label.
+    """
+    text = as_text(label)
+    mantissa, _, exponent = text.partition("e+")
+    if exponent.isdigit() and mantissa.lstrip("-").replace(".", "", 1).isdigit():
+        number = float(text)
+        if abs(number) < 2**53 and number_as_text(number) == text:
+            return str(int(number))
+    return text
+
+
+def code_labels(labels: Any) -> tuple[Ints, Any]:
+    """Number the distinct labels of a vector as they appear, with -1 for a missing one.
+
+    The second result holds one label for each number.
+    """
+    if labels.dtype == object and pd.api.types.infer_dtype(labels).startswith("mixed"):
+        # pandas takes True and 1 for the same label, so it gets text.
+        keys = np.array([label_key(label) for label in labels], object)
+        keys[pd.isna(labels)] = None
+        codes, _ = pd.factorize(keys)
+        numbers, firsts = np.unique(codes, return_index=True)
+        return codes, labels[firsts[numbers >= 0]]
+    codes, found = pd.factorize(labels)
+    if not _may_be_written_alike(found):
+        return codes, found
+    merged, _ = pd.factorize(np.array([label_key(label) for label in found], object))
+    _, firsts = np.unique(merged, return_index=True)
+    return np.append(merged, -1)[codes], found[firsts]
+
+
+def _may_be_written_alike(distinct: Any) -> bool:
+    """Say whether two of these are doubles that are close enough to share 15 digits."""
+    if pd.api.types.infer_dtype(np.asarray(distinct)) != "floating":
+        return False
+    ordered = np.sort(np.asarray(distinct, np.float64))
+    return bool((np.diff(ordered) <= 1e-13 * np.abs(ordered[1:])).any())
+
+
+def as_labels(name: str, values: Any, rows: int, of: str) -> Any:
+    """Return an array or a Categorical with a label for each row of `of`."""
+    labels = as_vector(name, values)
+    check_length(name, labels, rows, of)
+    missing = pd.isna(labels)
+    if missing.any():
+        raise ValueError(
+            f"{name} must have no missing labels, but row {missing.argmax()} is missing."
+        )
+    return labels
