@@ -1,8 +1,8 @@
 """The one table of ports and declared differences that the check, the tests and the docs read."""
 
-from pyport.catalog import base_ports, cran_ports, published_ports
-from pyport.catalog.differences import DECLARED
+from pyport.catalog.subjects import SUBJECTS
 
-PORTS = {port.name: port for port in published_ports.PORTS + cran_ports.PORTS + base_ports.PORTS}
+PORTS = {port.name: port for subject in SUBJECTS for port in subject.PORTS}
+DECLARED = [declared for subject in SUBJECTS for declared in subject.DECLARED]
 
 __all__ = ["DECLARED", "PORTS"]

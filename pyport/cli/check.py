@@ -2,16 +2,21 @@
 
 from pathlib import Path
 
+from rich.console import Console
 from rich.text import Text
 
 from pyport import side_by_side
-from pyport.catalog import PORTS
-from pyport.catalog.check import Checker, Row, r_side
+from pyport.catalog import PORTS, machines
+from pyport.catalog.check import Checker, Row
 from pyport.cli import terminal
 from pyport.parity import RSession, RUnavailableError
 
-_CASES, _RECORDED_CASES = 100, 25
+_CASES = 100
+_RECORDED_CASES = 25
 _TIMEOUT = 30
+_HEADINGS = [
+    "Function", "Layer", "Cases", "Largest\ndiff.", "Toler-\nance", "Declared\ndiffs.", "R", "",
+]  # fmt: skip
 
 
 def run(
@@ -21,8 +26,7 @@ def run(
     live: bool,
     reference: Path | None,
     record: bool,
-) -> bool:
-    """Returns whether anything failed."""
+) -> int:
     output = terminal.console()
     ports = terminal.selected(PORTS, [_in_catalog(name) for name in names])
     if record and reference:
@@ -36,35 +40,19 @@ def run(
             if live or record or reference:
                 raise
             session.live = False
-            unused = " They are fixed, so --cases and --seed do nothing." * (
-                cases is not None or seed is not None
-            )
-            output.print(f"{error}\nReplaying recordings of R instead.{unused}\n")
+            output.print(f"{error}\nReplaying recordings of R instead.")
+            if cases is not None or seed is not None:
+                output.print("They are fixed, so --cases and --seed do nothing.")
+            output.print()
         if reference:
             output.print(_describe(session, reference))
-        count = cases or (_RECORDED_CASES if record else _CASES)
-        checker = Checker(r_side(session, reference), count, seed or 0, record)
-        rows = [
-            row
-            for port in terminal.with_progress(ports, "Comparing")
-            for row in checker.check(port)
-        ]
-    table = terminal.table(
-        "Function", "Layer", "Cases", "Largest\ndiff.", "Toler-\nance", "Declared\ndiffs.", "R", ""
-    )
-    for row in rows:
-        table.add_row(*_cells(row))
-    output.print(table)
-    failed = [row for row in rows if row.failures]
-    for row in failed:
-        output.print(f"\n{row.port}, {row.layer}:", style="bold")
-        output.print("\n".join(dict.fromkeys(row.failures)), soft_wrap=True)
-    output.print(
-        f"\n{sum(row.cases for row in rows):,} cases, "
-        f"{sum(row.both_raised for row in rows)} of them errors on both sides. "
-        f"Differences are relative.\n{len(rows) - len(failed)} passed, {len(failed)} failed"
-    )
-    return bool(failed)
+        default_cases = _RECORDED_CASES if record else _CASES
+        checker = Checker(session, cases or default_cases, seed or 0, record, reference)
+        rows = []
+        for port in terminal.with_progress(ports, "Comparing"):
+            rows += checker.check(port)
+    _report(output, rows)
+    return 1 if any(row.failures for row in rows) else 0
 
 
 def _in_catalog(name: str) -> str:
@@ -77,22 +65,45 @@ def _describe(session: RSession, reference: Path) -> str:
     published = list(side_by_side.r_sources())
     if defined.isdisjoint(published):
         raise ValueError(f"{reference} must define at least one of {', '.join(published)}.")
+    description = f"R functions from {reference}"
     absent = [name for name in published if name not in defined]
-    return (
-        f"R functions from {reference}"
-        + (f"; it lacks {', '.join(absent)}, so the bundled R stands in" * bool(absent))
-        + ".\n"
+    if absent:
+        description += f"; it lacks {', '.join(absent)}, so the bundled R stands in"
+    return f"{description}.\n"
+
+
+def _report(output: Console, rows: list[Row]) -> None:
+    table = terminal.table(*_HEADINGS)
+    for row in rows:
+        table.add_row(*_cells(row))
+    output.print(table)
+    failed = [row for row in rows if row.failures]
+    for row in failed:
+        output.print(f"\n{row.port}, {row.layer}:", style="bold")
+        output.print("\n".join(dict.fromkeys(row.failures)), soft_wrap=True)
+    unlike = dict.fromkeys(name for row in rows for name in row.unlike)
+    if unlike:
+        output.print(
+            f"\n* R and Python differ here in {' and '.join(unlike)}, so these rows have an "
+            f"allowance. {machines.STATEMENT} {sum(row.set_aside for row in rows)} were set aside."
+        )
+    output.print(
+        f"\n{sum(row.cases for row in rows):,} cases, "
+        f"{sum(row.both_raised for row in rows)} of them errors on both sides. "
+        f"Differences are relative.\n{len(rows) - len(failed)} passed, {len(failed)} failed"
     )
 
 
 def _cells(row: Row) -> list[str | Text]:
+    tolerance = f"{row.tolerance:.0e}" if row.tolerance else "exact"
+    mode = "live" if row.is_live else "recorded"
     return [
         row.port,
         row.layer,
         str(row.cases),
         f"{row.largest:.0e}" if row.largest else "0",
-        f"≤{row.tolerance:.0e}" if row.tolerance else "exact",
+        f"{tolerance}*" if row.unlike else tolerance,
         f"{row.confirmed}/{row.declared}" if row.declared else "",
-        f"{'live' if row.is_live else 'recorded'} {row.r_version or ''}",
+        f"{mode} {row.r_version or ''}",
         Text("FAIL", "bold red") if row.failures else Text("ok", "green"),
     ]

@@ -8,6 +8,7 @@ import numpy as np
 from pyport.base import quantile
 from pyport.base.transforms import remembering
 from pyport.validation.arrays import as_finite_vector
+from pyport.validation.scalars import check_choice
 from pyport.validation.types import Data, Floats
 
 
@@ -20,12 +21,14 @@ def bs(
     include_intercept: bool = False,
     lower_bound: float | None = None,
     upper_bound: float | None = None,
+    extrapolation: str = "extend",
     *,
     _state: Any = None,
 ) -> Floats:
     """Stand in for the `bs` of patsy and formulaic, which refuse a value outside the bounds."""
     from scipy.interpolate import BSpline
 
+    check_choice("extrapolation", extrapolation, ["extend", "raise"])
     values = as_finite_vector("x", x)
     state = {} if _state is None else _state
     if "knots" not in state:

@@ -2,8 +2,10 @@
 
 import math
 
+import numpy as np
+
 from pyport.runtime.jit import kernel
-from pyport.validation.types import Floats
+from pyport.validation.types import Data, Floats
 
 # The paper's rational approximations, as (numerator, denominator) from the highest power down.
 _CENTRE = (
@@ -57,3 +59,11 @@ def normal_quantiles(p: Floats, out: Floats) -> None:
             for above, below in coefficients:
                 numerator, denominator = numerator * r + above, denominator * r + below
             out[i] = math.copysign(numerator / denominator, q)
+
+
+def qnorm(p: Data) -> Floats:
+    """Return the standard normal quantiles of a few probabilities."""
+    probabilities = np.array(p, float)
+    quantiles = np.empty(len(probabilities))
+    normal_quantiles(probabilities, quantiles)
+    return quantiles

@@ -4,6 +4,7 @@ import ast
 import functools
 import re
 import warnings
+from collections import ChainMap
 from collections.abc import Mapping
 from typing import Any
 
@@ -90,13 +91,10 @@ class _Formula:
         # statsmodels 0.14 calls it `design_info`.
         spec = getattr(model.data, "model_spec", None) or model.data.design_info
         self._is_patsy = hasattr(spec, "factor_infos")
-        self.names = dict(names)
-        if self._is_patsy:
-            # patsy keeps what each name meant at the time of the fit.
-            for info in spec.factor_infos.values():
-                self.names.update(info.state["eval_env"].namespace._dicts[0])
-        if not hasattr(self.names.get("bs"), "__code__") or "bs" not in names:
-            self.names["bs"] = bs
+        # patsy keeps what each name meant at the time of the fit.
+        factors = spec.factor_infos.values() if self._is_patsy else []
+        remembered = [info.state["eval_env"].namespace for info in factors]
+        self.names: Mapping[str, Any] = ChainMap({"bs": bs}, *remembered, dict(names))
 
     def matrices(self, data: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Return the response and the design, learning whatever the formula learns from `data`."""

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from pyport.base import lm_coef, mean, sd, sum
-from pyport.base.random.normal import normal_quantiles
+from pyport.base.random.normal import qnorm
 from pyport.cran.boot_package.bootstrap import Boot
 from pyport.engines.resampling.replicates import BLOCK_CELLS
 from pyport.runtime.progress import progress
@@ -61,7 +61,7 @@ def boot_ci(
     found: dict[str, Any] = {}
     for name in _types(type):
         if name == "norm":
-            ends = t0 - (mean(t) - t0) + np.array([-1, 1]) * sd(t) * _qnorm(tails)[1]
+            ends = t0 - (mean(t) - t0) + np.array([-1, 1]) * sd(t) * qnorm(tails)[1]
         elif name == "bca":
             ends = _quantiles(t, _adjusted(tails, t0, t, _influence(b, index, is_finite)))
         else:
@@ -79,12 +79,6 @@ def _types(asked: str | Iterable[str]) -> list[str]:
     return [name for name in _TYPES if name in names or "all" in names]
 
 
-def _qnorm(p: Any) -> Floats:
-    quantiles = np.empty(len(p))
-    normal_quantiles(np.array(p, float), quantiles)
-    return quantiles
-
-
 def _quantiles(t: Floats, probabilities: Floats) -> Floats:
     """Order statistics, interpolated on the scale of normal quantiles."""
     ordered, count = np.sort(t), len(t)
@@ -95,7 +89,7 @@ def _quantiles(t: Floats, probabilities: Floats) -> Floats:
         if (k := int(rank)) == rank or not 0 < k < count:
             ends.append(ordered[min(max(k, 1), count) - 1])
         else:
-            at, below, above = _qnorm([alpha, k / (count + 1), (k + 1) / (count + 1)])
+            at, below, above = qnorm([alpha, k / (count + 1), (k + 1) / (count + 1)])
             ends.append(
                 ordered[k - 1] + (at - below) / (above - below) * (ordered[k] - ordered[k - 1])
             )
@@ -112,8 +106,8 @@ def _adjusted(tails: Floats, t0: float, t: Floats, influence: Floats) -> Floats:
         acceleration = sum(influence**3) / (6 * sum(influence**2) ** 1.5)
     if not math.isfinite(acceleration):
         raise ValueError("BCa's acceleration cannot be estimated from these replicates; raise R.")
-    bias = _qnorm([below / len(t)])[0]
-    z = bias + _qnorm(tails)
+    bias = qnorm([below / len(t)])[0]
+    z = bias + qnorm(tails)
     return np.array([math.erfc(-x / math.sqrt(2)) / 2 for x in bias + z / (1 - acceleration * z)])
 
 

@@ -1,0 +1,54 @@
+"""Confirms a declared difference: both what R does and what Python does."""
+
+import re
+from dataclasses import replace
+
+from pyport.catalog.entries import Demonstration, Gives, Raises, Tolerance
+from pyport.catalog.judging import Judge
+from pyport.parity.case import Case, Outcome
+from pyport.parity.compare import Comparison
+
+
+def find_problems(judge: Judge, shown: Demonstration) -> dict[str, str]:
+    """Say for each layer why the demonstration no longer holds, or nothing if it does."""
+    published = judge.case(shown.make(), shown.r_code)
+    if not _r_does(judge, shown.r, published):
+        return dict.fromkeys(judge.port.layers, f"R no longer {shown.r}")
+    problems = {}
+    for layer in judge.port.layers:
+        holds = _python_does(judge, shown, layer, published)
+        problems[layer] = "" if holds else f"Python does not differ by {shown.expected(layer)}"
+    return problems
+
+
+def _r_does(judge: Judge, expected: Raises | Gives, published: Case) -> bool:
+    answer = published.answer
+    if isinstance(expected, Raises):
+        return answer.outcome == "error" and expected.pattern in answer.value.data[0]
+    if answer.outcome != "value":
+        return False
+    comparison = Comparison()
+    if expected.code:
+        stated = replace(published, r_function=judge.source.function(expected.code))
+        comparison.add(stated.answer.value, answer.value, "result")
+    return not comparison.differences
+
+
+def _python_does(judge: Judge, shown: Demonstration, layer: str, published: Case) -> bool:
+    python = judge.port.layers[layer]
+    expected = shown.expected(layer)
+    if isinstance(expected, Raises):
+        error = judge.outcome(python, published, Tolerance()).python_error
+        return isinstance(error, ValueError) and bool(re.search(expected.pattern, str(error)))
+    example = shown.make()
+    stated = judge.case(example, expected.code)
+    tolerance = judge.tolerance(example, stated)
+    against_stated = judge.outcome(python, stated, tolerance)
+    against_published = judge.outcome(python, published, tolerance)
+    gives_stated = not (against_stated.both_raised or _differs_in_value(against_stated))
+    return gives_stated and _differs_in_value(against_published)
+
+
+def _differs_in_value(outcome: Outcome) -> bool:
+    """R may have stopped before drawing, so the stream does not count."""
+    return any(difference.path != "stream" for difference in outcome.comparison.differences)

@@ -1,0 +1,54 @@
+"""The arguments of each subcommand."""
+
+import os
+from argparse import ArgumentParser, ArgumentTypeError
+from pathlib import Path
+
+
+def _positive(text: str) -> int:
+    if not text.isdigit() or int(text) < 1:
+        raise ArgumentTypeError(f"must be a whole number of at least 1, not {text!r}")
+    return int(text)
+
+
+def _check(parser: ArgumentParser) -> None:
+    """compare every port with R, or with recordings where there is no R"""
+    add = parser.add_argument
+    add("names", nargs="*", metavar="NAME", help="only these functions")
+    add("--cases", type=_positive, metavar="N", help="generated cases a function (100)")
+    add("--seed", type=int, metavar="N", help="the seed of the generated cases (0)")
+    add("--live", action="store_true", help="fail if there is no R")
+    add("--record", action="store_true", help="renew the bundled recordings from R")
+    add(
+        "--reference",
+        type=Path,
+        default=os.environ.get("PYPORT_R_REFERENCE") or None,
+        metavar="PATH",
+        help="take the R functions from this file or folder (default: $PYPORT_R_REFERENCE)",
+    )
+
+
+def _examples(parser: ArgumentParser) -> None:
+    """reproduce the published analyses, with figures and a web page"""
+    add = parser.add_argument
+    add("names", nargs="*", metavar="NAME", help="only these, such as knn-cv or 41")
+    add("--out", type=Path, default="pyport-examples", metavar="DIR", help="where to write")
+    add("--crime", type=Path, metavar="FILE", help="the book's crime.txt, for example 44")
+    add("--record", action="store_true", help="renew the bundled recordings from R")
+
+
+def _show(parser: ArgumentParser) -> None:
+    """print a function's R and Python side by side"""
+    parser.add_argument("name", metavar="NAME", help="R's or Python's name, such as knn.1 or knn_1")
+
+
+_COMMANDS = {"check": _check, "examples": _examples, "show": _show}
+
+
+def make_parser() -> ArgumentParser:
+    parser = ArgumentParser("pyport", description="R's statistics in Python, with proof.")
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name, add_arguments in _COMMANDS.items():
+        purpose = add_arguments.__doc__
+        add_arguments(commands.add_parser(name, help=purpose, description=purpose))
+    return parser
