@@ -9,7 +9,7 @@ import pyport
 from benchmarks.resampling import design
 from benchmarks.timing import Contest, Race, in_r, session
 from pyport import base, cran, datasets, faithful
-from pyport.catalog.check import ORACLES
+from pyport.catalog import PORTS
 from pyport.examples.manifest import EXAMPLES
 
 
@@ -50,7 +50,7 @@ def _faithful(name: str, ours: Callable[..., Any], code: str, repeats: int) -> R
 
 def _k_fold() -> Contest:
     df = datasets.knn_article()
-    peer = {"R": in_r("kFold.over.index(df, 5, 1:25)", ORACLES, df=df)}
+    peer = {"R": in_r("kFold.over.index(df, 5, 1:25)", *PORTS["kFold"].scripts, df=df)}
     return Contest(lambda: faithful.k_fold(df, 5, np.arange(25)), peer)
 
 

@@ -7,7 +7,8 @@ import pytest
 
 from pyport import base
 from pyport.base.random import normal, sampling, stream, weighted
-from pyport.catalog.check import r_side
+from pyport.catalog import PORTS
+from pyport.catalog.entries import ARTICLE, CHAPTER
 from pyport.cran.class_package import election
 from pyport.engines.neighbours import exact, votes
 from pyport.runtime import jit
@@ -56,4 +57,6 @@ def either_path(request, monkeypatch):
 
 @pytest.fixture(scope="session")
 def reference(r):
-    return r_side(r)
+    """The published R, and every oracle of the catalog."""
+    oracles = {script for port in PORTS.values() for script in port.scripts} - {ARTICLE, CHAPTER}
+    return r.source(ARTICLE, CHAPTER, *sorted(oracles))

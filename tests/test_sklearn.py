@@ -36,3 +36,10 @@ def test_grid_search_over_a_pipeline_gives_rs_errors(reference):
     search = GridSearchCV(pipeline, {"knnclassifier__n_neighbors": ks}, cv=KFold(10)).fit(x, y)
     in_r = reference["cv.knn"](x.to_numpy(), y.array, ks, 10)
     assert 1 - search.cv_results_["mean_test_score"] == pytest.approx(in_r)
+
+
+def test_the_shares_are_among_all_k_neighbours():
+    model = KNNClassifier(4).fit([[0], [1], [2], [3]], ["b", "a", "a", "b"])
+    shares = model.predict_proba([[0.1], [1.4]])
+    assert shares == pytest.approx(np.full((2, 2), 0.5), rel=1e-15)
+    assert model.classes_[shares.argmax(axis=1)].tolist() == model.predict([[0.1], [1.4]]).tolist()

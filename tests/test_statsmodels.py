@@ -10,7 +10,7 @@ from statsmodels.stats.inter_rater import cohens_kappa
 import pyport
 from pyport import base, datasets, faithful
 from pyport.catalog.entries import condition, linear_algebra
-from pyport.catalog.published_ports import arrests
+from pyport.catalog.inputs import arrests
 from pyport.parity import assert_parity, strategies
 
 LAYERS = pytest.mark.parametrize("layer", [faithful, pyport])

@@ -1,4 +1,5 @@
 import dataclasses
+import inspect
 
 import numpy as np
 import pytest
@@ -7,58 +8,69 @@ from hypothesis import strategies as st
 import pyport
 from pyport import base, datasets
 from pyport.catalog import DECLARED, PORTS
-from pyport.catalog.check import Checker, r_side
+from pyport.catalog.check import Checker
 from pyport.catalog.entries import Port, example
-from pyport.catalog.published_ports import arrests
+from pyport.catalog.inputs import arrests
 from pyport.parity import RSession, assert_parity
 
 
 @pytest.mark.parametrize("name", PORTS)
-def test_every_layer_agrees_with_live_r_and_confirms_its_differences(reference, name):
-    for row in Checker(reference, cases=30, seed=1).check(PORTS[name]):
+def test_every_layer_agrees_with_live_r_and_confirms_its_differences(r, name):
+    for row in Checker(r, cases=30, seed=1).check(PORTS[name]):
         assert not row.failures, "\n".join(row.failures)
         assert row.cases - row.both_raised >= 0.9 * row.cases >= 27
         assert row.confirmed == row.declared
 
 
 def test_the_recordings_are_current():
-    checker = Checker(r_side(RSession(live=False)))
+    checker = Checker(RSession(live=False))
     for row in (row for port in PORTS.values() for row in checker.check(port)):
         assert (row.failures, row.is_live, row.cases >= 25) == ([], False, True)
 
 
 @pytest.mark.parametrize("declared", DECLARED, ids=lambda declared: declared.situation[:40])
-def test_each_declared_difference_is_demonstrated_for_every_layer(declared):
+def test_each_declared_difference_is_demonstrated(declared):
     assert declared.demonstrations
-    for shown in declared.demonstrations:
-        assert shown.layers.keys() == PORTS[shown.port].layers.keys()
+    assert {shown.port for shown in declared.demonstrations} <= set(PORTS)
 
 
-def test_a_declared_difference_that_stops_differing_fails(reference):
+def test_every_public_function_with_an_r_counterpart_is_in_the_catalog():
+    covered = {each for port in PORTS.values() for each in (*port.layers.values(), *port.covers)}
+    public = [
+        getattr(module, name)
+        for module in (pyport, base, pyport.cran, pyport.faithful)
+        for name in module.__all__
+    ]
+    # Every case with a seed goes through set_seed.
+    uncovered = {each for each in public if inspect.isfunction(each)} - covered - {base.set_seed}
+    assert uncovered == set()
+
+
+def test_a_declared_difference_that_stops_differing_fails(r):
     as_published = dataclasses.replace(
         PORTS["Calc_Kappa"], layers={"faithful": pyport.calc_kappa, "pyport": lambda tab: 0.694}
     )
-    for row in Checker(reference, cases=1).check(as_published):
+    for row in Checker(r, cases=1).check(as_published):
         assert row.confirmed == 0
         assert "no longer holds" in row.failures[-1]
 
 
-def test_a_port_that_mostly_compares_errors_fails(reference):
+def test_a_port_that_mostly_compares_errors_fails(r):
     port = Port(
         "never", "function(x) stop()", {"base": lambda x: 1 / 0}, st.integers(0, 99).map(example)
     )
-    [row] = Checker(reference, cases=5).check(port)
+    [row] = Checker(r, cases=5).check(port)
     assert row.failures == ["5 of 5 cases compared only errors."]
 
 
-def test_a_fault_fails_one_case_and_the_next_runs(reference):
+def test_a_fault_fails_one_case_and_the_next_runs(r):
     port = Port(
         "fragile",
         "function(x) if (x == 0) quit() else x",
         {"base": int},
         st.integers(0, 4).map(example),
     )
-    [row] = Checker(reference, cases=5).check(port)
+    [row] = Checker(r, cases=5).check(port)
     assert (row.cases, row.failures) == (4, ["Case 1: R quit before it answered."])
 
 

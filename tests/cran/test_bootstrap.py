@@ -14,7 +14,7 @@ def mean(x, index):
 
 
 def test_the_portfolio_lab():
-    b = cran.boot(datasets.portfolio(), STATISTICS["weight"][1], 1000, rng=base.RNG(1))
+    b = cran.boot(datasets.portfolio(), STATISTICS["weight"].python, 1000, rng=base.RNG(1))
     assert (b.t0[0], b.stderr[0]) == (0.5758320745928296, 0.09376092589283566)
     assert cran.boot_ci(b).bca == pytest.approx((0.403687749028009, 0.7723067112540279), rel=1e-13)
     assert repr(b).split("\n", 1)[1].split() == [

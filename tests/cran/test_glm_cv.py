@@ -1,4 +1,4 @@
-import numpy as np  # noqa: F401 - a formula calls it
+import numpy as np
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula
@@ -9,6 +9,9 @@ from pyport.base import poly
 from pyport.parity import assert_parity
 
 AUTO = datasets.auto().assign(high=lambda auto: (auto.mpg > 24).astype(int))
+SMARKET = datasets.smarket()
+IRIS = datasets.iris().set_axis([*"abcd", "Species"], axis=1)
+IRIS = IRIS.assign(virginica=IRIS.Species == "virginica", setosa=IRIS.Species == "setosa")
 FAMILIES = sm.families
 
 
@@ -96,3 +99,80 @@ def test_k_is_adjusted_with_a_warning():
 def test_what_is_not_offered_is_refused_by_name(make, error, message):
     with pytest.raises(error, match=message):
         cran.cv_glm(AUTO, make().fit())
+
+
+def misses_count_five_times(y, yhat):
+    return np.mean(np.where(y > yhat, 5, 1) * np.abs(y - yhat))
+
+
+@pytest.mark.parametrize("engine", ["patsy", "formulaic"])
+@pytest.mark.parametrize(
+    ("data", "in_r", "formula", "link"),
+    [
+        (SMARKET, "Direction ~ Lag1 + Lag2", "Direction ~ Lag1 + Lag2", "Logit"),
+        (SMARKET, "Direction ~ Lag1", "Direction ~ Lag1", "CLogLog"),
+        (
+            SMARKET.astype({"Direction": str}),
+            "factor(Direction) ~ Lag1",
+            "Direction ~ Lag1",
+            "Logit",
+        ),
+        (IRIS, "virginica ~ a + b + c + d", "virginica ~ a + b + c + d", "Logit"),
+        (IRIS, "setosa ~ a + b + c + d", "setosa ~ a + b + c + d", "Logit"),
+        (AUTO, "high ~ splines::bs(weight, df = 4)", "high ~ bs(weight, df=4)", "Logit"),
+        (AUTO, "high ~ I(weight - weight[1])", "high ~ I(weight - weight.values[0])", "Logit"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+@pytest.mark.filterwarnings("ignore")
+def test_factors_separation_and_splines(r, monkeypatch, engine, data, in_r, formula, link):
+    monkeypatch.setattr(statsmodels.formula.options, "formula_engine", engine)
+    family = FAMILIES.Binomial(getattr(FAMILIES.links, link)())
+    code = f"""function(d) {{
+      cost <- function(y, yhat) mean(ifelse(y > yhat, 5, 1) * abs(y - yhat))
+      boot::cv.glm(d, glm({in_r}, binomial("{link.lower()}"), d), cost, 10)$delta
+    }}"""
+
+    def delta(d):
+        fit = smf.glm(formula, d, family=family).fit()
+        return cran.cv_glm(d, fit, misses_count_five_times, 10).delta
+
+    # The probabilities of a separated fit are as small as rounding error.
+    assert_parity(r.function(code), delta, data, seed=1, rtol=1e-9, atol=1e-12)
+
+
+def test_the_smarket_lab():
+    fit = smf.glm("Direction ~ Lag1 + Lag2", SMARKET, family=FAMILIES.Binomial()).fit()
+    delta = cran.cv_glm(SMARKET, fit, K=10, rng=base.RNG(1)).delta
+    assert delta.round(10).tolist() == [0.2504696174, 0.2503986353]
+
+
+@pytest.mark.parametrize(
+    "fit",
+    [
+        lambda: smf.glm("mpg ~ weight + year", AUTO).fit_constrained("year = 0.75"),
+        lambda: smf.glm("mpg ~ weight + year", AUTO).fit_regularized(alpha=1),
+        lambda: smf.glm("mpg ~ weight + year", AUTO).fit_regularized(alpha=500, refit=True),
+        lambda: smf.ols("mpg ~ weight + year", AUTO).fit_regularized(alpha=500, refit=True),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:Regularized fitting")
+def test_a_restricted_fit_is_refused(fit):
+    with pytest.raises(NotImplementedError, match=r"fit_(constrained|regularized)"):
+        cran.cv_glm(AUTO, fit())
+
+
+def test_data_must_be_the_fits_own():
+    data = AUTO.copy()
+    data.loc[3, "weight"] = np.nan
+    fit = smf.ols("mpg ~ weight", data).fit()
+    assert cran.cv_glm(data.dropna(), fit).K == 391
+    with pytest.raises(ValueError, match="drop them first"):
+        cran.cv_glm(data, fit)
+    with pytest.raises(ValueError, match="column 'mpg' differs"):
+        cran.cv_glm(AUTO[1:], fit)
+    data = data.dropna()
+    fit = smf.ols("mpg ~ weight", data).fit()
+    data.loc[5, "weight"] = 0
+    with pytest.raises(ValueError, match="column 'weight' differs in row 4"):
+        cran.cv_glm(data, fit)

@@ -8,7 +8,9 @@ import pytest
 
 from pyport import faithful, side_by_side
 from pyport.catalog import PORTS
-from pyport.catalog.check import Checker, generate
+from pyport.catalog.check import generate
+from pyport.catalog.judging import Judge
+from pyport.parity import RError
 from pyport.parity.compare import Comparison
 from pyport.parity.divergence import find_divergence
 from pyport.parity.tracing import assigned, trace_python, trace_r
@@ -38,10 +40,10 @@ def test_statements_pair_up(name):
 
 
 @pytest.mark.parametrize("name", [name for name in NAMES if name not in ("Calc_ED", "func.2")])
-def test_every_variable_takes_rs_values_in_rs_order(reference, name):
+def test_every_variable_takes_rs_values_in_rs_order(r, name):
     port, python = PORTS[name], PORTS[name].layers["faithful"]
     for example in generate(port, 15, seed=1):
-        case = Checker(reference).case(port, example)
+        case = Judge.of(port, r).case(example)
         theirs, ours = trace_r(case).assignments, trace_python(case, python).assignments
         ours = [x for x in ours if not side_by_side.is_input_check(x.code)]
         assert theirs
@@ -51,3 +53,17 @@ def test_every_variable_takes_rs_values_in_rs_order(reference, name):
         rtol = port.tolerance(*example["args"])[0] if port.tolerance else 0
         scale = np.abs(example["args"][1]).max() if rtol else 0
         assert find_divergence(case, python, Comparison(rtol, rtol * scale)) is None
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "knn(diag(2), 1:2, matrix(0, 0, 2), 1)",
+        "CountK(data.frame(x1 = 0, x2 = 0, y = 0)[0, ], 0, 0, 1)",
+        "cv.linear(diag(2), 1:2, 0)",
+        "cv.fast(diag(2), 1:2, 0)",
+    ],
+)
+def test_the_bundled_r_stops_where_the_published_r_stops(reference, call):
+    with pytest.raises(RError):
+        reference.eval(call)

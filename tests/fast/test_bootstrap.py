@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import pyport
 from pyport import base, cran, datasets, faithful
 from pyport.catalog import PORTS
-from pyport.catalog.published_ports import arrests
+from pyport.catalog.inputs import arrests
 from pyport.engines.least_squares import resampled
 from pyport.engines.resampling import replicates
 from pyport.fast import ols_bootstrap

@@ -9,9 +9,10 @@ import pytest
 
 from pyport.catalog import PORTS
 from pyport.catalog.check import Checker, generate
+from pyport.catalog.judging import Judge
 
 ORDER = "S = order(dis)[:k]"
-DRAW = "index = sample(range(m), size=m, replace=True, rng=rng)"
+DRAW = "index = sample(range(m), m, replace=True, rng=rng)"
 MISTAKES = {
     "hypot for the root of squares": (
         "Calc_ED",
@@ -22,31 +23,31 @@ MISTAKES = {
     "> for >=": ("CountK", ">= 0.5", "> 0.5"),
     "Python's round for a vote": (
         "CountK",
-        'int(mean(df["y"]) >= 0.5)',
+        "1 if mean(df.y.to_numpy()) >= 0.5 else 0",
         'int(np.round(mean(df["y"])))',
     ),
     "an unstable sort": (
         "CountK",
-        'df.take(order(df["ED"]))',
+        "df.iloc[order(df.ED)]",
         'df.sort_values("ED", kind="heapsort")',
     ),
     "a 1-based slice": ("CountK", "df.iloc[:k]", "df.iloc[1 : k + 1]"),
     "row labels dropped": ("CountK", "df.iloc[:k]", "df.iloc[:k].set_axis(range(1, k + 1))"),
     "an input changed": ("CountK", "df = df.assign(ED=d_vec)", 'df["ED"] = d_vec'),
-    "Python's rounding": ("Calc_Kappa", "round(k, digits=3)", "float(k).__round__(3)"),
-    "NumPy's rounding": ("Calc_Kappa", "round(k, digits=3)", "np.round(k, 3)"),
+    "Python's rounding": ("Calc_Kappa", "round(k, 3)", "float(k).__round__(3)"),
+    "NumPy's rounding": ("Calc_Kappa", "round(k, 3)", "np.round(k, 3)"),
     "a row for a column": ("Calc_Kappa", "sum(tab[:, 1])", "sum(tab[1, :])"),
     "negative indexing": ("kFold", "without(df, index)", "df.iloc[-index]"),
     "labels for positions": ("kFold", "df.y.iloc[index]", "df.y.loc[index]"),
-    "NumPy's norm": ("knn.1", 'norm(z - x[i, :], type="2")', "np.sqrt(np.sum((z - x[i, :]) ** 2))"),
+    "NumPy's norm": ("knn.1", 'norm(z - x[i, :], "2")', "np.sqrt(np.sum((z - x[i, :]) ** 2))"),
     "single precision": (
         "knn.1",
         "np.full(n, NA)\n    for i in range(n):\n        dis",
         "np.zeros(n, 'f4')\n    for i in range(n):\n        dis",
     ),
     "ties broken from the end": ("knn.1", ORDER, "S = (n - 1 - order(dis[::-1]))[:k]"),
-    "scikit-learn's tie rule": ("knn.1", "while len(u) >= 2", "while False"),
-    "if for while": ("knn.1", "while len(u) >= 2 and", "if len(u) >= 2 and"),
+    "scikit-learn's tie rule": ("knn.1", "while len(u) > 1", "while False"),
+    "if for while": ("knn.1", "while len(u) > 1 and", "if len(u) > 1 and"),
     "k shrinking by two": ("knn.1", "k = k - 1", "k = max(k - 2, 1)"),
     "a loop that skips row 0": (
         "knn.1",
@@ -64,13 +65,13 @@ MISTAKES = {
         "np.arange(j * m, (j + 1) * m)",
         "np.arange(j * m + 1, (j + 1) * m)",
     ),
-    "dividing by k": ("cv.linear", "float(S / n)", "float(S / k)"),
+    "dividing by k": ("cv.linear", "return S / n", "return S / k"),
     "broadcasting a column": (
         "cv.linear",
         "e = y[test] - X[test, :] @ beta",
         "e = (y[test, None] - X[test, :] @ beta).ravel()",
     ),
-    "paired indexing for a block": ("cv.fast", "H[test[:, None], test]", "H[test, test]"),
+    "paired indexing for a block": ("cv.fast", "H[np.ix_(test, test)]", "H[test, test]"),
     "* for %*%": ("cv.fast", "(I - H) @ y", "np.diag((I - H) * y)"),
     "ddof=0": ("bt", "float(sd(u))", "float(np.std(u))"),
     "NumPy's pairwise mean": ("bt", "float(mean(u))", "float(np.mean(u))"),
@@ -83,30 +84,32 @@ MISTAKES = {
     "values for positions": ("bt", DRAW, "index = sample(m, size=m, replace=True, rng=rng) % m"),
     "no replacement": ("bt", "replace=True", "replace=False"),
     "NumPy's cov": ("func.1", "cov(X, Y)", "np.cov(X, Y, bias=True)[0, 1]"),
-    "lstsq for lm": ("func.2", "lm_coef(", "(lambda *a: np.linalg.lstsq(*a)[0])("),
+    "lstsq for lm": ("func.2", "return lm_coef(", "return (lambda *a: np.linalg.lstsq(*a)[0])("),
     "arange for seq": (
         "seq",
         "start + np.arange(int((to - start) / step + 1e-10) + 1) * step",
         "np.arange(start, to + step / 2, step)",
     ),
-    "code-point level order": ("factor", "collation_key(str(level))", "str(level)"),
+    "code-point level order": ("factor", "collation_key(as_text(level))", "str(level)"),
     "NaN for NA": ("var", "axis=0), NA, result", "axis=0), np.nan, result"),
     "double for long double": ("sum", "np.longdouble", "np.float64"),
     "no averaging at a quantile's jump": ("quantile", "2: 0.5", "2: 0.0"),
     "exact ties only": ("class::knn", "kth * ABOVE", "kth"),
     "resamples filled by row": (
         "boot::boot",
-        ".reshape(-1, count)",
-        '.reshape(-1, count, order="F")',
+        'Plan(n, as_integer("R", R, 1), split_by_stratum(strata, n), bool(simple))',
+        "Plan(n, R, split_by_stratum(strata, n), True)",
     ),
 }
 
 
 @functools.cache
-def default_cases(checker_source, name):
-    port, checker = PORTS[name], Checker(checker_source)
-    examples = generate(port, checker.cases, checker.seed) + port.real()
-    return [(example, checker.case(port, example)) for example in examples]
+def default_cases(session, name):
+    judge = Judge.of(PORTS[name], session)
+    checker = Checker(session)
+    examples = generate(judge.port, checker.cases, checker.seed) + judge.port.real()
+    cases = [judge.case(example) for example in examples]
+    return judge, list(zip(cases, map(judge.tolerance, examples, cases), strict=True))
 
 
 def copy_of(function, folder, old, new):
@@ -116,22 +119,22 @@ def copy_of(function, folder, old, new):
     return runpy.run_path(str(file))[function.__name__]
 
 
-def is_caught(reference, name, python):
-    judge = functools.partial(Checker(reference).judge, PORTS[name], python)
-    return any(judge(*pair).comparison.differences for pair in default_cases(reference, name))
+def is_caught(session, name, python):
+    judge, cases = default_cases(session, name)
+    return any(judge.outcome(python, *case).comparison.differences for case in cases)
 
 
 @pytest.mark.parametrize("mistake", MISTAKES)
-def test_the_mistake_is_caught(reference, tmp_path, mistake):
+def test_the_mistake_is_caught(r, tmp_path, mistake):
     name, old, new = MISTAKES[mistake]
     original = next(iter(PORTS[name].layers.values()))
-    assert is_caught(reference, name, copy_of(original, tmp_path, old, new))
+    assert is_caught(r, name, copy_of(original, tmp_path, old, new))
 
 
 @pytest.mark.parametrize("name", sorted({name for name, _, _ in MISTAKES.values()}))
-def test_a_copy_without_a_mistake_passes(reference, tmp_path, name):
+def test_a_copy_without_a_mistake_passes(r, tmp_path, name):
     original = next(iter(PORTS[name].layers.values()))
-    assert not is_caught(reference, name, copy_of(original, tmp_path, "", ""))
+    assert not is_caught(r, name, copy_of(original, tmp_path, "", ""))
 
 
 def test_the_docs_give_the_count():

@@ -189,7 +189,7 @@ def _check_plain_fit(fit: Any, problem: Problem, family: Family) -> None:
 
 
 def _as_r_codes_it(response: pd.DataFrame, data: pd.DataFrame) -> Floats:
-    """statsmodels models a factor's first level. R takes that for failure, and any other for success."""
+    """statsmodels models a factor's first level. R models its second."""
     indicators = np.asarray(response, float)
     if indicators.shape[1] == 1:
         return indicators[:, 0]
@@ -201,7 +201,7 @@ def _as_r_codes_it(response: pd.DataFrame, data: pd.DataFrame) -> Floats:
     for name in data.columns:
         if variable in (name, f"C({name})", f"Q('{name}')", f'Q("{name}")'):
             level_of_row = factor(data[name]).codes
-    return np.asarray(level_of_row != level_of_row.min(), float)
+    return np.asarray(level_of_row, float)
 
 
 def _is_fixed(

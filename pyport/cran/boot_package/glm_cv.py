@@ -62,7 +62,7 @@ def cv_glm(
         formula learns from the data, such as a spline's knots, is learnt again in each fold.
     cost : callable, default the mean squared error
         `cost(y, yhat)` returns one number. As in R, a factor's `y` is 0 for its first level and 1
-        for any other, although statsmodels codes it the other way round.
+        for its second, although statsmodels codes it the other way round.
     K : int, default n
         The number of folds. The default leaves out one row at a time.
     rng : RNG, optional

@@ -37,6 +37,8 @@ def _agree(first: Any, second: Any) -> bool:
         theirs = as_floats("value", second)
     except (TypeError, ValueError):  # An exception is not numeric.
         return False
+    if np.isnan(ours).all():  # As `reindex` gives for labels that it does not find.
+        return False
     # Sorting by label may change the order of a sum.
     return ours.shape == theirs.shape and np.allclose(ours, theirs, 1e-12, 0, equal_nan=True)
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import pyport
 from pyport import base, faithful
 from pyport.catalog import inputs
+from pyport.catalog.subjects.plane import planes
 from pyport.engines.neighbours import distances, duplicates, exact, scan, tree
 from pyport.engines.neighbours import folds as folds_module
 
@@ -89,7 +90,7 @@ def test_knn_is_the_faithful_knn(screen, either_path, problem):
 
 
 @settings(max_examples=40)
-@given(inputs.planes(), st.data())
+@given(planes(), st.data())
 def test_the_grid_is_the_faithful_count_k(screen, plane, data):
     df, others = plane
     k = data.draw(inputs.counts(len(df)))

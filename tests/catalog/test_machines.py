@@ -1,0 +1,65 @@
+"""The check on machines whose arithmetic is not that of the recordings."""
+
+import dataclasses
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from pyport import base
+from pyport.base import linalg
+from pyport.catalog import PORTS
+from pyport.catalog.check import Checker
+from pyport.engines.neighbours import distances
+from pyport.parity import RSession
+
+
+@pytest.fixture
+def no_long_double(monkeypatch):
+    monkeypatch.setattr(np, "longdouble", np.float64)
+
+
+@pytest.fixture
+def another_blas(monkeypatch):
+    def norms(matrices):
+        return np.hypot.reduce(matrices[..., 0], axis=-1, initial=0)
+
+    monkeypatch.setattr(linalg, "spectral_norms", norms)
+    monkeypatch.setattr(distances, "spectral_norms", norms)
+
+
+def replayed(port):
+    return Checker(RSession(live=False)).check(port)
+
+
+def test_where_long_double_is_a_double(no_long_double):
+    rows = [row for port in PORTS.values() for row in replayed(port)]
+    assert [row for row in rows if row.failures] == []
+    allowed = {row.port for row in rows if row.unlike}
+    assert "mean" in allowed
+    assert "sample" not in allowed
+
+
+@pytest.mark.parametrize("name", ["norm", "knn", "knn.1", "cv_knn"])
+def test_on_another_blas(another_blas, name):
+    for row in replayed(PORTS[name]):
+        assert (row.failures, row.unlike) == ([], ["the BLAS"])
+
+
+def test_the_allowance_lets_no_mistake_through(no_long_double):
+    wrong = dataclasses.replace(PORTS["sd"], layers={"base": lambda x: base.sd(x) * (1 + 1e-10)})
+    assert replayed(wrong)[0].failures
+
+
+def test_the_commands_say_so_even_in_a_log_in_cp1252(tmp_path):
+    program = """
+import sys, numpy
+numpy.longdouble = numpy.float64
+from pyport.cli import main
+sys.exit(main(["check", "mean"]) or main(["examples", "43", "knn-errors"]))
+"""
+    variables = os.environ | {"PYTHONIOENCODING": "cp1252", "R_HOME": str(tmp_path)}
+    output = subprocess.check_output([sys.executable, "-c", program], env=variables, cwd=tmp_path)
+    assert b"differ here in the width of long double" in b" ".join(output.split())

@@ -1,0 +1,113 @@
+"""No conversion loses a level, a mask or a missing value, whichever library holds the data."""
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+
+import pyport
+from pyport import base, cran, datasets, faithful
+from pyport.parity import NA, assert_parity
+from pyport.validation.labels import number_as_text
+
+IRIS = datasets.iris()
+POINTS = IRIS.iloc[:, :4]
+MISSING_SECOND = {
+    "masked": np.ma.masked_array([3, 9, 1], [0, 1, 0]),
+    "nullable": pd.Series([3, None, 1], dtype="Int64"),
+    "nullable doubles": pd.Series([3, None, 1], dtype="Float64"),
+    "list": [3, None, 1],
+    "polars": pl.Series([3, None, 1]),
+    "polars doubles": pl.Series([3.0, None, 1.0]),
+}
+
+
+def as_polars(frame):
+    return pl.DataFrame({name: column.to_numpy() for name, column in frame.items()})
+
+
+@pytest.mark.parametrize("container", MISSING_SECOND)
+@pytest.mark.parametrize(
+    ("code", "python"),
+    [
+        ("mean(x)", base.mean),
+        ("sum(x)", base.sum),
+        ("order(x) - 1", base.order),
+        ("rep(x, 2)", lambda x: base.rep(x, 2)),
+        ("x[-1]", lambda x: base.rep(base.without(x, [0]))),
+        ("sample(x)", base.sample),
+        ("as.vector(table(x))", lambda x: base.table(x).to_numpy()),
+        ("quantile(x, 0.3, TRUE, FALSE)", lambda x: base.quantile(x, 0.3, True)),
+        ("c(scale(x))[-2]", lambda x: np.asarray(base.scale(x))[[0, 2]]),
+    ],
+)
+def test_a_missing_value_stays_missing(r, container, code, python):
+    in_r = r.function(f"function(x = c(3, NA, 1)) {code}")
+    assert_parity(in_r, lambda: python(MISSING_SECOND[container]), seed=1)
+
+
+@pytest.mark.parametrize(
+    "x", [pd.Series(pd.Categorical([*"ba"], [*"cba"])), pl.Series([*"ba"], dtype=pl.Enum([*"cba"]))]
+)
+def test_levels_survive(x):
+    for result in (base.rep(x, 2), base.sample(x), pyport.knn([0, 1], x, [0], 1)):
+        assert result.categories.tolist() == [*"cba"]
+    assert base.table(x).to_dict() == {"c": 0, "b": 1, "a": 1}
+
+
+@pytest.mark.parametrize("knn", [faithful.knn, pyport.knn])
+@pytest.mark.parametrize(
+    ("train", "test"),
+    [(as_polars, as_polars), (as_polars, pd.DataFrame), (pd.DataFrame, as_polars)],
+)
+def test_columns_of_any_data_frame_are_matched_by_name(knn, train, test):
+    queries = test(POINTS.iloc[::15, ::-1])
+    assert list(knn(train(POINTS), IRIS.Species, queries, 1)) == list(IRIS.Species[::15])
+    assert list(cran.knn(train(POINTS), queries, IRIS.Species)) == list(IRIS.Species[::15])
+
+
+def test_a_dict_of_series_is_set_side_by_side_not_aligned():
+    columns = {"u": pd.Series([0.0, 9], [0, 1]), "v": pd.Series([0.0, 9], [1, 0])}
+    assert pyport.knn_1(columns, ["near", "far"], [1, 0.5], 1) == "near"
+
+
+@pytest.mark.parametrize("frame", [POINTS, as_polars(POINTS)], ids=["pandas", "polars"])
+@pytest.mark.parametrize("function", [base.mean, base.quantile, base.sample])
+def test_a_data_frames_columns_are_never_pooled(frame, function):
+    with pytest.raises(ValueError, match="not a data frame"):
+        function(frame)
+
+
+def test_a_set_has_no_order_to_sample_from():
+    with pytest.raises(TypeError, match="not a set"):
+        base.sample({1, 2, 3})
+
+
+def test_numbers_are_written_as_r_writes_them(r):
+    generator = np.random.default_rng(0)
+    short = generator.integers(1, 999, 500) * 10.0 ** generator.integers(-12, 13, 500)
+    numbers = np.r_[short, -short / 7, base.seq(0, 1, 0.1), np.inf]
+    assert list(map(number_as_text, numbers)) == list(r.function("as.character")(numbers))
+
+
+def test_labels_are_compared_as_text(r):
+    factor = r.package("base")["factor"]
+    assert_parity(factor, base.factor, [0.1, 0.3, 0.7, NA], base.seq(0, 1, 0.1))
+    assert_parity(factor, base.factor, [1e5, 2.0], ["1e+05", "2"])
+    assert_parity(factor, base.factor, [True, False], ["TRUE", "FALSE"])
+    assert base.table([1, "1", 1.0, True]).tolist() == [3, 1]
+
+
+@pytest.mark.parametrize("write", [str, lambda number: str(float(number))])
+def test_kappa_of_numbers_against_their_text(write):
+    ratings = [1, 2, 10] * 4
+    assert pyport.calc_kappa(base.table(ratings, list(map(write, ratings)))) == 1
+
+
+def test_kappa_of_truth_values_against_numbers():
+    assert pyport.calc_kappa(pd.DataFrame([[0, 4], [5, 0]], [0, 1], [True, False])) == 1
+
+
+@pytest.mark.parametrize("size", [0.7 * 151, 150.5])
+def test_a_size_loses_its_fraction(r, size):
+    assert_parity(r.package("base")["sample"], base.sample, 150, size, seed=1)
