@@ -1,6 +1,5 @@
 """pyport's pytest plugin. It stands outside the package, so loading it imports nothing heavy."""
 
-import collections
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +21,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def _run(config: pytest.Config) -> Any:
     if not config.pluginmanager.has_plugin("pyport-run"):
-        from pyport.parity.plugin import ParityRun
+        from pyport.parity.plugin.run import ParityRun
 
         run = ParityRun(config.getoption("parity"), float(config.getini("parity_timeout")))
         config.pluginmanager.register(run, "pyport-run")
@@ -47,18 +46,14 @@ def r(_pyport_session: "RSession") -> "RSession":
     return _pyport_session
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+def pytest_terminal_summary(terminalreporter: Any, exitstatus: int, config: pytest.Config) -> None:
+    reports = [report for each in terminalreporter.stats.values() for report in each]
+    notes = [report.pyport for report in reports if hasattr(report, "pyport")]
+    if not notes:
+        return
+    from pyport.parity.plugin.summary import summary_lines
 
-
-def pytest_terminal_summary(terminalreporter: Any) -> None:
-    totals: dict[str, collections.Counter[str]] = collections.defaultdict(collections.Counter)
-    for reports in terminalreporter.stats.values():
-        for tally in (dict(report.pyport) for report in reports if hasattr(report, "pyport")):
-            totals[tally.pop("against")].update(tally, tests=1)
-    for against, total in totals.items():
-        tests, cases = _counted(total["tests"], "test"), _counted(total["values"], "case")
-        terminalreporter.write_line(
-            f"pyport: {tests} against {against}: {cases} agreed in value, "
-            f"{total['errors']} only in raising"
-        )
+    has_stopped = exitstatus != pytest.ExitCode.OK and config.option.maxfail
+    has_run_all = not has_stopped and exitstatus != pytest.ExitCode.INTERRUPTED
+    for line in summary_lines(notes, config, has_run_all):
+        terminalreporter.write_line(line)

@@ -12,8 +12,8 @@ import matplotlib.pyplot as plt
 import pytest
 
 from docs import generate
-from pyport.parity.compare import Comparison
-from pyport.parity.to_r import to_r
+from pyport.parity.compare.comparison import Comparison
+from pyport.parity.values.to_r import to_r
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -7,6 +7,7 @@ import pandas as pd
 
 from pyport.base.collation import collation_key
 from pyport.validation.arrays import as_vector, is_factor
+from pyport.validation.frames import IS_MATRIX
 from pyport.validation.labels import as_text, code_labels, label_key
 from pyport.validation.types import Data, Ints
 
@@ -98,4 +99,6 @@ def table(x: Data, y: Data | None = None) -> Any:
     cells = (rows * len(column_levels) + columns)[(rows >= 0) & (columns >= 0)]
     shape = len(row_levels), len(column_levels)
     counts = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
-    return pd.DataFrame(counts, row_levels, column_levels)
+    crossed = pd.DataFrame(counts, row_levels, column_levels)
+    crossed.attrs[IS_MATRIX] = True
+    return crossed

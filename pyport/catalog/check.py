@@ -12,10 +12,11 @@ from pyport.catalog.demonstrations import find_problems
 from pyport.catalog.entries import Example, Port
 from pyport.catalog.judging import Judge
 from pyport.parity import ConversionError, RecordingError, RSession, RWorkerError
-from pyport.parity.assertion import failure_message
 from pyport.parity.case import Case
-from pyport.parity.codec import encode
-from pyport.parity.recording import Recording
+from pyport.parity.compare.elements import Rules
+from pyport.parity.messages import failure_message
+from pyport.parity.recording.file import Recording
+from pyport.parity.values.python_code import encode
 
 RECORDINGS = Path(__file__).with_name("recordings")
 LEAST_SHARE_OF_VALUES = 0.9
@@ -88,6 +89,7 @@ class Checker:
 
     def check(self, port: Port) -> list[Row]:
         session = self.session
+        session.reset()
         rows = [Row(port.name, layer, session.live) for layer in port.layers]
         name = re.sub(r"\W+", "-", port.name)
         recording = Recording(RECORDINGS / f"{name}.jsonl", "pyport check --record")
@@ -142,8 +144,9 @@ class Checker:
             example = self._shrunk(judge, row, example)
         python = judge.port.layers[row.layer]
         case = judge.case(example)
-        outcome = judge.outcome(python, case, judge.tolerance(example, case))
-        return failure_message(case, python, outcome, outcome.comparison.differences)
+        tolerance = judge.tolerance(example, case)
+        verdict = judge.verdict(python, case, tolerance)
+        return failure_message(case, python, verdict.differences, Rules(*tolerance))
 
     def _shrunk(self, judge: Judge, row: Row, failing: Example) -> Example:
         failures = [failing]
@@ -166,15 +169,15 @@ def _tally(judge: Judge, row: Row, example: Example, case: Case) -> bool:
     """Count one case in `row`, and return whether it passed."""
     python = judge.port.layers[row.layer]
     tolerance = judge.tolerance(example, case)
-    outcome = judge.outcome(python, case, tolerance)
-    differs = bool(outcome.comparison.differences)
+    verdict = judge.verdict(python, case, tolerance)
+    differs = bool(verdict.differences)
     row.cases += 1
     row.unlike = judge.unlike
     if differs and judge.unlike and judge.hinges_on_last_bits(python, case, tolerance):
         row.set_aside += 1
         return True
-    row.both_raised += outcome.both_raised
-    row.largest = max(row.largest, outcome.comparison.largest)
+    row.both_raised += verdict.both_raised
+    row.largest = max(row.largest, verdict.largest)
     row.tolerance = max(row.tolerance, tolerance.rtol)
     return not differs
 

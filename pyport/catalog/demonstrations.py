@@ -5,8 +5,12 @@ from dataclasses import replace
 
 from pyport.catalog.entries import Demonstration, Gives, Raises, Tolerance
 from pyport.catalog.judging import Judge
-from pyport.parity.case import Case, Outcome
-from pyport.parity.compare import Comparison
+from pyport.parity.bridge.requests import Outcome
+from pyport.parity.case import Case
+from pyport.parity.compare.comparison import Comparison
+from pyport.parity.compare.differences import Kind
+from pyport.parity.compare.paths import RESULT
+from pyport.parity.verdict import Verdict
 
 
 def find_problems(judge: Judge, shown: Demonstration) -> dict[str, str]:
@@ -24,13 +28,13 @@ def find_problems(judge: Judge, shown: Demonstration) -> dict[str, str]:
 def _r_does(judge: Judge, expected: Raises | Gives, published: Case) -> bool:
     answer = published.answer
     if isinstance(expected, Raises):
-        return answer.outcome == "error" and expected.pattern in answer.value.data[0]
-    if answer.outcome != "value":
+        return answer.outcome is Outcome.ERROR and expected.pattern in answer.message
+    if answer.outcome is not Outcome.VALUE:
         return False
     comparison = Comparison()
     if expected.code:
         stated = replace(published, r_function=judge.source.function(expected.code))
-        comparison.add(stated.answer.value, answer.value, "result")
+        comparison.add(stated.answer.value, answer.value, RESULT)
     return not comparison.differences
 
 
@@ -38,17 +42,17 @@ def _python_does(judge: Judge, shown: Demonstration, layer: str, published: Case
     python = judge.port.layers[layer]
     expected = shown.expected(layer)
     if isinstance(expected, Raises):
-        error = judge.outcome(python, published, Tolerance()).python_error
+        error = judge.verdict(python, published, Tolerance()).python_error
         return isinstance(error, ValueError) and bool(re.search(expected.pattern, str(error)))
     example = shown.make()
     stated = judge.case(example, expected.code)
     tolerance = judge.tolerance(example, stated)
-    against_stated = judge.outcome(python, stated, tolerance)
-    against_published = judge.outcome(python, published, tolerance)
+    against_stated = judge.verdict(python, stated, tolerance)
+    against_published = judge.verdict(python, published, tolerance)
     gives_stated = not (against_stated.both_raised or _differs_in_value(against_stated))
     return gives_stated and _differs_in_value(against_published)
 
 
-def _differs_in_value(outcome: Outcome) -> bool:
+def _differs_in_value(verdict: Verdict) -> bool:
     """R may have stopped before drawing, so the stream does not count."""
-    return any(difference.path != "stream" for difference in outcome.comparison.differences)
+    return any(difference.kind is not Kind.STREAM for difference in verdict.differences)

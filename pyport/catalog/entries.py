@@ -22,7 +22,7 @@ Example = dict[str, Any]
 
 
 def example(
-    *args: Any, seed: int | None = None, sample_kind: str = "Rejection", **kwargs: Any
+    *args: Any, seed: int | None = None, sample_kind: str | None = None, **kwargs: Any
 ) -> Example:
     return {"args": args, "kwargs": kwargs, "seed": seed, "sample_kind": sample_kind}
 

@@ -12,10 +12,13 @@ import numpy as np
 from pyport.catalog.entries import Example, Port, Tolerance
 from pyport.catalog.machines import ALLOWANCE, nudged, unlike
 from pyport.parity import RSession, RSource
-from pyport.parity.case import Case, Outcome
-from pyport.parity.compare import Comparison
-from pyport.parity.to_r import to_r
-from pyport.parity.values import RValue
+from pyport.parity.case import Case
+from pyport.parity.compare.comparison import Comparison
+from pyport.parity.compare.elements import Rules
+from pyport.parity.compare.paths import RESULT
+from pyport.parity.values.rvalue import RType, RValue
+from pyport.parity.values.to_r import for_comparison
+from pyport.parity.verdict import Criteria, Verdict, judge
 from pyport.resources import R_REFERENCE
 
 _NUDGES = 40
@@ -61,9 +64,10 @@ class Judge:
         largest = _largest_double(case.answer.value)
         return Tolerance(max(own.rtol, ALLOWANCE), max(own.atol, ALLOWANCE * largest))
 
-    def outcome(self, python: Callable[..., Any], case: Case, tolerance: Tolerance) -> Outcome:
+    def verdict(self, python: Callable[..., Any], case: Case, tolerance: Tolerance) -> Verdict:
+        criteria = Criteria(Rules(*tolerance), raises=ValueError, positions=self.port.positions)
         with warnings.catch_warnings(action="ignore"):
-            return case.judge(python, Comparison(*tolerance), self.port.positions)
+            return judge(case, python, criteria)
 
     def hinges_on_last_bits(
         self, python: Callable[..., Any], case: Case, tolerance: Tolerance
@@ -71,26 +75,23 @@ class Judge:
         """Say whether moving the input by a few ulps moves Python's answer past the tolerance."""
 
         def answer(to: Case) -> RValue:
-            args, kwargs = to.python_arguments()
-            with to.seeded(), warnings.catch_warnings(action="ignore"):
-                try:
-                    return to_r(python(*args, **kwargs))
-                except ValueError as error:
-                    return to_r(str(error))
+            with warnings.catch_warnings(action="ignore"):
+                run = to.run(python)
+            return for_comparison(run.result if run.error is None else str(run.error))
 
         own = answer(case)
         generator = np.random.default_rng(0)
-        comparison = Comparison(*tolerance)
+        comparison = Comparison(Rules(*tolerance))
         for _ in range(_NUDGES):
-            comparison.add(own, answer(replace(case, args=nudged(case.args, generator))), "result")
+            comparison.add(own, answer(replace(case, args=nudged(case.args, generator))), RESULT)
             if comparison.differences:
                 return True
         return False
 
 
 def _largest_double(value: RValue) -> float:
-    if value.type == "list":
+    if value.type is RType.LIST:
         return max(map(_largest_double, value.data), default=0)
-    if value.type != "double":
+    if value.type is not RType.DOUBLE:
         return 0
     return float(np.abs(value.elements[np.isfinite(value.elements)]).max(initial=0))

@@ -61,7 +61,7 @@ def _in_catalog(name: str) -> str:
 
 
 def _describe(session: RSession, reference: Path) -> str:
-    defined, _ = session.load(session.source(reference).origin)
+    defined = session.names(session.source(reference).origin)
     published = list(side_by_side.r_sources())
     if defined.isdisjoint(published):
         raise ValueError(f"{reference} must define at least one of {', '.join(published)}.")

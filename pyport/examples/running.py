@@ -17,9 +17,10 @@ from pyport.base import set_seed
 from pyport.catalog.entries import linear_algebra
 from pyport.examples.manifest import Example
 from pyport.parity import RSession
-from pyport.parity.compare import Comparison
-from pyport.parity.recording import Recording
-from pyport.parity.to_r import to_r
+from pyport.parity.compare.comparison import Comparison
+from pyport.parity.compare.elements import Rules
+from pyport.parity.recording.file import Recording
+from pyport.parity.values.to_r import to_r
 from pyport.resources import R_REFERENCE
 
 _RECORDINGS = Path(__file__).with_name("recordings")
@@ -71,6 +72,6 @@ def r_values(
 
 def agrees(example: Example, r: Any, python: Any) -> bool:
     # No design here has a condition number above this, and bias is a small difference of values.
-    comparison = Comparison(*linear_algebra(300) if example.uses_linear_algebra else ())
-    comparison.add(to_r(r), to_r(python), "value")
+    comparison = Comparison(Rules(*linear_algebra(300) if example.uses_linear_algebra else ()))
+    comparison.add(to_r(r), to_r(python), ("value",))
     return not comparison.differences

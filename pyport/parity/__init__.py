@@ -3,19 +3,24 @@
 from pyport.base import NA
 from pyport.parity import strategies
 from pyport.parity.assertion import assert_parity
-from pyport.parity.divergence import Divergence, first_divergence
 from pyport.parity.errors import (
     ConversionError,
     RecordingError,
     RError,
     RUnavailableError,
     RWorkerError,
+    TraceError,
 )
-from pyport.parity.session import RFunction, RSession, RSource
-from pyport.parity.values import Attributed, Pair, Positions
+from pyport.parity.session import RCode, RFunction, RSession, RSource
+from pyport.parity.trace.divergence import Divergence
+from pyport.parity.trace.functions import first_divergence
+from pyport.parity.values.converters import register_converter
+from pyport.parity.values.rvalue import Opaque
+from pyport.parity.values.wrappers import Attributed, Pair, Positions
 
 __all__ = [
-    "NA", "Attributed", "ConversionError", "Divergence", "Pair", "Positions", "RError",
-    "RFunction", "RSession", "RSource", "RUnavailableError", "RWorkerError", "RecordingError",
-    "assert_parity", "first_divergence", "strategies",
+    "NA", "Attributed", "ConversionError", "Divergence", "Opaque", "Pair", "Positions", "RCode",
+    "RError", "RFunction", "RSession", "RSource", "RUnavailableError", "RWorkerError",
+    "RecordingError", "TraceError", "assert_parity", "first_divergence", "register_converter",
+    "strategies",
 ]  # fmt: skip

@@ -1,21 +1,16 @@
-"""`assert_parity`, and the message that it fails with."""
+"""`assert_parity`."""
 
-import contextlib
-import re
-import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from pyport.base.random.rng import SampleKind
-from pyport.parity.case import Case, Outcome
-from pyport.parity.compare import Comparison, Difference
-from pyport.parity.divergence import find_divergence
-from pyport.parity.errors import ConversionError, RecordingError, RWorkerError
+from pyport.parity.case import Case
+from pyport.parity.compare.differences import Difference, Kind
+from pyport.parity.compare.elements import Rules
+from pyport.parity.compare.paths import GivenPath, is_within, parse, render
+from pyport.parity.messages import failure_message, reproduction
 from pyport.parity.session import RFunction
-from pyport.parity.snippets import python_snippet, r_snippet
-from pyport.parity.values import RValue
-
-_LISTED = 40
+from pyport.parity.verdict import Criteria, Raises, judge
 
 
 def assert_parity(
@@ -26,82 +21,82 @@ def assert_parity(
     seed: int | None = None,
     rtol: float = 0,
     atol: float = 0,
-    sample_kind: SampleKind = "Rejection",
-    positions: bool = False,
+    sample_kind: SampleKind | None = None,
     nan_is_na: bool = False,
-    only: Sequence[str] | None = None,
-    known: str | Mapping[str, str] | None = None,
+    raises: Raises = (),
+    positions: bool | Sequence[GivenPath] = False,
+    only: Sequence[GivenPath] | None = None,
+    ignore: Sequence[GivenPath] = (),
+    known: str | Mapping[GivenPath, str] | None = None,
     kwargs: Mapping[str, Any] | None = None,
     **named: Any,
 ) -> None:
-    """Call both functions with the same arguments; raise AssertionError unless they agree.
+    """Call an R function and a Python one with the same arguments, and check that they agree.
 
-    They agree when both raise, or when every element has |python - r| <= atol + rtol * |r|.
+    Parameters
+    ----------
+    r_function : RFunction
+        The R function, such as `r.source("stats.R")["trimmed.mean"]`.
+    python_function : callable
+        Its port.
+    *args, **named
+        The arguments for both. A name such as `na_rm` finds R's `na.rm`.
+    seed : int, optional
+        It seeds R and pyport's default stream alike. Both must then end at the same draw.
+    rtol, atol : float, default 0
+        Each number must be within `atol + rtol * abs(r)` of R's number `r`.
+    sample_kind : {"Rejection", "Rounding"}, optional
+        The sampler for both sides. By default R keeps its script's, and Python uses "Rejection".
+    nan_is_na : bool, default False
+        Whether a NaN may stand for R's NA.
+    raises : exception type or tuple of them, optional
+        Where R stops with an error, Python may raise one of these. Otherwise any error fails.
+    positions : bool or list of paths, default False
+        The parts of the result that count from 0 in Python and from 1 in R, or True for all of it.
+    only, ignore : list of paths, optional
+        The only parts of R's result that count, or the parts that do not. A path is a name, such
+        as "p.value", or R's way to a deeper part, such as "fit$coefficients".
+    known : str or dict, optional
+        Why the two values must differ, or `{path: why}` for the only places where they must.
+    kwargs : dict, optional
+        Further named arguments, for names that this function takes itself.
 
-    seed: seeds R and pyport's default stream alike; both must then end at the same place.
-    positions: Python's result is 0-based positions where R's is 1-based.
-    nan_is_na: a NaN may stand for R's NA.
-    only: R's names for the elements of its list to compare; the others do not count.
-    known: why the two must differ, or {path: why} for the only places where they must.
-    named, kwargs: named arguments; `na_rm` is R's `na.rm`. `kwargs` is for names taken here.
+    Raises
+    ------
+    AssertionError
+        If the two differ. The message says where, and how to reproduce it.
+
+    Examples
+    --------
+    >>> assert_parity(r.package("stats")["median"], np.median, [3.0, 1.0, 2.0])
     """
     __tracebackhide__ = True
+    criteria = Criteria(Rules(rtol, atol, nan_is_na), raises, only, ignore, positions)
     case = Case(r_function, args, {**named, **(kwargs or {})}, seed, sample_kind)
-    outcome = case.judge(python_function, Comparison(rtol, atol, nan_is_na), positions)
-    differences = outcome.comparison.differences
-    if only is not None and case.answer.outcome == "value":
-        differences = _among(differences, only, case.answer.value)
-    declared = {"": known} if isinstance(known, str) else dict(known or {})
-    if undeclared := [x for x in differences if not any(_is_at(x, path) for path in declared)]:
-        message = failure_message(case, python_function, outcome, undeclared)
-        raise AssertionError(message) from outcome.python_error
+    verdict = judge(case, python_function, criteria)
+    declared: Mapping[GivenPath, str] = {(): known} if isinstance(known, str) else known or {}
+    undeclared = [
+        difference
+        for difference in verdict.differences
+        if not any(_is_excused(difference, path) for path in declared)
+    ]
+    if undeclared:
+        message = failure_message(case, python_function, undeclared, criteria.rules)
+        raise AssertionError(message) from verdict.python_error
     for path, why in declared.items():
-        if not any(_is_at(difference, path) for difference in differences):
-            where = path and f" at {path}"
+        if not any(_is_excused(difference, path) for difference in verdict.differences):
+            where = f" at {path}" if path else ""
             heading = f"R and Python now agree{where}, despite the known difference: {why}"
-            raise AssertionError("\n".join([heading, *_snippets(case, python_function)]))
-    r_function.source.session.tally["errors" if outcome.both_raised else "values"] += 1
+            raise AssertionError(f"{heading}\n{reproduction(case, python_function)}")
+    r_function.source.session.tally["errors" if verdict.both_raised else "values"] += 1
 
 
-def _among(differences: list[Difference], only: Sequence[str], result: RValue) -> list[Difference]:
-    """The differences in these elements of the result, and those in no element at all."""
-    names = result.attribute("names") if result.type == "list" else []
-    if isinstance(only, str) or not only or not set(only) <= set(names):
-        raise ValueError(f"only must be a list of names from R's list, {names}, not {only!r}.")
-    return [
-        x
-        for x in differences
-        if "result$" not in x.path or any(_is_at(x, f"result${name}") for name in only)
-    ]
-
-
-def _is_at(difference: Difference, path: str) -> bool:
-    if not path:  # No declaration excuses a port that changes its input.
-        return difference.python != "changed it"
-    return bool(re.search(rf"(^|\(){re.escape(path)}($|[$\[),])", difference.path))
-
-
-def failure_message(
-    case: Case, port: Callable[..., Any], outcome: Outcome, differences: list[Difference]
-) -> str:
-    name = getattr(port, "__name__", repr(port))
-    lines = [f"Python's {name} differs from R's {textwrap.shorten(case.call.text, 60)}:"]
-    lines += [f"  {difference}" for difference in differences[:_LISTED]]
-    lines += [f"  and {len(differences) - _LISTED} more"] * (len(differences) > _LISTED)
-    causes = [difference.cause for difference in differences if difference.cause]
-    if case.answer.drew and case.seed is None:
-        causes = ["R drew random numbers; pass seed= to give both sides the same ones"]
-    lines += [f"Likely cause: {cause}." for cause in dict.fromkeys(causes)]
-    lines += [f"R warned: {warning}" for warning in dict.fromkeys(case.answer.warnings)]
-    # Tracing is a courtesy: a recording has no trace, and its failure must not hide the mismatch.
-    with contextlib.suppress(RecordingError, RWorkerError, ConversionError):
-        if divergence := find_divergence(case, port, outcome.comparison):
-            lines.append(str(divergence))
-    return "\n".join([*lines, *_snippets(case, port)])
-
-
-def _snippets(case: Case, port: Callable[..., Any]) -> list[str]:
-    snippets = {"R": r_snippet(case), "Python": python_snippet(case, port)}
-    return [
-        f"Reproduce in {side}:\n{textwrap.indent(code, '  ')}" for side, code in snippets.items()
-    ]
+def _is_excused(difference: Difference, given: GivenPath) -> bool:
+    if difference.kind is Kind.STREAM:
+        return given == "stream"
+    if not difference.kind.is_of_values:
+        return False
+    path = parse(given, [])
+    return given == render(difference.path) or (
+        path is not None and is_within(difference.path, path)
+    )

@@ -23,3 +23,7 @@ class ConversionError(TypeError):
 
 class RecordingError(Exception):
     """A recording is missing, damaged or stale."""
+
+
+class TraceError(RuntimeError):
+    """The traces of two functions do not show whether their variables agree."""

@@ -1,46 +1,60 @@
 """R and Python code that reproduces a case when pasted."""
 
-import contextlib
 import inspect
+import re
 import sys
 from collections.abc import Callable
 from typing import Any
 
 from pyport.parity.case import Case, python_form
-from pyport.parity.codec import as_source, encode
 from pyport.parity.errors import ConversionError
-from pyport.parity.r_code import r_code, r_function, r_name, r_string
+from pyport.parity.values.python_code import MODULES, as_source, encode
+from pyport.parity.values.r_code import r_code, r_name, r_string
+from pyport.parity.values.rvalue import RType, RValue
 
-_LONGEST = 20_000
+_MOST_ELEMENTS = 2500
 _TOO_LONG = "# The inputs are too large to print."
 
 
-def _is_too_long(case: Case) -> bool:
-    def size(value: Any) -> int:
-        return sum(map(size, value.data)) if value.type == "list" else len(value.data)
+def _elements(value: RValue) -> int:
+    return sum(map(_elements, value.data)) if value.type is RType.LIST else value.size
 
-    return sum(map(size, case.call.arguments or ())) > _LONGEST
+
+def _is_too_long(case: Case) -> bool:
+    return sum(_elements(value) for _, value in case.call.arguments or ()) > _MOST_ELEMENTS
 
 
 def r_snippet(case: Case) -> str:
     if _is_too_long(case):
         return _TOO_LONG
     call = case.call
-    arguments = call.arguments or ()
     lines = []
-    for origin in dict.fromkeys(
-        [call.origin, *(x.data[0] for x in arguments if x.type == "function")]
-    ):
-        lines += [f"library({r_name(origin.package)})"] if origin.package else []
+    for origin in call.origins():
+        if origin.package:
+            lines.append(f"library({r_name(origin.package)})")
         lines += [f"source({r_string(str(script))})" for script in origin.scripts]
     if case.seed is not None:
-        kind = ', sample.kind = "Rounding"' * (case.sample_kind == "Rounding")
+        kind = f', sample.kind = "{case.sample_kind}"' if case.sample_kind else ""
         lines.append(f"set.seed({case.seed}{kind})")
+    arguments = call.arguments or ()
+    keywords = case.answer.keywords or [keyword for keyword, _ in arguments]
     written = [
         f"{r_name(keyword)} = {r_code(value)}" if keyword else r_code(value)
-        for keyword, value in zip(case.answer.keywords or call.keywords, arguments, strict=True)
+        for keyword, (_, value) in zip(keywords, arguments, strict=True)
     ]
-    return "\n".join([*lines, f"{r_function(call.text, call.is_code)}({', '.join(written)})"])
+    return "\n".join([*lines, f"{call.target.as_code()}({', '.join(written)})"])
+
+
+def imports_for(source: str) -> list[str]:
+    """Return the imports that an expression from `as_source` needs."""
+    lines = []
+    for alias, module in MODULES.items():
+        if re.search(rf"\b{alias}\.", source):
+            lines.append(f"import {module}" if alias == module else f"import {module} as {alias}")
+    names = [name for name in ("NA", "Attributed") if re.search(rf"(?<![\w.]){name}\b", source)]
+    if names:
+        lines.append(f"from pyport.parity import {', '.join(names)}")
+    return lines
 
 
 def python_snippet(case: Case, port: Callable[..., Any]) -> str:
@@ -51,30 +65,28 @@ def python_snippet(case: Case, port: Callable[..., Any]) -> str:
     written = [_written(python_form(x), imports) for x in case.args]
     written += [f"{name}={_written(python_form(x), imports)}" for name, x in case.kwargs.items()]
     call = f"{function}({', '.join(written)})"
-    needed = {
-        "np.": "import numpy as np",
-        "pd.": "import pandas as pd",
-        "NA": "from pyport.parity import NA",
-        "Attributed(": "from pyport.parity import Attributed",
-    }
-    lines = [line for mark, line in needed.items() if mark in call] + imports
+    lines = imports_for(call) + imports
     if case.seed is not None:
-        kind = ', sample_kind="Rounding"' * (case.sample_kind == "Rounding")
+        kind = f', sample_kind="{case.sample_kind}"' if case.sample_kind else ""
         lines += ["from pyport.base import set_seed", f"set_seed({case.seed}{kind})"]
     return "\n".join([*dict.fromkeys(lines), call])
 
 
 def _written(value: Any, imports: list[str]) -> str:
-    """An expression for `value`, adding to `imports` what it needs."""
+    """Write an expression for `value`, adding to `imports` what it needs."""
     if not callable(value):
-        with contextlib.suppress(ConversionError):
+        try:
             return as_source(encode(value))
-        return repr(value)
-    name, module = getattr(value, "__name__", "port"), getattr(value, "__module__", None)
-    if getattr(sys.modules.get(module or ""), name, None) is value:
-        imports += [f"from {module} import {name}"] * (module != "__main__")
+        except ConversionError:
+            return repr(value)
+    name = getattr(value, "__name__", "port")
+    module = getattr(value, "__module__", None) or ""
+    if getattr(sys.modules.get(module), name, None) is value:
+        if module != "__main__":
+            imports.append(f"from {module} import {name}")
         return name
-    name = name if name.isidentifier() else "port"
+    if not name.isidentifier():
+        name = "port"
     code = getattr(inspect.unwrap(value), "__code__", None)
     where = f"{code.co_filename}, line {code.co_firstlineno}" if code else repr(value)
     imports.append(f"# First define {name}, which cannot be imported: {where}")

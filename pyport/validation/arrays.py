@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyport.validation.frames import frame_of_columns, to_pandas
+from pyport.validation.frames import IS_MATRIX, frame_of_columns, to_pandas
 from pyport.validation.missing import NA
 from pyport.validation.types import Array, Floats
 
@@ -92,7 +92,8 @@ def as_numeric(name: str, values: Any) -> Floats:
 
 def refuse_frame(name: str, values: Any) -> None:
     """Refuse what R refuses, where pooling the columns would give a plausible number."""
-    if isinstance(to_pandas(values), pd.DataFrame):
+    values = to_pandas(values)
+    if isinstance(values, pd.DataFrame) and not values.attrs.get(IS_MATRIX):
         raise ValueError(
             f"{name} must be a vector or a matrix, not a data frame; take one of its columns."
         )

@@ -8,6 +8,8 @@ import pandas as pd
 
 from pyport.validation.missing import NA
 
+# The key in `attrs` that marks a data frame which stands for a matrix or a table of R's.
+IS_MATRIX = "is_matrix"
 _OWN_LIBRARIES = {"builtins", "numpy", "pandas"}
 
 

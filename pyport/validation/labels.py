@@ -36,6 +36,10 @@ def as_text(label: Any) -> str:
         label = float(str(label))
     if isinstance(label, (float, np.floating)):
         return number_as_text(float(label))
+    if isinstance(label, pd.Interval):
+        opening = "[" if label.closed_left else "("
+        closing = "]" if label.closed_right else ")"
+        return f"{opening}{as_text(label.left)},{as_text(label.right)}{closing}"
     if isinstance(label, np.datetime64):
         label = pd.Timestamp(label)
     if isinstance(label, pd.Timestamp):

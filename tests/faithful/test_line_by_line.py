@@ -11,10 +11,12 @@ from pyport.catalog import PORTS
 from pyport.catalog.check import generate
 from pyport.catalog.judging import Judge
 from pyport.parity import RError
-from pyport.parity.compare import Comparison
-from pyport.parity.divergence import find_divergence
-from pyport.parity.tracing import assigned, trace_python, trace_r
-from pyport.parity.values import plain_name
+from pyport.parity.compare.comparison import Comparison
+from pyport.parity.trace.functions import find_divergence
+from pyport.parity.trace.functions import assigned
+from pyport.parity.trace.functions import trace_python
+from pyport.parity.trace.functions import trace_r
+from pyport.parity.values.rvalue import plain_name
 
 NAMES = list(side_by_side.r_sources())
 

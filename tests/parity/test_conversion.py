@@ -9,9 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pyport.parity import NA, Attributed, ConversionError, Pair, Positions, strategies
-from pyport.parity.codec import as_source, decode, encode
-from pyport.parity.r_code import r_code
-from pyport.parity.to_r import to_r
+from pyport.parity.values.python_code import as_source
+from pyport.parity.values.python_code import decode
+from pyport.parity.values.python_code import encode
+from pyport.parity.values.r_code import r_code
+from pyport.parity.values.to_r import to_r
 
 # R's vectors of length one are Python's scalars.
 SIZE = (2, 6)

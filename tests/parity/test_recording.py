@@ -7,8 +7,8 @@ import pytest
 
 from pyport import base
 from pyport.parity import NA, RecordingError, RError, RSession, assert_parity
-from pyport.parity.calls import text_digest
-from pyport.parity.recording import Recording
+from pyport.parity.bridge.requests import text_digest
+from pyport.parity.recording.file import Recording
 
 SCRIPT = "source('helper.R')\nf <- function(x) if (is.numeric(x)) x / three + runif(1) else stop(x)"
 X = np.array([0.1, NA, np.nan, np.inf])

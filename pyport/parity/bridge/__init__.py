@@ -1,0 +1,1 @@
+"""Asking R: the requests, the processes that answer them, and the session that users hold."""

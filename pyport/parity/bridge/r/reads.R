@@ -1,0 +1,88 @@
+# Notes the files that R code reads, so that a change to one of them can stale a recording.
+
+# When each file was first named, by its full path.
+named_files <- new.env()
+# A script that `source` cannot find is looked for here: beside the script that is loading.
+script_folders <- character()
+is_noting <- TRUE
+
+note_files <- function(paths, folders = FALSE) {
+  if (!is_noting || !is.character(paths) || length(paths) > 1000) return()
+  is_noting <<- FALSE
+  on.exit(is_noting <<- TRUE)
+  paths <- paths[!is.na(paths) & nchar(paths, "bytes") < 1024]
+  paths <- normalizePath(paths[file.exists(paths) & dir.exists(paths) == folders], mustWork = FALSE)
+  for (own in c(normalizePath(c(R.home(), .libPaths(), tempdir()), mustWork = FALSE), system_folders)) {
+    paths <- paths[!startsWith(paths, own)]
+  }
+  for (path in paths) {
+    if (is.null(named_files[[path]])) named_files[[path]] <- file.mtime(path)
+  }
+}
+
+system_folders <- c("/dev/", "/proc/", "/sys/", "/etc/", "/usr/", "/bin/",
+                    file.path(dirname(dirname(R.home())), c("share", "bin", "lib")))
+
+# A file that has changed since it was named is one that R wrote.
+files_read <- function() {
+  is_noting <<- FALSE
+  on.exit(is_noting <<- TRUE)
+  is_input <- function(path) dir.exists(path) || identical(named_files[[path]], file.mtime(path))
+  Filter(is_input, ls(named_files, all.names = TRUE))
+}
+
+note_connection <- function(description, open) {
+  if (!is.character(description) || !any(grepl("^[wa]", open))) return(note_files(description))
+  # What R writes and then reads again is no input.
+  for (path in description) named_files[[file.path(normalizePath(dirname(path), mustWork = FALSE), basename(path))]] <- NA
+}
+
+beside_script <- function(file) {
+  if (!is.character(file) || length(file) != 1 || file.exists(file)) return(file)
+  candidates <- file.path(script_folders, file)
+  c(candidates[file.exists(candidates)], file)[1]
+}
+
+replace_in_base <- function(name, f) {
+  unlockBinding(name, baseenv())
+  assign(name, f, baseenv())
+  lockBinding(name, baseenv())
+}
+
+# Has a function of base run `code` first.
+prepend <- function(name, code) {
+  f <- get(name, baseenv())
+  body(f) <- call("{", code, body(f))
+  replace_in_base(name, compiler::cmpfun(f))
+}
+
+# Packages that read a file from C, such as data.table and readr, first name it to one of these.
+watch_reads <- function() {
+  for (name in c("file", "gzfile", "bzfile", "xzfile", "unz")) {
+    prepend(name, bquote(.(note_connection)(description, open)))
+  }
+  for (name in c("file.exists", "file.info")) prepend(name, bquote(.(note_files)(c(...))))
+  for (name in c("normalizePath", "path.expand")) prepend(name, bquote(.(note_files)(path)))
+  for (name in c("list.files", "dir")) prepend(name, bquote(.(note_files)(path, TRUE)))
+}
+
+# Has `source` keep line numbers, for traces, and look beside the loading script.
+extend_source <- function() {
+  prepend("source", bquote({
+    if (!missing(file)) file <- .(beside_script)(file)
+    if (missing(keep.source)) keep.source <- TRUE
+    if (missing(encoding) && !missing(file) && .(starts_with_mark)(file)) encoding <- "UTF-8-BOM"
+  }))
+}
+
+starts_with_mark <- function(file) {
+  is.character(file) && file.exists(file) && identical(readBin(file, "raw", 3), as.raw(c(239, 187, 191)))
+}
+
+provenance <- function() {
+  packages <- loadedNamespaces()
+  comes_with_r <- vapply(packages, function(name) identical(getNamespaceVersion(name)[[1]], as.character(getRversion())), TRUE)
+  packages <- sort(packages[!comes_with_r])
+  versions <- vapply(packages, function(name) getNamespaceVersion(name)[[1]], "", USE.NAMES = FALSE)
+  list(as.character(getRversion()), R.version$platform, packages, versions, as.character(files_read()))
+}

@@ -1,0 +1,1 @@
+"""Comparing an R value with a Python one, element by element."""

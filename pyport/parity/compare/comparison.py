@@ -1,0 +1,288 @@
+"""Walks an R value and a Python one together, and notes every difference.
+
+Containers are matched leniently, since R and Python hold the same answer differently. Labels,
+levels, classes and other attributes count wherever both sides have them.
+"""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from pyport.parity.compare import causes, labels, shapes
+from pyport.parity.compare.attributes import attribute_differences, shared_attributes
+from pyport.parity.compare.differences import LISTED, Difference, Kind, show
+from pyport.parity.compare.elements import (
+    Agreement,
+    Rules,
+    class_mismatch,
+    compare_elements,
+    show_compared,
+)
+from pyport.parity.compare.labels import Axis, axes_of, label_differences
+from pyport.parity.compare.models import shared_parts
+from pyport.parity.compare.paths import Aspect, Cell, Path, item_steps, part_names
+from pyport.parity.compare.selection import Selection
+from pyport.parity.values.rvalue import NUMBERS, RType, RValue, row_count
+from pyport.parity.values.to_r import shifted
+
+
+@dataclass
+class Comparison:
+    rules: Rules = field(default_factory=Rules)
+    selection: Selection = field(default_factory=Selection)
+    # It gives the lengths of the inputs, which help to name a cause.
+    lengths: Callable[[], Collection[int]] = tuple
+    differences: list[Difference] = field(default_factory=list)
+    # The largest difference between finite numbers, on the scale of `rtol`.
+    largest: float = 0
+
+    def add(self, r: RValue, python: RValue, path: Path) -> None:
+        if self.selection.leaves_out(path):
+            return
+        if path in self.selection.positions:
+            python = shifted(python)
+        r, python = shared_parts(r, python)
+        if RType.OPAQUE in (r.type, python.type):
+            self._differ(Kind.OPAQUE, path, show(r), show(python), causes.LEFT_OUT)
+        elif RType.NULL in (r.type, python.type):
+            if r.type is not python.type:
+                self._differ(Kind.VALUE, path, show(r), show(python))
+        elif r.is_frame:
+            self._against_frame(r, python, path)
+        elif self.selection.divides(path):
+            self._lists(r, python, path)
+        elif python.is_frame and r.type is not RType.LIST:
+            self._against_vector(r, python, path)
+        elif RType.LIST in (r.type, python.type):
+            self._lists(r, python, path)
+        else:
+            self._arrays(r, python, path)
+
+    def _differ(self, kind: Kind, path: Path, r: object, python: object, cause: str = "") -> None:
+        self.differences.append(Difference(kind, path, str(r), str(python), cause))
+
+    def _differ_in_shape(self, r: RValue, python: RValue, path: Path) -> None:
+        theirs = shapes.shape_of(r)
+        ours = shapes.shape_of(python)
+        are_vectors = len(theirs) == len(ours) == 1
+        unshared = []
+        if len(theirs) == len(ours):
+            pairs = zip(axes_of(r), axes_of(python), _label_paths(path, len(ours)), strict=True)
+            unshared = [each for pair in pairs for each in label_differences(*pair)]
+        cause = ""
+        if are_vectors and not unshared:
+            cause = causes.length_cause(r, python)
+        elif not are_vectors and theirs == ours[::-1]:
+            cause = "transposed"
+            unshared = []
+        aspect = Aspect("length({})" if are_vectors else "dim({})")
+        sides = ("x".join(map(str, shape)) for shape in (theirs, ours))
+        self._differ(Kind.SHAPE, (*path, aspect), *sides, cause=cause)  # type: ignore[misc]
+        self.differences += unshared
+
+    def _against_vector(self, r: RValue, frame: RValue, path: Path) -> None:
+        matrix = shapes.as_matrix(frame)
+        if matrix is not None:
+            self._arrays(r, matrix, path)
+        elif len(shapes.shape_of(r)) == 2:
+            self._frames(shapes.as_frame(r), frame, path)
+        else:
+            self._lists(r, frame, path)
+
+    def _against_frame(self, r: RValue, python: RValue, path: Path) -> None:
+        if len(shapes.shape_of(python)) == 2:
+            self._frames(r, python if python.is_frame else shapes.as_frame(python), path)
+        elif python.type is RType.LIST or row_count(r) == 1 != r.size == python.size:
+            self._lists(r, python, path)
+        elif python.notes.axes:
+            self._frames(r, shapes.column_as_frame(python), path)
+        elif r.size == 1:
+            self.add(r.data[0], python, (*path, *item_steps(r.attribute("names"), 1)))
+        else:
+            self._differ_in_shape(r, python, path)
+
+    def _frames(self, r: RValue, python: RValue, path: Path) -> None:
+        wanted = {str(name).replace("_", ".") for name in r.attribute("names")}
+        python = shapes.with_index_as_columns(python, wanted)
+        their_rows, their_columns = axes_of(r)
+        our_rows, our_columns = axes_of(python)
+        if row_count(r) != row_count(python):
+            cause = causes.NA_GROUP if _lacks_na_group(r, python) else ""
+            self._differ(
+                Kind.SHAPE, (*path, Aspect("nrow({})")), row_count(r), row_count(python), cause
+            )
+            self.differences += label_differences(their_rows, our_rows, _row_names(path))
+            return
+        self.differences += label_differences(their_rows, our_rows, _row_names(path))
+        spellings = [labels.spelling, labels.dotted]
+        places = None
+        if their_columns.labels is not None and our_columns.labels is not None:
+            ours = labels.texts_of(our_columns.labels)
+            places = labels.pairing(r.attribute("names"), ours, spellings)
+        if places is None or "" in python.attribute("names"):
+            self._items_in_order(r, python, path)
+            return
+        self._items_by_name(r, python, places, path)
+        compared = [
+            place
+            for step, place in zip(r.attribute("names"), places, strict=True)
+            if place is not None and not self.selection.leaves_out((*path, step))
+        ]
+        if compared != sorted(compared):
+            sides = show(r.attributes["names"]), show(python.attributes["names"])
+            self._differ(Kind.LABELS, (*path, Aspect("names({})")), *sides, "column order")
+        self._attributes(r, python, path)
+
+    def _lists(self, r: RValue, python: RValue, path: Path) -> None:
+        """Compare item by item. Either side may be a vector, whose items are its elements."""
+        theirs = part_names(r)
+        our_axis = axes_of(python)[-1]
+        places = None
+        # A Series is in an order, which counts. A dict or an object is not.
+        is_in_order = len(python.notes.axes) == 1 and not self.selection.divides(path)
+        if theirs and our_axis.labels is not None and not is_in_order:
+            ours = labels.texts_of(our_axis.labels)
+            places = labels.pairing(theirs, ours, [labels.spelling, labels.plain, labels.term])
+        if places is None:
+            self._items_in_order(r, python, path)
+        else:
+            self._items_by_name(r, python, places, path)
+            self._attributes(r, python, path)
+        their_axes = axes_of(r)
+        our_axes = axes_of(python)
+        if len(their_axes) == len(our_axes) == 2:
+            self.differences += label_differences(their_axes[0], our_axes[0], _row_names(path))
+
+    def _items_by_name(
+        self, r: RValue, python: RValue, places: list[int | None], path: Path
+    ) -> None:
+        ours = shapes.items_of(python)
+        part = "column" if r.is_frame else "part"
+        steps = item_steps(part_names(r), len(places))
+        for step, item, place in zip(steps, shapes.items_of(r), places, strict=True):
+            if place is not None:
+                self.add(item, ours[place], (*path, step))
+            elif not self.selection.leaves_out((*path, step)):
+                cause = causes.LEFT_OUT if part == "part" else f"the column {step} is missing"
+                self._differ(Kind.MISSING, (*path, step), show(item), "absent", cause)
+        if python.notes.is_object or python.notes.is_model:
+            return
+        our_labels = axes_of(python)[-1].labels
+        assert our_labels is not None
+        names = labels.texts_of(our_labels)
+        for place in sorted(set(range(len(ours))).difference(places)):
+            extra = (*path, str(names[place]))
+            if not self.selection.leaves_out(extra):
+                cause = f"the column {names[place]} is extra" if part == "column" else ""
+                self._differ(Kind.EXTRA, extra, "absent", show(ours[place]), cause)
+
+    def _items_in_order(self, r: RValue, python: RValue, path: Path) -> None:
+        theirs = shapes.items_of(r)
+        ours = shapes.items_of(python)
+        if len(theirs) != len(ours):
+            self._differ_in_shape(r, python, path)
+            return
+        if "" not in python.attribute("names") or not python.is_frame:
+            names = (*path, Aspect("names({})"))
+            self.differences += label_differences(axes_of(r)[-1], axes_of(python)[-1], names)
+        for step, item, our_item in zip(
+            item_steps(part_names(r), len(ours)), theirs, ours, strict=True
+        ):
+            self.add(item, our_item, (*path, step))
+        self._attributes(r, python, path)
+
+    def _arrays(self, r: RValue, python: RValue, path: Path) -> None:
+        axes = _paired_axes(r, python)
+        if axes is None:
+            self._differ_in_shape(r, python, path)
+            return
+        if class_mismatch(r, python):
+            sides = (
+                show(x.attributes["class"]) if "class" in x.attributes else x.type
+                for x in (r, python)
+            )
+            self._differ(Kind.CLASS, (*path, Aspect("class({})")), *sides)
+            return
+        self._attributes(r, python, path)
+        theirs, ours = axes
+        order = labels.term_order(theirs[0], ours[0]) if theirs else None
+        if order is not None:
+            cells = np.arange(python.size).reshape(len(order), -1, order="F")
+            python = shapes.take(python, cells[order].ravel("F"))
+            ours[0] = Axis()
+        for pair in zip(theirs, ours, _label_paths(path, len(ours)), strict=True):
+            self.differences += label_differences(*pair)
+        self.differences += labels.swapped_names(theirs, ours, path)
+        agreement = compare_elements(r, python, self.rules)
+        self.largest = max(self.largest, agreement.largest)
+        if not agreement.same.all():
+            self._list_elements(agreement, r.attribute("dim"), path)
+
+    def _list_elements(self, agreement: Agreement, dim: list[int], path: Path) -> None:
+        wrong = np.flatnonzero(~agreement.same)
+        cause = _cause(agreement, dim, self.lengths())
+        for position in wrong[:LISTED]:
+            subscripts = np.unravel_index(position, dim or [agreement.r.size], "F")
+            place = (*path, Cell(tuple(map(int, subscripts)))) if agreement.r.size > 1 else path
+            sides = (show_compared(side, position) for side in (agreement.r, agreement.python))
+            why = causes.NA_AGAINST_NAN if agreement.unlike_nan[position] else cause
+            self._differ(Kind.VALUE, place, *sides, cause=why)  # type: ignore[misc]
+        if len(wrong) > LISTED:
+            self._differ(
+                Kind.VALUE, (*path, Cell()), f"{len(wrong) - LISTED} more values", "others"
+            )
+
+    def _attributes(self, r: RValue, python: RValue, path: Path) -> None:
+        if not (r.attributes and python.attributes):
+            return
+        self.differences += attribute_differences(r, python, path)
+        for name in shared_attributes(r, python):
+            aspect = Aspect(f"attr({{}}, {name!r})")
+            self.add(r.attributes[name], python.attributes[name], (*path, aspect))
+
+
+def _row_names(path: Path) -> Path:
+    return (*path, Aspect("rownames({})"))
+
+
+def _label_paths(path: Path, rank: int) -> list[Path]:
+    if rank == 1:
+        return [(*path, Aspect("names({})"))]
+    return [(*path, Aspect(f"dimnames({{}})[[{axis + 1}]]")) for axis in range(rank)]
+
+
+def _paired_axes(r: RValue, python: RValue) -> tuple[list[Axis], list[Axis]] | None:
+    """Return the axes that stand against each other, or None if the shapes differ."""
+    theirs = shapes.shape_of(r)
+    ours = shapes.shape_of(python)
+    if theirs == ours:
+        return axes_of(r), axes_of(python)
+    # A vector stands for a matrix of one row or one column.
+    is_flat = min(len(theirs), len(ours)) == 1 and r.size == python.size
+    if not is_flat or max(theirs) != max(ours) or max(ours) != r.size:
+        return None
+    if r.size > 1:
+        return [axes_of(r)[theirs.index(r.size)]], [axes_of(python)[ours.index(r.size)]]
+    # A lone element's label may be that of its row or that of its column.
+    pairs = [([a], [b]) for a in axes_of(r) for b in axes_of(python)]
+    agreeing = (pair for pair in pairs if not label_differences(*pair[0], *pair[1], ("",)))
+    return next(agreeing, pairs[0])
+
+
+def _lacks_na_group(r: RValue, python: RValue) -> bool:
+    """Say whether R's extra rows are just those with NA in a first column that has none in Python."""
+    if not (r.size and python.size):
+        return False
+    dropped = row_count(r) - row_count(python)
+    return dropped == np.count_nonzero(r.data[0].missing) and not python.data[0].missing.any()
+
+
+def _cause(agreement: Agreement, dim: list[int], lengths: Collection[int]) -> str:
+    r, python = agreement.r, agreement.python
+    if "class" in r.attributes:
+        return ""
+    if {r.type, python.type} <= NUMBERS - {RType.COMPLEX}:
+        return causes.numeric_cause(r.elements, python.elements, dim, lengths)
+    is_permuted = sorted(map(str, r.elements)) == sorted(map(str, python.elements))
+    return causes.OTHER_ORDER if r.type is python.type and is_permuted else ""

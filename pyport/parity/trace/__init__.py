@@ -1,0 +1,1 @@
+"""Tracing both sides as they run, to find the first variable that diverges."""

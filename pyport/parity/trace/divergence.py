@@ -1,0 +1,142 @@
+"""The first variable whose value differs between two traces."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from pyport.parity.compare.differences import Difference
+from pyport.parity.compare.elements import Rules
+from pyport.parity.errors import TraceError
+from pyport.parity.trace.blame import Blame, blame
+from pyport.parity.trace.events import Assignment, Role, Trace
+from pyport.parity.trace.histories import Step, Variable, paired_variables
+from pyport.parity.trace.matching import Matcher
+from pyport.parity.values.rvalue import NUMBERS
+
+
+@dataclass(frozen=True)
+class Divergence:
+    """The statement on each side after which one variable first differs.
+
+    Attributes
+    ----------
+    r, python : Assignment
+        The statements. Each has the variable's `.name`, and a `.file`, `.line`, `.code` and the
+        `.passes` of the loops around it.
+    differences : list
+        How the variable differs.
+    others : tuple of Assignment
+        The other Python statements that do the work of R's one, if it has been split.
+    """
+
+    r: Assignment
+    python: Assignment
+    differences: list[Difference]
+    others: tuple[Assignment, ...] = ()
+
+    def __str__(self) -> str:
+        heading = f"First diverging variable: {self.r.name}"
+        if self.python.name != self.r.name:
+            heading += f" (Python's {self.python.name})"
+        lines = [heading, f"R       {self.r}", f"Python  {self.python}"]
+        lines += [f"  with  {other}" for other in self.others]
+        return "\n  ".join([*lines, *map(str, self.differences[:3])])
+
+
+class _Mismatch(NamedTuple):
+    r: Step
+    python: Step
+
+
+def find_in_traces(r: Trace, python: Trace, rules: Rules) -> Divergence | None:
+    """Return None if all variables of like name agree, and raise `TraceError` if that is unknown."""
+    matcher = Matcher(r, python, rules)
+    is_complete = r.is_complete and python.is_complete
+    variables = list(paired_variables(r, python))
+    found = [_first_mismatch(variable, matcher, is_complete) for variable in variables]
+    mismatches = sorted(filter(None, found), key=lambda mismatch: mismatch.r[0].order)
+    if not mismatches and not is_complete:
+        count = min(len(trace.assignments) for trace in (r, python) if not trace.is_complete)
+        raise TraceError(f"The trace was full after {count:,} assignments, all of which agree.")
+    if not variables:
+        raise TraceError("The two sides have no variables of like name.")
+    if not mismatches:
+        return None
+    paired = {step[0].name for variable in variables for step in variable.r.steps}
+    wrong = {mismatch.r[-1].name for mismatch in mismatches}
+    harmful = (each for each in mismatches if not _is_harmless(each, r, paired, wrong))
+    first = next(harmful, mismatches[0])
+    partners = {step[0].name for variable in variables for step in variable.python.steps}
+    blamed: Blame = blame(first.r, first.python, python, partners, matcher)
+    differences = blamed.differences or matcher.differences(first.r[-1], first.python[-1])
+    return Divergence(blamed.r, blamed.python, differences, blamed.others)
+
+
+def _is_harmless(mismatch: _Mismatch, r: Trace, paired: set[str], wrong: set[str]) -> bool:
+    """Say whether all that R computes from the variable agrees, as when a name has two meanings."""
+    event = mismatch.r[-1]
+    readers = {x.name for x in r.assignments[event.order + 1 :] if event.name in x.site.reads}
+    readers.discard(event.name)
+    return bool(readers) and readers <= paired - wrong
+
+
+def _first_mismatch(variable: Variable, matcher: Matcher, is_complete: bool) -> _Mismatch | None:
+    theirs = _without_allocation(variable.r.steps, variable)
+    ours = _without_allocation(variable.python.steps, variable)
+    mismatch = _in_steps(theirs, ours, matcher, is_complete)
+    if mismatch is None and is_complete:
+        return None
+    # The two sides may fill a vector in different orders, so pieces count only if the whole differs.
+    is_of_filling = mismatch is None or Role.FILLED in (x[-1].site.role for x in mismatch)
+    is_parallel = len(variable.r.pieces) == len(variable.python.pieces) or not is_complete
+    if is_of_filling and is_parallel:
+        for pair in zip(variable.r.pieces, variable.python.pieces, strict=False):
+            if pair[0].value.size == pair[1].value.size and not matcher.agree(*pair):
+                return _Mismatch([pair[0]], [pair[1]])
+    return mismatch
+
+
+def _without_allocation(steps: list[Step], variable: Variable) -> list[Step]:
+    """Drop the steps that only make room, which each language fills with something else."""
+    is_filled = bool(variable.r.pieces or variable.python.pieces)
+    kept = []
+    for step, following in zip(steps, [*steps[1:], None], strict=False):
+        value = step[-1].value
+        precedes_filling = following is not None and following[0].site.role is Role.FILLED
+        is_last_traced = following is None and is_filled and step[-1].site.role is Role.WHOLE
+        is_blank = not value.size or bool(value.missing.all())
+        if is_last_traced and value.type in NUMBERS:
+            is_blank = is_blank or not np.any(value.elements) or "empty" in step[-1].code
+        if not (precedes_filling or (is_blank and (following or is_last_traced))):
+            kept.append(step)
+    return kept
+
+
+def _in_steps(
+    theirs: list[Step], ours: list[Step], matcher: Matcher, is_complete: bool
+) -> _Mismatch | None:
+    if not (theirs and ours):
+        return None
+    pairs = map(_Mismatch, theirs, ours)
+    first = next((pair for pair in pairs if not matcher.agree(pair.r[-1], pair.python[-1])), None)
+    if len(theirs) == len(ours):
+        return first
+    both_repeat = _repeats(theirs) and _repeats(ours)
+    if not is_complete:
+        return first if both_repeat else None
+    last = _Mismatch(theirs[-1], ours[-1])
+    if matcher.agree(last.r[-1], last.python[-1]):
+        return None
+    if both_repeat:
+        return first or last
+    # One side does in a vector what the other does one element at a time.
+    is_vectorised = (_repeats(theirs) or _repeats(ours)) and last.r[-1].value.size != last.python[
+        -1
+    ].value.size
+    is_grown = any(step[-1].name in step[-1].site.reads for step in (last.r, last.python))
+    return None if is_vectorised and not is_grown else last
+
+
+def _repeats(steps: list[Step]) -> bool:
+    return len({step[-1].site for step in steps}) < len(steps) or bool(steps[-1][-1].passes)

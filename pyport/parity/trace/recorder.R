@@ -1,0 +1,92 @@
+# Collects the events that rewritten code reports. events.py describes the roles.
+
+# Rewritten code runs as it was written unless `switch_box$on` is set.
+switch_box <- new.env()
+switch_box$on <- FALSE
+
+sites <- list()
+times_reported <- integer()
+indices <- character()
+quantities <- character()
+# A statement's operands are kept only for its first few runs.
+OPERAND_RUNS <- 4L
+
+event_sites <- integer()
+event_values <- list()
+event_passes <- list()
+event_count <- 0L
+room <- c(events = 0, bytes = 0)
+when_full <- NULL
+
+add_site <- function(name, role, context, reads = character(), parent = 0L) {
+  id <- length(sites) + 1L
+  sites[[id]] <<- list(c(name, role, context$name, context$file, context$code),
+                       c(context$line, parent), as.character(reads))
+  times_reported[id] <<- 0L
+  id
+}
+
+start_recording <- function(limits, on_full = function() NULL) {
+  event_sites <<- integer()
+  event_values <<- list()
+  event_passes <<- list()
+  event_count <<- 0L
+  times_reported[] <<- 0L
+  room <<- c(events = limits[1], bytes = limits[2])
+  when_full <<- on_full
+  switch_box$on <- TRUE
+}
+
+record <- function(site, value, passes) {
+  if (!switch_box$on) return()
+  event_count <<- event_count + 1L
+  event_sites[event_count] <<- site
+  event_values[event_count] <<- list(value)
+  event_passes[event_count] <<- list(passes)
+  bytes <- if (is.list(value)) utils::object.size(value) else if (is.atomic(value)) 8 * length(unclass(value)) else 0
+  room <<- room - c(1, bytes)
+  if (room[[1]] <= 0 || room[[2]] <= 0) {
+    switch_box$on <- FALSE
+    when_full()
+  }
+}
+
+# `variable` is evaluated after the assignment, so it gives the whole of what was assigned to.
+report <- function(site, assignment, passes, variable = assignment) {
+  force(assignment)
+  record(site, variable, passes)
+  invisible(assignment)
+}
+
+report_operand <- function(site, value) {
+  force(value)
+  if (times_reported[site] < OPERAND_RUNS) {
+    times_reported[site] <<- times_reported[site] + 1L
+    record(site, value, NULL)
+  }
+  value
+}
+
+report_result <- function(site, result) {
+  record(site, result$value, NULL)
+  if (result$visible) result$value else invisible(result$value)
+}
+
+report_filled <- function(site, name, where) {
+  if (exists(name, where)) record(site, get(name, where), NULL)
+}
+
+# Ends the recording, and returns it as in_r.py reads it.
+recorded <- function() {
+  is_complete <- switch_box$on
+  switch_box$on <- FALSE
+  values <- event_values
+  is_plain <- vapply(values, function(x) is.null(attributes(x)) && (is.numeric(x) || is.logical(x)), TRUE)
+  values[!is_plain] <- lapply(values[!is_plain], function(x) {
+    tryCatch(portable(x), error = function(error) opaque(emptyenv()))
+  })
+  event_values <<- list()
+  used <- unique(event_sites)
+  list(used, sites[used], event_sites, values, lengths(event_passes), as.integer(unlist(event_passes)),
+       indices, quantities, is_complete)
+}

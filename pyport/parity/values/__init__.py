@@ -1,0 +1,6 @@
+"""Values on their way between R and Python."""
+
+# Each of these adds its converters to the table.
+from pyport.parity.values import frames, models, times
+
+__all__ = ["frames", "models", "times"]
