@@ -1,7 +1,7 @@
 """R's own behaviour as ordinary Python. Positions are 0-based; values are R's values."""
 
 from pyport.base.factors import factor, table
-from pyport.base.files import read_table
+from pyport.base.files import read_csv, read_csv2, read_delim, read_table
 from pyport.base.linalg import lm_coef, norm, solve
 from pyport.base.quantiles import quantile
 from pyport.base.random.draws import rnorm, runif, sample
@@ -13,6 +13,6 @@ from pyport.validation.missing import NA
 
 __all__ = [
     "NA", "RNG", "cov", "factor", "lm_coef", "mean", "norm", "order", "poly", "quantile",
-    "read_table", "rep", "rnorm", "round", "runif", "sample", "scale", "sd", "seq", "set_seed",
-    "solve", "sum", "table", "var", "without",
+    "read_csv", "read_csv2", "read_delim", "read_table", "rep", "rnorm", "round", "runif",
+    "sample", "scale", "sd", "seq", "set_seed", "solve", "sum", "table", "var", "without",
 ]  # fmt: skip

@@ -1,0 +1,224 @@
+"""Gives each column its type: the one that was asked for, or the first that fits, as in R."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+import numpy as np
+import pandas as pd
+
+from pyport.base.factors import factor
+from pyport.base.files.cells import BATCH, Cells
+from pyport.base.files.decimals import ASCII_SPACES, Kind, Numbers, parse_decimals
+from pyport.base.files.fields import Records
+from pyport.base.files.layout import Layout
+from pyport.base.files.numbers import SPACES, complete_numbers, is_complex, parse_complex
+from pyport.base.files.options import ColumnClass, Numerals, Options
+from pyport.validation.missing import NA
+from pyport.validation.types import Bools, Vector
+
+_TRUE = ("T", "TRUE")
+_FALSE = ("F", "FALSE")
+# These count only in a column that is declared logical.
+_ALSO_TRUE = ("true", "True")
+_ALSO_FALSE = ("false", "False")
+
+
+@dataclass(frozen=True)
+class _Column:
+    """The cells of one column, with those that are plain decimals already read."""
+
+    position: int
+    cells: Cells
+    is_na: Bools
+    numbers: Numbers
+
+    @property
+    def is_missing(self) -> Bools:
+        """Which cells are NA or blank. Only in text is a blank not missing."""
+        missing: Bools = self.numbers.kinds == Kind.MISSING.value
+        return missing
+
+
+@dataclass(frozen=True)
+class ColumnReader:
+    records: Records
+    layout: Layout
+    options: Options
+
+    def read(self, as_is: list[bool]) -> dict[int, Vector]:
+        """Return the columns that are kept, by position. Text is a factor unless `as_is`."""
+        vectors = {}
+        for column in self._columns():
+            column_class = self.layout.classes[column.position]
+            is_label = self.layout.has_labels and column.position == 0
+            if column_class.is_bare:
+                vector = self._read_bare(column, column_class)
+            elif is_label or column_class is ColumnClass.CHARACTER:
+                vector = _text(column)
+            elif column_class is ColumnClass.FACTOR:
+                vector = _factor(column)
+            elif column_class is ColumnClass.DATE:
+                vector = self._read_dates(column)
+            else:
+                vector = self._guess(column, as_is[column.position])
+            vectors[column.position] = vector
+        return dict(sorted(vectors.items()))
+
+    def _columns(self) -> Iterator[_Column]:
+        """Short columns are prepared many at a time, since each call of NumPy has its price."""
+        classes = self.layout.classes
+        height = len(self.layout.rows)
+        kept = [place for place, kind in enumerate(classes) if kind is not ColumnClass.DROP]
+        bare = [place for place in kept if classes[place].is_bare]
+        others = [place for place in kept if not classes[place].is_bare]
+        size = max(BATCH // max(height, 1), 1)
+        for places, is_bare in ((bare, True), (others, False)):
+            for first in range(0, len(places), size):
+                yield from self._prepare(places[first : first + size], is_bare)
+
+    def _prepare(self, places: list[int], is_bare: bool) -> Iterator[_Column]:
+        cells = self.records.select(self.layout.rows, np.array(places))
+        if is_bare:
+            cells = self._as_bare(cells)
+        else:
+            if self.options.strip_white:
+                cells = self.records.stripped(cells)
+            cells = self.records.unquoted(cells)
+        is_na = cells.equal_any(self.options.na_strings)
+        values, kinds = parse_decimals(cells, self.options.dec)
+        kinds[is_na] = Kind.MISSING
+        height = len(self.layout.rows)
+        for number, place in enumerate(places):
+            own = slice(number * height, (number + 1) * height)
+            yield _Column(place, cells[own], is_na[own], Numbers(values[own], kinds[own]))
+
+    def _as_bare(self, cells: Cells) -> Cells:
+        """Put the quote marks back, since R allows none here, and take the blanks away."""
+        written = np.frombuffer(self.records.text, np.uint8)
+        cells = Cells(written, cells.starts, cells.ends).stripped()
+        if b" " not in cells.joined():
+            return cells
+        # R drops every blank, and so reads "1 2" as 12. Only between thousands is that right.
+        spacing = r"(?<=\d) (?=\d{3}(?!\d))|(?<=[+-]) +| +(?=[+-])"
+        return Cells.of(re.sub(spacing, "", text) for text in cells.texts())
+
+    def _guess(self, column: _Column, as_is: bool) -> Vector:
+        """Return the first of logical, integer, double, complex and text that holds every cell."""
+        options = self.options
+        vector: Vector | int | None
+        stranger = complete_numbers(column.cells, column.numbers, options.dec)
+        if stranger is None:
+            vector = self._guess_numbers(column)
+        elif column.cells.text(stranger) in _TRUE + _FALSE:
+            vector = _logical(column, _TRUE, _FALSE) if options.try_logical else None
+        elif is_complex(column.cells.text(stranger), options.dec):
+            vector = parse_complex(column.cells, column.is_na, options.dec)
+        else:
+            vector = None
+        if vector is None or isinstance(vector, int):
+            return _text(column) if as_is else _factor(column)
+        return vector
+
+    def _guess_numbers(self, column: _Column) -> Vector | None:
+        kinds = column.numbers.kinds
+        kind = int(kinds.max(initial=0))
+        if kind == Kind.MISSING and self.options.try_logical:
+            return _nullable(np.zeros(len(kinds), bool), column.is_missing)
+        if kind <= Kind.INTEGER:
+            return _integers(column)
+        # R tests the first cell that is no integer more strictly, and takes NAN for NA and an N.
+        first_double = int((kinds > Kind.INTEGER.value).argmax())
+        if column.cells.text(first_double).lstrip(ASCII_SPACES).startswith("NA"):
+            return None
+        if kind == Kind.INEXACT and self.options.numerals is Numerals.NO_LOSS:
+            return None
+        if kind == Kind.INEXACT and self.options.numerals is Numerals.WARN_LOSS:
+            where = self._describe(column, int(kinds.argmax()))
+            warnings.warn(f"A double cannot hold every digit where {where}.", stacklevel=2)
+        return _doubles(column)
+
+    def _read_bare(self, column: _Column, column_class: ColumnClass) -> Vector:
+        dec = self.options.dec
+        vector: Vector | int
+        if column_class is ColumnClass.LOGICAL:
+            vector = _logical(column, _TRUE + _ALSO_TRUE, _FALSE + _ALSO_FALSE)
+        elif column_class is ColumnClass.COMPLEX:
+            vector = parse_complex(column.cells, column.is_na, dec)
+        elif column_class is ColumnClass.INTEGER:
+            is_wrong = column.numbers.kinds > Kind.INTEGER
+            vector = int(is_wrong.argmax()) if is_wrong.any() else _integers(column)
+        else:
+            stranger = complete_numbers(column.cells, column.numbers, dec)
+            vector = _doubles(column) if stranger is None else stranger
+        if isinstance(vector, int):
+            self._refuse(column, vector, f"{column_class.value} values without quotes")
+        return vector
+
+    def _read_dates(self, column: _Column) -> Vector:
+        """As in R, the first date sets the separator, and a time after a date is left out."""
+        texts = pd.Series(column.cells.stripped().texts(), dtype=object)
+        texts[column.is_missing] = None
+        present = texts.dropna()
+        mark = "/" if len(present) and "/" in present.iloc[0][:5] else "-"
+        days = texts.str.extract(rf"^(\d{{4}}{mark}\d\d?{mark}\d\d?)(?:[ T]|$)")[0]
+        dates = pd.to_datetime(days, format=f"%Y{mark}%m{mark}%d", errors="coerce")
+        is_wrong = dates.isna().to_numpy() & ~column.is_missing
+        if is_wrong.any():
+            self._refuse(column, int(is_wrong.argmax()), f"dates such as 2024{mark}12{mark}31")
+        return dates.to_numpy("datetime64[s]")
+
+    def _describe(self, column: _Column, row: int) -> str:
+        line = self.records.line_of(self.layout.rows[row])
+        return f"line {line} of {self.records.source.name} has {column.cells.text(row)!r}"
+
+    def _refuse(self, column: _Column, row: int, wanted: str) -> NoReturn:
+        name = self.layout.names[column.position]
+        raise ValueError(
+            f"Column {name!r} must hold {wanted}, as col_classes says, "
+            f"but {self._describe(column, row)}."
+        )
+
+
+def _nullable(values: Any, is_missing: Bools) -> Vector:
+    """Use pandas' nullable types only where NumPy's cannot serve."""
+    if not is_missing.any():
+        return np.asarray(values)
+    if values.dtype == bool:
+        return pd.arrays.BooleanArray(values, is_missing)
+    return pd.arrays.IntegerArray(values, is_missing)
+
+
+def _logical(column: _Column, true: tuple[str, ...], false: tuple[str, ...]) -> Vector | int:
+    """Return the logical values, or the position of the first cell that is none."""
+    is_missing = column.is_missing
+    is_true = column.cells.equal_any(true)
+    for position in np.flatnonzero(~(is_true | is_missing | column.cells.equal_any(false))):
+        if column.cells.text(int(position)).strip(SPACES):
+            return int(position)
+        is_missing[position] = True
+    return _nullable(is_true, is_missing)
+
+
+def _integers(column: _Column) -> Vector:
+    is_missing = column.is_missing
+    values = np.where(is_missing, 0, column.numbers.values)
+    return _nullable(values.astype(np.int64), is_missing)
+
+
+def _doubles(column: _Column) -> Vector:
+    return np.where(column.is_missing, NA, column.numbers.values)
+
+
+def _text(column: _Column) -> Vector:
+    codes, texts = column.cells.coded()
+    codes[column.is_na] = len(texts)
+    # `str` is pandas' own type for text from version 3 on, and plain objects before.
+    choices = pd.Series([*texts, None], dtype=str).array
+    return choices.take(codes)
+
+
+def _factor(column: _Column) -> Vector:
+    return factor(np.asarray(_text(column), object))

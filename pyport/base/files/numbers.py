@@ -1,0 +1,128 @@
+"""Reads everything that R takes for a number: decimals, Inf, NaN, hexadecimals and complex ones."""
+
+import math
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyport.base.files.cells import Cells
+from pyport.base.files.decimals import ASCII_SPACES, FIRST_INEXACT, Kind, Numbers, parse_decimals
+from pyport.validation.missing import NA
+from pyport.validation.types import Bools
+
+# What may follow a number, or fill a missing one. Spaces that forbid a line break do not count.
+SPACES = (
+    ASCII_SPACES
+    + "\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2008\u2009\u200a\u2028\u2029\u205f\u3000"
+)
+_WORDS = {"nan": math.nan, "inf": math.inf, "infinity": math.inf}
+
+
+def complete_numbers(cells: Cells, numbers: Numbers, dec: str) -> int | None:
+    """Fill in the rare numbers that `parse_decimals` left as OTHER.
+
+    Return the position of the first cell that is no number at all, if there is one.
+    """
+    rare = np.flatnonzero(numbers.kinds == Kind.OTHER.value)
+    if not len(rare):
+        return None
+    # In a column of text the first cell settles it.
+    if _parse_rare(cells.text(rare[0]), dec) is None:
+        return int(rare[0])
+    known: dict[str, tuple[float, Kind]] = {}
+    for position, text in zip(rare, cells[rare].texts(), strict=True):
+        number = known.get(text) or _parse_rare(text, dec)
+        if number is None:
+            return int(position)
+        known[text] = number
+        numbers.values[position], numbers.kinds[position] = number
+    return None
+
+
+def _parse_rare(text: str, dec: str) -> tuple[float, Kind] | None:
+    trimmed = text.rstrip(SPACES)
+    if not trimmed:
+        return NA, Kind.MISSING
+    signed = trimmed.lstrip(ASCII_SPACES)
+    if not re.fullmatch(_number_pattern(dec), signed):
+        return None
+    sign = -1 if signed.startswith("-") else 1
+    body = signed.lstrip("+-").lower()
+    if body in _WORDS:
+        return sign * _WORDS[body], Kind.DOUBLE
+    if body.startswith("0x"):
+        value, kind = _parse_hexadecimal(body[2:], dec)
+        return sign * value, kind
+    values, kinds = parse_decimals(Cells.of([signed]), dec)
+    return float(values[0]), max(Kind(kinds[0]), Kind.DOUBLE)
+
+
+def _number_pattern(dec: str) -> str:
+    point = re.escape(dec)
+    decimal = rf"(?:\d++(?:{point}\d*+)?|{point}\d++)(?:e[+-]?\d++)?"
+    hexadecimal = rf"0x(?=.)[\da-f{point}]*+(?:p[+-]?\d++)?"
+    # The group is atomic, since R never gives back what it has read of a number.
+    return rf"(?ai:[+-]?(?>nan|infinity|inf|{hexadecimal}|{decimal}))"
+
+
+def _parse_hexadecimal(body: str, dec: str) -> tuple[float, Kind]:
+    """Read what follows `0x`, in lower case."""
+    digits, _, exponent_text = body.partition("p")
+    # A float takes an exponent of any length.
+    exponent = float(exponent_text or 0)
+    fraction_bits = 4 * len(digits.rpartition(dec)[2]) if dec in digits else 0
+    value = np.longdouble(0)
+    with np.errstate(all="ignore"):
+        for digit in digits.replace(dec, ""):
+            value = 16 * value + int(digit, 16)
+        kind = Kind.INEXACT if value >= FIRST_INEXACT else Kind.DOUBLE
+        if value == 0:
+            return 0.0, kind
+        if exponent - fraction_bits < -122:
+            value /= _power_of_two(fraction_bits)
+        else:
+            exponent -= fraction_bits
+        if exponent < 0:
+            return float(value / _power_of_two(-exponent)), kind
+        return float(value * _power_of_two(exponent)), kind
+
+
+def _power_of_two(exponent: float) -> float:
+    """R squares in doubles here, so the power overflows where a double does."""
+    return 2.0**exponent if exponent < 1024 else math.inf
+
+
+def is_complex(text: str, dec: str) -> bool:
+    return bool(_split_complex(text, dec))
+
+
+def parse_complex(cells: Cells, is_missing: Bools, dec: str) -> NDArray[np.complex128] | int:
+    """Return the complex numbers in the cells, or the position of the first that holds none."""
+    values = np.full(len(cells), complex(NA, NA))
+    present = []
+    parts: list[str] = []
+    for position, text in enumerate(cells.texts()):
+        if is_missing[position] or not text.strip(SPACES):
+            continue
+        pair = _split_complex(text, dec)
+        if pair is None:
+            return position
+        present.append(position)
+        parts += pair
+    part_cells = Cells.of(parts)
+    numbers = parse_decimals(part_cells, dec)
+    complete_numbers(part_cells, numbers, dec)
+    values[present] = numbers.values.view(np.complex128)
+    return values
+
+
+def _split_complex(text: str, dec: str) -> tuple[str, str] | None:
+    number = f"[{ASCII_SPACES}]*+{_number_pattern(dec)}"
+    found = re.fullmatch(f"({number})(?:(i)|({number})i)?", text.rstrip(SPACES))
+    if found is None:
+        return None
+    first, is_imaginary, second = found.groups()
+    if is_imaginary:
+        return "0", first
+    return first, second or "0"
