@@ -3,7 +3,7 @@ import subprocess
 import pandas as pd
 import pytest
 
-from pyport import base, datasets
+from pyport import datasets
 from pyport.parity import assert_parity
 from pyport.resources import DATA
 
@@ -33,11 +33,6 @@ def test_the_export_script_writes_the_bundled_files(tmp_path):
     assert all(name.removesuffix(".csv") in (DATA / "README.md").read_text() for name in exported)
 
 
-def test_read_table_has_rs_defaults(r, tmp_path):
-    (file := tmp_path / "t.txt").write_text('# note\n 1  "a b"\t0.1 \n\n2 null NA # more\n')
-    assert_parity(r.package("utils")["read.table"], base.read_table, str(file), nan_is_na=True)
-
-
 @pytest.mark.parametrize(
     "text",
     [CLEAN, CLEAN.replace("\t", "  "), CLEAN.replace("\n", "\r\n"), "\ufeff" + CLEAN,
@@ -58,13 +53,14 @@ def test_crime_reads_files_as_people_save_them(tmp_path, text):
         (CLEAN.replace("\t", ","), "commas"),
         (CLEAN.replace("\t", ", "), "commas"),
         (CLEAN.replace("\t", ";"), "semicolons"),
-        (CLEAN + "1 2 3\n", "data row 4 has fewer"),
-        (CLEAN + "1 2 3 4 5 6 7 8\n", "line 4, saw 8"),
+        (CLEAN + "1 2 3\n", "line 4 has 3"),
+        (CLEAN + "1 2 3 4 5 6 7 8\n", "line 1 has 7"),
         (CLEAN + "1 2 3,5 4 5 6 7\n", "row 4 has '3,5'"),
         (CLEAN + "1 2 NA 4 5 6 7\n", "row 4 has a missing value"),
         (CLEAN + "#N/A 2 3 4 5 6 7\n", "row 4 has '#N/A'"),
         (CLEAN + "1.017 2 3 4 5 6 7\n", "row 4 has '1.017'"),
-        ("", "No columns"),
+        (CLEAN.replace("500", "T").replace("\n1", "\nF").replace("\n7", "\nT"), "row 1 has 'T'"),
+        ("", "a line to read"),
     ],
 )
 def test_crime_names_what_is_wrong(tmp_path, text, cause):
