@@ -1,5 +1,6 @@
 """Gives each column its type: the one that was asked for, or the first that fits, as in R."""
 
+import datetime
 import re
 import warnings
 from collections.abc import Iterator
@@ -159,16 +160,16 @@ class ColumnReader:
 
     def _read_dates(self, column: _Column) -> Vector:
         """As in R, the first date sets the separator, and a time after a date is left out."""
-        texts = pd.Series(column.cells.stripped().texts(), dtype=object)
-        texts[column.is_missing] = None
-        present = texts.dropna()
-        mark = "/" if len(present) and "/" in present.iloc[0][:5] else "-"
-        days = texts.str.extract(rf"^(\d{{4}}{mark}\d\d?{mark}\d\d?)(?:[ T]|$)")[0]
-        dates = pd.to_datetime(days, format=f"%Y{mark}%m{mark}%d", errors="coerce")
-        is_wrong = dates.isna().to_numpy() & ~column.is_missing
-        if is_wrong.any():
-            self._refuse(column, int(is_wrong.argmax()), f"dates such as 2024{mark}12{mark}31")
-        return dates.to_numpy("datetime64[s]")
+        present = np.flatnonzero(~column.is_missing)
+        codes, texts = pd.factorize(np.array(column.cells[present].stripped().texts(), object))
+        mark = "/" if len(texts) and "/" in texts[0][:5] else "-"
+        days = np.array([_parse_date(text, mark) for text in texts], "datetime64[D]")[codes]
+        if np.isnat(days).any():
+            row = int(present[np.isnat(days).argmax()])
+            self._refuse(column, row, f"dates such as 2024{mark}12{mark}31")
+        dates = np.full(len(column.cells), np.datetime64("NaT", "s"))
+        dates[present] = days
+        return dates
 
     def _describe(self, column: _Column, row: int) -> str:
         line = self.records.line_of(self.layout.rows[row])
@@ -180,6 +181,16 @@ class ColumnReader:
             f"Column {name!r} must hold {wanted}, as col_classes says, "
             f"but {self._describe(column, row)}."
         )
+
+
+def _parse_date(text: str, mark: str) -> datetime.date | None:
+    found = re.match(rf"(\d{{4}}){mark}(\d\d?){mark}(\d\d?)(?!\d)", text, re.ASCII)
+    if found is None:
+        return None
+    try:
+        return datetime.date(*map(int, found.groups()))
+    except ValueError:
+        return None
 
 
 def _nullable(values: Any, is_missing: Bools) -> Vector:
