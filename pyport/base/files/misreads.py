@@ -114,7 +114,7 @@ def _check_comments(records: Records, stop: int) -> None:
 
 
 def _check_separator(records: Records, layout: Layout, options: Options) -> None:
-    """Refuse a first line of one field, where another separator divides the first lines evenly."""
+    """Refuse a first line of one field, where another separator divides the first lines."""
     sep = options.dialect.sep.decode()
     if records.counts[layout.head[0]] > 1 or options.col_names is not None or sep == "\n":
         return
@@ -123,7 +123,10 @@ def _check_separator(records: Records, layout: Layout, options: Options) -> None
         may_be_decimal = mark == options.dec and layout.header is None and lines[0].count(mark) == 1
         if may_be_decimal or mark == (sep or "\t"):
             continue
-        if mark in lines[0] and len({line.count(mark) for line in lines if line}) == 1:
+        counts = {line.count(mark) for line in lines if line}
+        # One name rarely holds such a mark, but lines of plain text often do.
+        is_regular = layout.header is not None or len(counts) == 1
+        if mark in lines[0] and min(counts) > 0 and is_regular:
             rule = f"be separated by {repr(sep) if sep else 'white space'}"
             advice = f"pass sep={mark!r}, or col_names if it is one column"
             position = records.start_of(layout.head[0])
