@@ -27,35 +27,34 @@ def complete_numbers(cells: Cells, numbers: Numbers, dec: str) -> int | None:
     rare = np.flatnonzero(numbers.kinds == Kind.OTHER.value)
     if not len(rare):
         return None
+    pattern = re.compile(f"(?:[{ASCII_SPACES}]*+{_number_pattern(dec)})?[{SPACES}]*")
     # In a column of text the first cell settles it.
-    if _parse_rare(cells.text(rare[0]), dec) is None:
+    if not pattern.fullmatch(cells.text(rare[0])):
         return int(rare[0])
-    known: dict[str, tuple[float, Kind]] = {}
-    for position, text in zip(rare, cells[rare].texts(), strict=True):
-        number = known.get(text) or _parse_rare(text, dec)
-        if number is None:
-            return int(position)
-        known[text] = number
-        numbers.values[position], numbers.kinds[position] = number
+    codes, texts = cells[rare].coded()
+    for code, text in enumerate(texts):
+        if not pattern.fullmatch(text):
+            return int(rare[np.argmax(codes == code)])
+
+    # Some are decimals but for an unusual space after them, which makes them no integers.
+    texts = [text.strip(SPACES).lower() for text in texts]
+    values, kinds = parse_decimals(Cells.of(texts), dec)
+    kinds[kinds == Kind.INTEGER] = Kind.DOUBLE
+    for other in np.flatnonzero(kinds == Kind.OTHER):
+        values[other], kinds[other] = _parse_rare(texts[other], dec)
+    numbers.values[rare] = values[codes]
+    numbers.kinds[rare] = kinds[codes]
     return None
 
 
-def _parse_rare(text: str, dec: str) -> tuple[float, Kind] | None:
-    trimmed = text.rstrip(SPACES)
-    if not trimmed:
-        return NA, Kind.MISSING
-    signed = trimmed.lstrip(ASCII_SPACES)
-    if not re.fullmatch(_number_pattern(dec), signed):
-        return None
-    sign = -1 if signed.startswith("-") else 1
-    body = signed.lstrip("+-").lower()
+def _parse_rare(text: str, dec: str) -> tuple[float, Kind]:
+    """Read a word such as `inf`, or a hexadecimal, in lower case."""
+    sign = -1 if text.startswith("-") else 1
+    body = text.lstrip("+-")
     if body in _WORDS:
         return sign * _WORDS[body], Kind.DOUBLE
-    if body.startswith("0x"):
-        value, kind = _parse_hexadecimal(body[2:], dec)
-        return sign * value, kind
-    values, kinds = parse_decimals(Cells.of([signed]), dec)
-    return float(values[0]), max(Kind(kinds[0]), Kind.DOUBLE)
+    value, kind = _parse_hexadecimal(body.removeprefix("0x"), dec)
+    return sign * value, kind
 
 
 def _number_pattern(dec: str) -> str:
