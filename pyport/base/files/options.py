@@ -10,7 +10,7 @@ from typing import IO, Any, TypeAlias, TypedDict
 import numpy as np
 
 from pyport.validation.labels import as_text
-from pyport.validation.scalars import check_choice
+from pyport.validation.scalars import as_count, check_choice
 
 File: TypeAlias = str | os.PathLike[str] | IO[str] | IO[bytes]
 # R tells an argument that is left out (here `...`) from NULL (here None).
@@ -145,6 +145,12 @@ def as_decimal_mark(dec: Any) -> str:
     if not mark or mark.isalnum() or mark.isspace() or mark in "+-":
         raise ValueError(f"dec must be a mark such as '.' or ',', not {dec!r}.")
     return mark
+
+
+def as_row_limit(nrows: Any) -> int | None:
+    if isinstance(nrows, (int, float, np.number)) and (nrows < 0 or nrows == np.inf):
+        return None
+    return as_count("nrows", nrows)
 
 
 def as_numerals(numerals: Any) -> Numerals:

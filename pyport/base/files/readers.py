@@ -1,6 +1,5 @@
 """The public readers, which differ only in their defaults."""
 
-import sys
 from collections.abc import Sequence
 from typing import Unpack
 
@@ -20,6 +19,7 @@ from pyport.base.files.options import (
     as_flag,
     as_list,
     as_numerals,
+    as_row_limit,
     as_texts,
 )
 from pyport.base.files.source import load
@@ -90,7 +90,7 @@ def read_table(
         The class of each column, recycled or by name: "logical", "integer", "numeric", "complex",
         "character", "factor", "Date", "NULL" to leave it out, or None to go by its contents.
     nrows : int, default -1
-        The most rows to read. As in R, 0 or less reads them all.
+        The most rows to read. A negative number reads them all, and as in R, so does 0.
     skip : int, default 0
         The number of lines to pass over first.
     check_names : bool, default True
@@ -143,7 +143,6 @@ def read_table(
         as_is = not as_flag("strings_as_factors", strings_as_factors)
     if fill is None:
         fill = not blank_lines_skip
-    nrows = as_count("nrows", min(nrows, sys.maxsize), -sys.maxsize)
     if nrows == 0 and not header:
         raise ValueError("nrows must not be 0 unless header is True.")
     if col_names is not None and not as_list(col_names):
@@ -159,7 +158,7 @@ def read_table(
         try_logical=as_flag("try_logical", try_logical),
         na_strings=as_texts(na_strings),
         col_classes=as_classes(col_classes),
-        nrows=None if nrows < 0 else nrows,
+        nrows=as_row_limit(nrows),
         check_names=as_flag("check_names", check_names),
         fill=as_flag("fill", fill),
         strip_white=as_flag("strip_white", strip_white),
