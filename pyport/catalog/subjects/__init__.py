@@ -9,6 +9,7 @@ from pyport.catalog.subjects import (
     class_package,
     cv_glm,
     draws,
+    files,
     kappa,
     knn,
     linalg,
@@ -31,4 +32,5 @@ SUBJECTS = [
     vectors,
     summaries,
     linalg,
+    files,
 ]
