@@ -5,9 +5,13 @@ channels:
 dependencies:
   - python=3.11
   - r-base=4.5
+  - r-bit64
   - r-boot
   - r-class
+  - r-data.table
+  - r-dplyr
   - r-islr
+  - r-readr
   - rpy2=3.6
   - pip
   - pip:

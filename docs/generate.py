@@ -1,5 +1,6 @@
 """Writes the pages that come from the sources: `python3 run.py python docs/generate.py`."""
 
+from pyport.catalog.entries import Declared
 import inspect
 import itertools
 import re
@@ -51,16 +52,13 @@ def _pairs() -> Iterator[str]:
 
 
 def _differences() -> Iterator[str]:
-    yield "## The published functions"
-    yield _table(
-        ["Input", "Published R", "`pyport.faithful`", "`pyport`"],
-        ([x.situation, x.r, x.faithful, x.pyport] for x in DECLARED if x.faithful),
-    )
-    yield "## The packages `class` and `boot`"
-    yield _table(
-        ["Input", "R", "`pyport.cran`"],
-        ([x.situation, x.r, x.pyport] for x in DECLARED if not x.faithful),
-    )
+    def row(declared: Declared) -> list[str]:
+        ours = f"{declared.pyport}."
+        if declared.faithful:
+            ours += f" In `pyport.faithful`: {declared.faithful.lower()}."
+        return [declared.situation, f"{declared.r}.", ours]
+
+    yield _table(["Where", "R", "pyport"], map(row, DECLARED))
 
 
 class _Name(str):
@@ -104,8 +102,7 @@ def _api() -> Iterator[str]:
 
 
 def _one_line(docstring: str) -> str:
-    """Paragraphs and the lines that describe an argument stay apart."""
-    return re.sub(r"\n\n|\n(?=[\w, ]+: )", "<br>", docstring).replace("\n", " ")
+    return docstring.partition("\n\n")[0].replace("\n", " ")
 
 
 class Results(NamedTuple):
@@ -132,7 +129,7 @@ def results(idiom: dict[str, Any], session: RSession) -> Results:
     except RError as error:
         in_r = error
     finally:
-        session.eval('RNGkind(sample.kind = "Rejection")')
+        session.reset()
     return Results(in_r, in_python(idiom["wrong"]), in_python(idiom["right"]))
 
 

@@ -13,7 +13,8 @@ import pytest
 
 from docs import generate
 from pyport.parity.compare.comparison import Comparison
-from pyport.parity.values.to_r import to_r
+from pyport.parity.compare.elements import Rules
+from pyport.parity.values.to_r import for_comparison, to_r
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -40,8 +41,8 @@ def test_only_the_right_python_agrees_with_r(r, idiom):
     def agrees(python):
         if isinstance(results.r, Exception) or isinstance(python, Exception):
             return isinstance(results.r, Exception) and isinstance(python, Exception)
-        comparison = Comparison(rtol=1e-12 if "digits" in idiom else 0)
-        comparison.add(to_r(results.r), to_r(python), "value")
+        comparison = Comparison(Rules(rtol=1e-12 if "digits" in idiom else 0))
+        comparison.add(to_r(results.r), for_comparison(python), ("value",))
         return not comparison.differences
 
     assert agrees(results.right)

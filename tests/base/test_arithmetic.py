@@ -50,7 +50,7 @@ def test_short_vectors_are_rs(r, name, x):
     "arguments", [(-5, 5, 0.1), (1, 10), (5, 1), (0.5, 3), (2, 2, 0), (1, 2, -1)]
 )
 def test_seq_is_rs(r, arguments):
-    assert_parity(r.package("base")["seq"], base.seq, *arguments)
+    assert_parity(r.package("base")["seq"], base.seq, *arguments, raises=ValueError)
 
 
 @given(
@@ -65,7 +65,12 @@ def test_strings_sort_as_in_r(r, strings):
 @pytest.mark.parametrize("size", range(9, 15))
 def test_solve_refuses_where_r_refuses(r, size):
     hilbert = 1 / (np.arange(size)[:, None] + np.arange(size) + 1)
-    assert_parity(r.function("function(a) dim(solve(a))"), lambda a: base.solve(a).shape, hilbert)
+    assert_parity(
+        r.function("function(a) dim(solve(a))"),
+        lambda a: base.solve(a).shape,
+        hilbert,
+        raises=ValueError,
+    )
 
 
 @given(strategies.designs((4, 12), (1, 3)), st.integers(0, 3), st.sampled_from([0, 1, -2]))

@@ -57,7 +57,7 @@ def test_a_declared_difference_that_stops_differing_fails(r):
 
 def test_a_port_that_mostly_compares_errors_fails(r):
     port = Port(
-        "never", "function(x) stop()", {"base": lambda x: 1 / 0}, st.integers(0, 99).map(example)
+        "never", "function(x) stop()", {"base": lambda x: int("x")}, st.integers(0, 99).map(example)
     )
     [row] = Checker(r, cases=5).check(port)
     assert row.failures == ["5 of 5 cases compared only errors."]

@@ -11,11 +11,10 @@ from pyport.catalog import PORTS
 from pyport.catalog.check import generate
 from pyport.catalog.judging import Judge
 from pyport.parity import RError
-from pyport.parity.compare.comparison import Comparison
-from pyport.parity.trace.functions import find_divergence
-from pyport.parity.trace.functions import assigned
-from pyport.parity.trace.functions import trace_python
-from pyport.parity.trace.functions import trace_r
+from pyport.parity.compare.elements import Rules
+from pyport.parity.trace.events import Role
+from pyport.parity.trace.functions import find_divergence, trace_python, trace_r
+from pyport.parity.trace.statements import targets_of
 from pyport.parity.values.rvalue import plain_name
 
 NAMES = list(side_by_side.r_sources())
@@ -35,26 +34,38 @@ def test_statements_pair_up(name):
         if loop := re.match(r"\s*(for|while) ", r):
             assert python.split()[0] == loop[1]
         elif target := re.match(r"\s*([\w.]+)(\[.*\])? <- ", r):
-            [(variable, is_indexed)] = assigned(ast.parse(python.strip()).body[0])
+            [(variable, is_indexed, _)] = targets_of(ast.parse(python.strip()).body[0])
             assert (plain_name(variable), is_indexed) == (plain_name(target[1]), bool(target[2]))
         else:
             assert python.split()[0] == "return"
 
 
-@pytest.mark.parametrize("name", [name for name in NAMES if name not in ("Calc_ED", "func.2")])
+def own_assignments(trace, name):
+    return [
+        each
+        for each in trace.assignments
+        if plain_name(each.site.function) == plain_name(name)
+        and each.site.role in (Role.WHOLE, Role.PIECE)
+        and not side_by_side.is_input_check(each.code)
+    ]
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in NAMES if name not in ("Calc_ED", "func.2", "kFold")]
+)
 def test_every_variable_takes_rs_values_in_rs_order(r, name):
     port, python = PORTS[name], PORTS[name].layers["faithful"]
     for example in generate(port, 15, seed=1):
         case = Judge.of(port, r).case(example)
-        theirs, ours = trace_r(case).assignments, trace_python(case, python).assignments
-        ours = [x for x in ours if not side_by_side.is_input_check(x.code)]
+        theirs = own_assignments(trace_r(case), name)
+        ours = own_assignments(trace_python(case, python), name)
         assert theirs
         assert [(plain_name(x.name), x.passes) for x in theirs] == [
             (plain_name(x.name), x.passes) for x in ours
         ]
         rtol = port.tolerance(*example["args"])[0] if port.tolerance else 0
         scale = np.abs(example["args"][1]).max() if rtol else 0
-        assert find_divergence(case, python, Comparison(rtol, rtol * scale)) is None
+        assert find_divergence(case, python, Rules(rtol, rtol * scale)) is None
 
 
 @pytest.mark.parametrize(

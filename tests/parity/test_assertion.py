@@ -81,12 +81,29 @@ def test_nan_stands_for_na_only_on_request(r):
     assert failure(r.function("function() c(NA, 1)"), lambda: [0, 1], nan_is_na=True)
 
 
-def test_both_sides_raise_or_neither(r):
+def test_raising_agrees_only_on_request(r):
     stops = r.function("function() stop('no')")
-    assert_parity(stops, lambda: 1 / 0)
-    assert "R raised 'no', Python returned" in failure(stops, lambda: 1)
-    message = failure(r.function("function() 1"), lambda: 1 / 0)
+    assert_parity(stops, lambda: 1 / 0, raises=ArithmeticError)
+    assert "pass raises=ZeroDivisionError" in failure(stops, lambda: 1 / 0)
+    assert failure(stops, lambda: 1 / 0, raises=ValueError)
+    assert "R raised 'no', Python returned" in failure(stops, lambda: 1, raises=ValueError)
+    message = failure(r.function("function() 1"), lambda: 1 / 0, raises=ArithmeticError)
     assert "R returned 1, Python raised ZeroDivisionError" in message
+
+
+@pytest.mark.parametrize(
+    "code",
+    ["meen(1)", "absent", "library(absent)", "absent::f()", "stats::absent", "sd(1, 2, 3)",
+     "read.csv('absent.csv')", "dplyr::mutate(iris, y = absent)"],
+)  # fmt: skip
+def test_r_code_that_cannot_run_never_agrees(r, code):
+    message = failure(r.function(f"function() {code}"), lambda: int("x"), raises=ValueError)
+    assert "the R code cannot run here" in message
+
+
+def test_a_port_that_cannot_run_never_agrees(r):
+    stops = r.function("function() stop('no')")
+    assert "port itself is broken" in failure(stops, lambda: np.meen, raises=Exception)
 
 
 def test_a_function_that_r_lacks_is_no_agreement_in_raising(r):
@@ -129,7 +146,8 @@ def test_a_port_that_changes_its_input_fails_and_the_input_survives(r):
 def test_a_known_difference_must_differ_there_and_nowhere_else(r):
     in_r, known = r.function("function() list(a = 1, ab = 2)"), {"result$a": "R is wrong"}
     assert_parity(in_r, lambda: {"a": 0, "ab": 2}, known=known)
-    assert_parity(in_r, lambda: 1 / 0, known="Python refuses")
+    assert "Python raised" in failure(in_r, lambda: 1 / 0, known="only values are excused")
+    assert "Python raised" in failure(in_r, lambda: 1 / 0, known={"result": "the same"})
     assert "result$ab" in failure(in_r, lambda: {"a": 0, "ab": 0}, known=known)
     assert "now agree at result$a" in failure(in_r, lambda: {"a": 1, "ab": 2}, known=known)
 
@@ -161,12 +179,74 @@ def test_the_snippets_reproduce_both_values_when_pasted(r, tmp_path, monkeypatch
 def test_only_the_named_elements_count(r):
     test = r.function("function() list(t = 1, t.df = 2, p.value = c(a = 0.5))")
     partial = {"t": 1, "t_df": 3, "extra": 0}
-    assert "only=[...]" in failure(test, lambda: partial)
+    assert "only= and ignore=" in failure(test, lambda: partial)
     assert_parity(test, lambda: partial, only=["t"])
     assert "result$t.df: R 2.0, Python 3" in failure(test, lambda: partial, only=["t", "t.df"])
     assert "Python absent" in failure(test, lambda: partial, only=["p.value"])
     assert "Python raised" in failure(test, lambda: 1 / 0, only=["t"])
     assert "length(result)" in failure(test, lambda: 1, only=["t"])
     for names in ([], ["p"], "t"):
-        with pytest.raises(ValueError, match="names from R's list"):
+        with pytest.raises(ValueError, match="only must"):
             assert_parity(test, lambda: partial, only=names)
+
+
+def test_parts_can_be_ignored_at_any_depth(r):
+    fit = r.function("function() list(call = quote(f(x)), inner = list(a = 1, f = sum))")
+    ours = {"inner": {"a": 1, "f": len}, "mine": 0}
+    assert "result$call: R has a call that cannot" in failure(fit, lambda: {"call": "f(x)"})
+    assert_parity(fit, lambda: ours, ignore=["call", "inner$f", "mine"])
+    assert_parity(fit, lambda: ours, only=[("inner", "a")])
+    assert "inner$a: R 1.0" in failure(fit, lambda: {"inner": {"a": 2}}, only=["inner$a"])
+    assert failure(fit, lambda: {"call": 1, "inner": ours["inner"]}, known="no excuse")
+    with pytest.raises(ValueError, match="leave some part"):
+        assert_parity(fit, lambda: ours, ignore=["call", "inner"])
+
+
+def test_only_takes_a_data_frames_columns(r):
+    frame = r.function("function() data.frame(a = 1:2, b = 3:4, c = 5:6)")
+    assert_parity(frame, lambda: pd.DataFrame({"z": 0, "b": [3, 4]}), only=["b"])
+    assert "result$b[1]" in failure(frame, lambda: pd.DataFrame({"b": [4, 4]}), only=["b"])
+    assert "nrow(result)" in failure(frame, lambda: pd.DataFrame({"b": [3]}), only=["b"])
+
+
+def test_positions_shift_only_the_parts_named(r):
+    found = r.function("function() list(at = c(2L, 5L), count = 2L)")
+    assert_parity(found, lambda: {"at": [1, 4], "count": 2}, positions=["at"])
+    assert "result$count" in failure(found, lambda: {"at": [1, 4], "count": 1}, positions=["at"])
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "function(x, ...) { inner <- function(x, n_iter = 1, ...) x * n_iter; inner(x, ...) }",
+        "function(x, ...) { inner <- function(x, n.iter = 1, ...) x * n.iter; inner(x, ...) }",
+        "function(x, ...) x * c(list(...)$n.iter, 1)[1]",
+        "function(x, ...) sapply(x, function(x, n_iter = 1, ...) x * n_iter, ...)",
+    ],
+)
+def test_a_named_argument_reaches_an_inner_function(r, code):
+    assert_parity(r.function(code), lambda x, n_iter: x * n_iter, 2.0, n_iter=3)
+    assert failure(r.function(code), lambda x, n_iter: x, 2.0, n_iter=3)
+
+
+def test_an_argument_that_r_never_uses_is_no_agreement(r):
+    message = failure(r.package("base")["mean"], lambda x, weights: x.mean(), X, weights=X)
+    assert "weights: R never used it" in message
+
+
+@pytest.mark.parametrize(
+    ("code", "value", "cause"),
+    [
+        ("table(c('a', NA), useNA = 'ifany')", pd.Series({"a": 1}), "a dropped NA group"),
+        ("data.frame(g = c('a', NA), n = 1)", pd.DataFrame({"g": ["a"], "n": 1}), "NA group"),
+        ("c(3, 8, 1)", [3, 8], None),
+        ("3L", 2, "one lower; if this is a position"),
+        ("4", 2.0, None),
+        ("data.frame(a = 1, b = 2)", pd.DataFrame({"a": [1]}), "the column b is missing"),
+        ("data.frame(a = 1)", pd.DataFrame({"a": [1], "z": 0}), "the column z is extra"),
+    ],
+)
+def test_a_likely_cause_does_not_mislead(r, code, value, cause):
+    message = failure(r.function(f"function() {code}"), lambda: value)
+    assert "off by one" not in message
+    assert cause in message if cause else "Likely cause" not in message

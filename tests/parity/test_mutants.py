@@ -121,7 +121,7 @@ def copy_of(function, folder, old, new):
 
 def is_caught(session, name, python):
     judge, cases = default_cases(session, name)
-    return any(judge.outcome(python, *case).comparison.differences for case in cases)
+    return any(judge.verdict(python, *case).differences for case in cases)
 
 
 @pytest.mark.parametrize("mistake", MISTAKES)

@@ -1,5 +1,7 @@
 """One test file, run as a user runs it: live, recording, and replaying where there is no R."""
 
+from pathlib import Path
+
 import pytest
 
 R = """
@@ -113,7 +115,8 @@ def test_a_failing_test_shows_the_shrunk_input_and_is_not_recorded(project):
 
 
 def test_it_warns_when_most_cases_only_raise(project):
-    project.makepyfile(test_stats=TESTS.replace("numeric()", "character()"))
+    raising = TESTS.replace("spread, x)", "spread, x, raises=TypeError)")
+    project.makepyfile(test_stats=raising.replace("numeric()", "character()"))
     result = project.runpytest_subprocess("-k", "given")
     result.stdout.fnmatch_lines(["*20 of 21 cases only showed that both sides raise*"])
 
@@ -133,3 +136,148 @@ def test_an_unrelated_run_loads_nothing(pytester):
     result = pytester.runpytest_subprocess()
     result.assert_outcomes(passed=1)
     result.stdout.no_fnmatch_line("pyport: *")
+
+
+def recordings(project):
+    return {file.name: file.read_text() for file in project.path.glob("recordings/*/*")}
+
+
+@pytest.mark.parametrize(
+    "interruption",
+    [
+        "pytest.skip()",
+        "pytest.xfail()",
+        "with subtests.test():\n        assert False",
+    ],
+)
+def test_an_unfinished_test_keeps_its_good_recording(project, interruption):
+    test = """import pytest
+def test_it(r, subtests):
+    r.eval("1")
+    {}
+"""
+    project.makepyfile(test_stats=test.format('r.eval("2")'))
+    project.runpytest_subprocess("--parity=record").assert_outcomes(passed=1)
+    before = recordings(project)
+    project.makepyfile(test_stats=test.format(interruption))
+    project.runpytest_subprocess("--parity=record")
+    assert recordings(project) == before != {}
+
+
+def test_fixtures_of_one_name_keep_recordings_and_state_of_their_own(project):
+    project.makepyfile(
+        test_stats="""
+        import pytest
+
+        @pytest.fixture(scope="module", params=[1, 2])
+        def size(request):
+            return request.param
+
+        @pytest.fixture(scope="module")
+        def ones(r, size):
+            return r.eval(f"sum(rep(1, {size}))")
+
+        def test_each_variant(ones, size):
+            assert ones == size
+
+        class TestA:
+            @pytest.fixture(scope="class")
+            @classmethod
+            def value(cls, r):
+                return r.eval("shared <- 1")
+
+            def test_sets(self, r, value):
+                assert r.eval("shared <- shared + 10") == 11
+
+            def test_sees_only_the_fixture(self, r, value):
+                assert r.eval("shared") == value == 1
+
+        class TestB:
+            @pytest.fixture(scope="class")
+            @classmethod
+            def value(cls, r):
+                return r.eval("exists('shared')")
+
+            def test_sees_nothing(self, value):
+                assert value is False
+    """
+    )
+    for mode in ("record", "replay"):
+        result = project.runpytest_subprocess(f"--parity={mode}")
+        result.assert_outcomes(passed=5)
+        result.stdout.no_fnmatch_line("*no test used*")
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("shapes", "LONGEST = 5", "LONGEST = 6"),
+        ("shapes", "numeric(size)", "integer(size)"),
+        ("test_stats", "vectors().map(abs)", "vectors()"),
+    ],
+)
+def test_a_strategy_defined_anywhere_stales_its_recording(project, file, old, new):
+    files = {
+        "shapes": """
+            from hypothesis import strategies as st
+            from pyport.parity import strategies
+            LONGEST = 5
+            @st.composite
+            def vectors(draw):
+                size = draw(st.integers(1, LONGEST))
+                return draw(strategies.numeric(size))
+        """,
+        "test_stats": """
+            import numpy as np
+            from hypothesis import given, settings
+            from pyport.parity import assert_parity
+            from shapes import vectors
+            POSITIVE = vectors().map(abs)
+            @settings(max_examples=3)
+            @given(x=POSITIVE)
+            def test_it(r, x):
+                assert_parity(r.source("stats.R")["spread"], np.ptp, x)
+        """,
+    }
+    project.makepyfile(**files)
+    project.runpytest_subprocess("--parity=record").assert_outcomes(passed=1)
+    project.makepyfile(**{file: files[file].replace(old, new)})
+    result = project.runpytest_subprocess("--parity=replay")
+    result.stdout.fnmatch_lines(["*stale: the test's strategies have changed*"])
+
+
+def test_recordings_that_no_test_used_are_listed(recorded):
+    recorded.runpytest_subprocess("-k", "given").stdout.no_fnmatch_line("*no test used*")
+    recorded.makepyfile(test_stats=TESTS.split("class TestInAClass")[0])
+    result = recorded.runpytest_subprocess()
+    result.stdout.fnmatch_lines(["*no test used 1 recording*", "*TestInAClass-test_draws*"])
+
+
+def test_only_the_shrunk_example_is_traced(project):
+    project.makefile(".R", stats="f <- function(x) { y <- sum(x); y }")
+    project.makepyfile(
+        test_stats="""
+        import sys
+        from hypothesis import given
+        from pyport.parity import assert_parity, strategies
+
+        def f(x):
+            print(sys.gettrace() is not None, file=open("traced", "a"))
+            y = x[:3].sum()
+            return y
+
+        @given(x=strategies.integer())
+        def test_it(r, x):
+            assert_parity(r.source("stats.R")["f"], f, x)
+    """
+    )
+    project.runpytest_subprocess().stdout.fnmatch_lines(["*First diverging variable: y*"])
+    assert (project.path / "traced").read_text().count("True") == 1
+
+
+def test_a_project_recorded_in_format_1_still_replays(pytester):
+    result = pytester.runpytest_subprocess(
+        "--parity=replay", Path(__file__).parents[1] / "replayed"
+    )
+    result.assert_outcomes(passed=16)
+    result.stdout.no_fnmatch_line("*no test used*")

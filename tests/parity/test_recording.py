@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +25,7 @@ def recorded(r, tmp_path, monkeypatch):
     (tmp_path / "helper.R").write_text("three <- 3")
     monkeypatch.setattr(r, "recording", Recording(tmp_path / "f.jsonl", "record"))
     assert_parity(r.source(tmp_path / "f.R")["f"], port, X, seed=1)
-    assert_parity(r.source(tmp_path / "f.R")["f"], port, "text", seed=1)
+    assert_parity(r.source(tmp_path / "f.R")["f"], port, "text", seed=1, raises=TypeError)
     r.recording.save()
     return r.recording.path
 
@@ -49,7 +50,7 @@ def resealed(path, old, new):
 def test_a_replay_passes_a_right_port_and_fails_a_wrong_one(r, recorded):
     assert json.loads(recorded.read_text().splitlines()[0])["r"] == r.version
     assert_parity(replayed(recorded), port, X, seed=1)
-    assert_parity(replayed(recorded), port, "text", seed=1)
+    assert_parity(replayed(recorded), port, "text", seed=1, raises=TypeError)
     with pytest.raises(AssertionError, match="stream"):
         assert_parity(replayed(recorded), lambda x: x / 3 + base.runif(2)[0], X, seed=1)
 
@@ -89,15 +90,54 @@ def test_a_truncated_or_edited_file_is_named(recorded, damage):
 
 
 @pytest.mark.parametrize("name", ["eval", "np.load", "pd.read_pickle"])
-def test_loading_runs_no_code(recorded, name):
-    resealed(recorded, '"np.array"', f'"{name}"')
+def test_loading_runs_no_code(tmp_path, name):
+    shutil.copy(Path(__file__).with_name("format_1.jsonl"), tmp_path)
+    resealed(tmp_path / "format_1.jsonl", '"np.array"', f'"{name}"')
     with pytest.raises(RecordingError, match=f"cannot be read.*{name}"):
-        assert_parity(replayed(recorded), port, X, seed=1)
+        replaying(tmp_path / "format_1.jsonl").eval("stop('no')")
+
+
+@pytest.mark.parametrize(
+    "reading",
+    [
+        "function() read.csv('d.csv')$x",
+        "function() data.table::fread('d.csv')$x",
+        "function() readr::read_csv('d.csv')$x",
+        "function() scan('d.csv', skip = 1)",
+        "local({ x <- read.csv('d.csv')$x; function() x })",
+    ],
+)
+def test_a_changed_file_that_r_read_makes_it_stale(r, tmp_path, monkeypatch, reading):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(r, "recording", Recording(tmp_path / "f.jsonl", "record"))
+    Path("f.R").write_text(f"writeLines('log', 'written.txt'); f <- {reading}")
+    Path("d.csv").write_text("x\n1\n")
+    r.source("f.R")["f"]()
+    r.recording.save()
+    Path("written.txt").unlink()
+    assert replayed(r.recording.path)() == 1
+    Path("d.csv").write_text("x\n2\n")
+    with pytest.raises(RecordingError, match=r"stale: d\.csv has changed"):
+        replayed(r.recording.path)()
+
+
+def test_it_holds_the_platform_and_the_packages_versions(r, tmp_path, monkeypatch):
+    monkeypatch.setattr(r, "recording", Recording(tmp_path / "f.jsonl", "record"))
+    r.package("boot")["inv.logit"](0.0)
+    r.recording.save()
+    header = json.loads(r.recording.path.read_text().splitlines()[0])
+    assert header["packages"] == {"boot": r.eval("packageDescription('boot')$Version")}
+    assert header["platform"] == r.eval("R.version$platform")
+
+
+def test_a_replay_of_no_examples_is_no_pass(recorded):
+    with pytest.raises(RecordingError, match="no finished run"):
+        Recording(recorded, "record").examples()
 
 
 def test_a_later_format_asks_for_an_upgrade(recorded):
-    resealed(recorded, '"format": 1', '"format": 2')
-    with pytest.raises(RecordingError, match=r"format 2.*upgrade pyport"):
+    resealed(recorded, '"format": 2', '"format": 3')
+    with pytest.raises(RecordingError, match=r"format 3.*upgrade pyport"):
         replayed(recorded)(X)
 
 

@@ -36,8 +36,7 @@ def has_ended(pid):
         ("tools::pskill(Sys.getpid(), 6)", r"R crashed \(SIGABRT\)"),
         ("{ tools::pskill(Sys.getpid(), 11); Sys.sleep(9) }", "segfault|SIGSEGV"),
         ("repeat {}", "no answer in 1 s"),
-        ("readLines(file('stdin'))", "no answer in 1 s.*waiting for input"),
-        ("readline()", "R asked for input"),
+        ("readLines(stdin())", "R asked for input"),
     ],
 )
 def test_a_fault_fails_one_call(session, monkeypatch, code, message):

@@ -7,7 +7,7 @@ import pandas as pd
 from hypothesis import strategies as st
 
 from pyport import cran, datasets
-from pyport.base import factor, mean, poly
+from pyport.base import factor, mean, poly  # noqa: F401 - a formula calls poly
 from pyport.catalog import inputs
 from pyport.catalog.entries import (
     Declared,
@@ -70,8 +70,8 @@ def _cv_glm(data: pd.DataFrame, formula: str, family: str, cost: Any, K: int) ->
     import statsmodels.api as sm
 
     distribution = getattr(sm.families, family.title())()
-    names = {"poly": poly, "mean": mean}
-    model = sm.GLM.from_formula(formula, data, family=distribution, eval_env=names)
+    # statsmodels finds `poly` and `mean` among this module's names.
+    model = sm.GLM.from_formula(formula, data, family=distribution)
     return cran.cv_glm(data, model.fit(), cost, K)
 
 

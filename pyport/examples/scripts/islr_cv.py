@@ -12,13 +12,13 @@ import pandas as pd
 import statsmodels.formula.api as smf
 
 from pyport import cran, datasets, plots
-from pyport.base import mean, poly, sample, set_seed, without
+from pyport.base import mean, poly, sample, set_seed, without  # noqa: F401 - the formula calls poly
 
 auto = datasets.auto()
 
 
 def fit(degree: int, data: pd.DataFrame = auto) -> Any:
-    return smf.ols(f"mpg ~ poly(horsepower, {degree})", data, eval_env={"poly": poly}).fit()
+    return smf.ols(f"mpg ~ poly(horsepower, {degree})", data).fit()
 
 
 values: dict[str, object] = {}

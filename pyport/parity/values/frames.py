@@ -1,6 +1,7 @@
 """pandas' types in both directions: factors, named vectors, data frames and labelled matrices."""
 
-from dataclasses import dataclass
+import hashlib
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
@@ -28,13 +29,18 @@ class InR:
     is_array: bool
     # Of the values, if the attributes say something about them.
     digest: bytes | None = None
+    # A data frame's columns that are lists or have attributes of their own, by position.
+    columns: dict[int, Attributed] = field(default_factory=dict)
 
     def __deepcopy__(self, memo: Any) -> Self:
         return self
 
 
 def _digest(frame: pd.DataFrame) -> bytes:
-    return pd.util.hash_pandas_object(frame).to_numpy().tobytes()
+    # The cells of a list column cannot be hashed as they are.
+    columns = (x.map(repr) if x.dtype == object else x for _, x in frame.items())
+    hashes = b"".join(pd.util.hash_pandas_object(x).to_numpy().tobytes() for x in columns)
+    return hashlib.sha256(hashes).digest()
 
 
 def _factor_to_r(factor: pd.Categorical) -> Attributed:
@@ -105,7 +111,8 @@ def _frame_to_r(frame: pd.DataFrame) -> Any:
         is_matrix = len(in_r.shape) == 2 and len(set(frame.dtypes)) == 1
         return _array_to_r(pd.concat(columns).array, frame, in_r) if is_matrix else labelled
     if in_r.digest is None or (frame.shape == in_r.shape and in_r.digest == _digest(frame)):
-        return Attributed(labelled, in_r.attributes)
+        restored = tuple(in_r.columns.get(i, column) for i, column in enumerate(labelled.value))
+        return Attributed(labelled._replace(value=restored), in_r.attributes)
     classes = [name for name in np.ravel(in_r.attributes["class"]) if name not in _GROUPED]
     return Attributed(labelled, {"class": classes})
 
@@ -114,14 +121,24 @@ def as_index(labels: Any) -> "pd.Index[Any]":
     return pd.Index(np.ravel(np.array(labels, object)).tolist())
 
 
-def frame_from_r(columns: list[Any], rows: "pd.Index[Any]", attributes: dict[str, Any]) -> Any:
+def frame_from_r(
+    columns: list[Attributed], rows: "pd.Index[Any]", attributes: dict[str, Any]
+) -> pd.DataFrame:
     """`attributes` has the names and the class, and whatever else R's data frame had."""
-    series = {i: pd.Series(column, dtype=column.dtype) for i, column in enumerate(columns)}
+    series = {}
+    special = {}
+    for i, column in enumerate(columns):
+        cells = column.value
+        if isinstance(cells, tuple) or column.attributes:
+            special[i] = column
+        if isinstance(cells, tuple):
+            cells = np.fromiter(cells, object, len(cells))
+        series[i] = pd.Series(cells, dtype=cells.dtype)
     frame = pd.DataFrame(series, pd.RangeIndex(len(rows))).set_axis(rows)
     others = dict(attributes)
     frame.columns = as_index(others.pop("names"))
-    if others.keys() > {"class"}:
-        frame.attrs[IN_R] = InR(others, frame.shape, is_array=False, digest=_digest(frame))
+    if special or others.keys() > {"class"}:
+        frame.attrs[IN_R] = InR(others, frame.shape, False, _digest(frame), special)
     elif np.ravel(others["class"]).tolist() != ["data.frame"]:
         frame.attrs[IN_R] = InR(others, frame.shape, is_array=False)
     return frame

@@ -141,21 +141,20 @@ def _rows(frame: RValue) -> "pd.Index[Any]":
     return pd.Index(names.elements.astype(np.int64) - 1)
 
 
-def _frame_column(column: RValue) -> Any:
+def _frame_column(column: RValue) -> Attributed | None:
     """Return None for a column that pandas cannot hold, such as a matrix."""
     if column.type is RType.OPAQUE or column.is_frame or "dim" in column.attributes:
         return None
     if column.type is RType.LIST:
-        return np.fromiter(map(from_r, column.data), object, column.size)
+        return Attributed(tuple(map(from_r, column.data)), _attributes(column))
     converted = _as_column(column)
-    # A column's own attributes, such as a label, have no place in pandas.
-    return converted.value if _is_vector(converted) else None
+    return converted if _is_vector(converted) else None
 
 
 def _from_list(value: RValue) -> Any:
     if value.is_frame and {"names", "row.names"} <= value.attributes.keys():
-        columns = [_frame_column(column) for column in value.data]
-        if all(column is not None for column in columns):
+        columns = [each for each in map(_frame_column, value.data) if each is not None]
+        if len(columns) == value.size:
             return frame_from_r(columns, _rows(value), _attributes(value, "row.names"))
     items = tuple(from_r(item) for item in value.data)
     names = value.attribute("names")

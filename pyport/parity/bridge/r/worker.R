@@ -20,11 +20,7 @@ configure <- function(memory) {
   if (capabilities("ICU")) icuSetCollate(locale = "root")
   watch_reads()
   extend_source()
-  # Compiled here, these are compiled in every process that is forked from this one.
-  helpers <- parent.env(environment())
-  for (name in c("attempt", "invoke", "resolve", "revived")) {
-    assign(name, compiler::cmpfun(get(name, helpers)), helpers)
-  }
+  compiler::enableJIT(0)
   # With this one gone, each source makes a temporary folder of its own.
   unlink(tempdir(), recursive = TRUE)
   as.character(getRversion())
@@ -36,6 +32,14 @@ settle_in <- function(directory, variables) {
   Sys.unsetenv(as.character(names(variables)[is.na(variables)]))
   if (!all(is.na(variables))) do.call(Sys.setenv, as.list(variables[!is.na(variables)]))
   tempdir(check = TRUE)
+}
+
+# R compiles a function when it is called a second time. That is left to users' code, since
+# compiling these helpers again in every fork would cost more than it saves.
+as_users_code <- function(work) {
+  compiler::enableJIT(3)
+  on.exit(compiler::enableJIT(0))
+  work
 }
 
 DEFAULT_KINDS <- c("Mersenne-Twister", "Inversion", "Rejection")
@@ -106,7 +110,7 @@ load_scripts <- function(key, paths, texts, is_guest) attempt({
     script_folders <<- union(dirname(paths[i]), script_folders)
     pose_as_rscript(paths[i])
     for (statement in parsed(texts[i], paths[i])) {
-      result <- withVisible(eval(statement, scope))
+      result <- withVisible(as_users_code(eval(statement, scope)))
       if (result$visible) eval(call("print", call("quote", result$value)), scope)
     }
   }
@@ -123,7 +127,7 @@ load_package <- function(key, name) attempt({
 
 evaluate_code <- function(code, scope) {
   value <- NULL
-  for (statement in parsed(code, "<code>")) value <- eval(statement, scope)
+  for (statement in parsed(code, "<code>")) value <- as_users_code(eval(statement, scope))
   value
 }
 
@@ -196,7 +200,7 @@ invoke <- function(target, arguments, keywords, seed) {
   frame <- NULL
   answer <- attempt(seed = seed, {
     frame <- prepare_call(unclass(target), arguments, keywords)
-    eval(frame$.call, frame)
+    as_users_code(eval(frame$.call, frame))
   })
   answer$keywords <- names(frame$.call)[-1]
   if (length(frame$.unread)) answer$swallowed <- frame$.unread
