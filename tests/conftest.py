@@ -6,7 +6,7 @@ import matplotlib
 import pytest
 
 from pyport import base
-from pyport.base.random import normal, sampling, stream, weighted
+from pyport.base.random import normal, sampling, twister, weighted
 from pyport.catalog import PORTS
 from pyport.catalog.entries import ARTICLE, CHAPTER
 from pyport.cran.class_package import election
@@ -29,7 +29,7 @@ hypothesis.settings.load_profile("pyport")
 
 GATES = [
     value
-    for module in (normal, sampling, stream, weighted, election, votes, exact)
+    for module in (normal, sampling, twister, weighted, election, votes, exact)
     for value in vars(module).values()
     if isinstance(value, jit.Gate)
 ]

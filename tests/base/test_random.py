@@ -1,11 +1,11 @@
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from pyport import base
 from pyport.base.random.normal import normal_quantiles
-from pyport.base.random.stream import Stream
 from pyport.parity import assert_parity
 
 KINDS = ["Rejection", "Rounding"]
@@ -54,11 +54,21 @@ def test_the_far_tails_of_the_normal_are_rs(r, either_path):
 
 
 def test_a_zero_word_is_not_a_zero(r):
-    stream = Stream(1)
-    stream._ahead = np.zeros(1, np.uint32)
-    in_r = r.eval("set.seed(1); s <- .Random.seed; s[2] <- 1L; s[4] <- 0L;"
-                  "assign('.Random.seed', s, globalenv()); runif(1)")  # fmt: skip
-    assert stream.uniform(1)[0] == in_r
+    rng = base.RNG()
+    rng.random_seed = r.eval("set.seed(1); .Random.seed[c(2, 4)] <- 1:0; .Random.seed")
+    assert base.runif(1, rng=rng)[0] == r.eval("runif(1)") < 2**-32
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("draws", [0, 1, 623, 624, 625, 70_001])
+def test_random_seed_is_rs_in_both_directions(r, either_path, kind, draws):
+    in_r = r.eval(f"set.seed(14203108, sample.kind = '{kind}'); runif({draws}); .Random.seed")
+    rng = base.RNG(14203108, sample_kind=kind)
+    for part in np.array_split(np.arange(draws), 5):
+        base.runif(len(part), rng=rng)
+    assert rng.random_seed.tolist() == pd.array(in_r).fillna(-(2**31)).tolist()
+    base.default_rng().random_seed = in_r
+    assert base.sample(700).tolist() == r.eval("sample(700)").tolist()
 
 
 def test_values_stay_values_and_a_range_gives_positions():

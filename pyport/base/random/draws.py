@@ -8,7 +8,7 @@ from pyport.base.random import sampling
 from pyport.base.random.normal import normal_quantiles
 from pyport.base.random.rng import RNG, resolve_rng
 from pyport.base.random.sampling import PIECE
-from pyport.base.random.stream import twist
+from pyport.base.random.twister import twist
 from pyport.base.random.weighted import weighted
 from pyport.validation.arrays import as_floats, as_vector, refuse_frame
 from pyport.validation.scalars import as_count, as_integer

@@ -9,13 +9,22 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, Literal, get_args
 
+import numpy as np
+import pandas as pd
+
 from pyport.base.random import sampling
 from pyport.base.random.stream import Stream
+from pyport.base.random.twister import MERSENNE_TWISTER
+from pyport.validation.arrays import as_vector
 from pyport.validation.scalars import as_integer, check_choice
-from pyport.validation.types import Ints
+from pyport.validation.types import Data, Ints
 
 SampleKind = Literal["Rejection", "Rounding"]
+GENERATORS = {generator.name: generator for generator in [MERSENNE_TWISTER]}
 _LARGEST_SEED = 2**31 - 1
+# How the first element of R's `.Random.seed` numbers the samplers, and the method for normal draws.
+_SAMPLERS: list[SampleKind] = ["Rounding", "Rejection"]
+_INVERSION = 4
 
 _every_rng: "weakref.WeakSet[RNG]" = weakref.WeakSet()
 
@@ -58,12 +67,46 @@ class RNG:
         if sample_kind is not None:
             check_choice("sample_kind", sample_kind, get_args(SampleKind))
         start = _random_seed() if seed is None else seed
-        stream = Stream(as_integer("seed", start, -_LARGEST_SEED, _LARGEST_SEED))
+        start = as_integer("seed", start, -_LARGEST_SEED, _LARGEST_SEED)
+        stream = Stream(MERSENNE_TWISTER, MERSENNE_TWISTER.seeded(start))
         with self.lock:
             self.stream = stream
             self.is_seeded = seed is not None
             if sample_kind is not None:
                 self.sample_kind = sample_kind
+
+    @property
+    def random_seed(self) -> Ints:
+        """R's `.Random.seed` for this stream as it stands. Assign one to continue from there."""
+        with self.lock:
+            sampler = _SAMPLERS.index(self.sample_kind)
+            code = self.stream.generator.code + 100 * _INVERSION + 10_000 * sampler
+            return np.append(code, self.stream.state.view(np.int32)).astype(np.int64)
+
+    @random_seed.setter
+    def random_seed(self, values: Data) -> None:
+        # R's integer NA is just another bit pattern here.
+        numbers = pd.array(as_vector("random_seed", values), "Int64").to_numpy(
+            np.int64, na_value=-(2**31)
+        )
+        sampler, kinds = divmod(int(numbers[0]) if len(numbers) else -1, 10_000)
+        normal, code = divmod(kinds, 100)
+        generator = next((each for each in GENERATORS.values() if each.code == code), None)
+        if generator is None or normal != _INVERSION or sampler not in (0, 1):
+            raise ValueError(
+                f"random_seed must be of the generator {' or '.join(GENERATORS)} with normal draws "
+                f"by inversion, but it starts with {numbers[:1].tolist()}."
+            )
+        if len(numbers) != generator.state_size + 1:
+            raise ValueError(
+                f"random_seed must have {generator.state_size + 1} elements, not {len(numbers)}."
+            )
+        if generator is MERSENNE_TWISTER:
+            as_integer("element 1 of random_seed", numbers[1], 0, generator.state_size - 1)
+        with self.lock:
+            self.stream = Stream(generator, numbers[1:].astype(np.uint32))
+            self.sample_kind = _SAMPLERS[sampler]
+            self.is_seeded = True
 
     def positions(self, n: int, size: int, replace: bool = True) -> Ints:
         """Draw R's `sample.int(n, size, replace) - 1`, without the checks of `sample`."""
@@ -95,6 +138,23 @@ def resolve_rng(rng: RNG | None) -> RNG:
         raise TypeError(f"rng must be a pyport.base.RNG, such as RNG(1), not {rng!r}.")
     stand_in = _stand_in.get()
     return rng if stand_in is None else stand_in(rng)
+
+
+def default_rng() -> RNG:
+    """Return the stream that `set_seed` seeds, and that functions use when given no `rng`.
+
+    Returns
+    -------
+    RNG
+        The stream. Its `random_seed` is R's global `.Random.seed`.
+
+    Examples
+    --------
+    >>> base.set_seed(1)
+    >>> base.default_rng().random_seed[:3]
+    array([     10403,        624, -169270483])
+    """
+    return resolve_rng(None)
 
 
 def set_seed(seed: int | None, *, sample_kind: SampleKind | None = None) -> None:

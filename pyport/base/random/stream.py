@@ -1,83 +1,70 @@
-"""The 32-bit words of R's Mersenne Twister, with look-ahead for rejection sampling."""
+"""A generator's words, with look-ahead, since rejection sampling cannot say how many it needs."""
+
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pyport.runtime.jit import kernel
+from pyport.base.random.generators import Generator, Words
+from pyport.validation.types import Floats
 
-Words = NDArray[np.uint32]
-STATE_WORDS = 624
-_LEAST_REFILL = 16 * STATE_WORDS
-
-# R fills the state with steps 52 to 675 of x -> 69069x + 1; step i is POWERS[i]x + OFFSETS[i].
-_POWERS = np.cumprod(np.array([1] + [69069] * 675, np.uint32), dtype=np.uint32)
-_OFFSETS = np.cumsum(_POWERS, dtype=np.uint32) - _POWERS
+# What R makes of a word of 0, since a uniform must not be 0.
+LEAST_UNIFORM = float.fromhex("0x1.00000000fffffp-33")
+# A stream looks further ahead as it is used, so that seeding is cheap and so is a long loop.
+_FIRST_REFILL = 128
+_LARGEST_REFILL = 2**14
 
 
-@kernel(large=900_000)
-def twist(words: Words) -> None:
-    """Continue the state at the start of `words` to their end."""
-    for i in range(len(words) - STATE_WORDS):
-        joined = np.uint32((words[i] & 0x80000000) | (words[i + 1] & 0x7FFFFFFF))
-        odd = np.uint32(0x9908B0DF) if joined & 1 else np.uint32(0)
-        words[i + STATE_WORDS] = words[i + 397] ^ (joined >> 1) ^ odd
-
-
-@kernel(large=0)
-def temper(words: Words) -> None:
-    for i in range(len(words)):
-        word = np.uint32(words[i] ^ (words[i] >> 11))
-        word = np.uint32(word ^ ((word << 7) & 0x9D2C5680))
-        word = np.uint32(word ^ ((word << 15) & 0xEFC60000))
-        words[i] = word ^ (word >> 18)
-
-
-def _generate(state: Words, count: int) -> tuple[Words, Words]:
-    """The `count` words that follow `state`, and the state after them."""
-    if twist.is_open and temper.admits(count):
-        words = np.empty(STATE_WORDS + count, np.uint32)
-        words[:STATE_WORDS] = state
-        twist(words)
-        state = words[-STATE_WORDS:].copy()
-        temper(words)
-        return words[STATE_WORDS:], state
-    twister = np.random.MT19937(0)
-    twister.state = {"bit_generator": "MT19937", "state": {"key": state, "pos": STATE_WORDS}}
-    return twister.random_raw(count).astype(np.uint32), twister.state["state"]["key"]
+class _Checkpoint(NamedTuple):
+    position: int
+    state: Words
 
 
 class Stream:
-    """Its arrays are replaced, never changed, so `copy.copy` is a snapshot."""
+    """`position` counts the words used. Nothing is changed in place, so `copy.copy` is a snapshot."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, generator: Generator, state: Words) -> None:
+        self.generator = generator
         self.position = 0
-        self._state: Words = (_POWERS * np.uint32(seed % 2**32) + _OFFSETS)[52:]
         self._ahead: Words = np.empty(0, np.uint32)
+        # The last is the state after the words ahead, and the first is at or before `position`.
+        self._checkpoints = (_Checkpoint(0, state),)
+
+    @property
+    def state(self) -> Words:
+        """The generator's state as R would have it now."""
+        nearest = next(x for x in reversed(self._checkpoints) if x.position <= self.position)
+        if nearest.position == self.position:
+            return nearest.state
+        return self.generator.generate(nearest.state, self.position - nearest.position)[1]
 
     def peek(self, count: int) -> Words:
-        """The next `count` words, left in the stream."""
-        if (short := count - len(self._ahead)) > 0:
-            whole_states = -(-max(short, _LEAST_REFILL) // STATE_WORDS)
-            fresh, self._state = _generate(self._state, whole_states * STATE_WORDS)
-            self._ahead = np.concatenate([self._ahead, fresh])
+        """Return the next `count` words, and leave them in the stream."""
+        if count > len(self._ahead):
+            usual = min(_FIRST_REFILL + 4 * self.position, _LARGEST_REFILL)
+            self._refill(max(count - len(self._ahead), usual))
         return self._ahead[:count]
+
+    def _refill(self, count: int) -> None:
+        end = self._checkpoints[-1]
+        fresh, state = self.generator.generate(end.state, count)
+        self._ahead = np.concatenate([self._ahead, fresh]) if len(self._ahead) else fresh
+        passed = sum(checkpoint.position <= self.position for checkpoint in self._checkpoints)
+        self._checkpoints = (
+            *self._checkpoints[passed - 1 :],
+            _Checkpoint(end.position + count, state),
+        )
 
     def skip(self, count: int) -> None:
         """Use up `count` words that were peeked at."""
         self._ahead = self._ahead[count:]
         self.position += count
 
-    def uniform(self, count: int, out: NDArray[np.float64] | None = None) -> NDArray[np.float64]:
+    def uniform(self, count: int, out: Floats | None = None) -> Floats:
         """Draw `count` doubles strictly between 0 and 1."""
         uniform = self.peek_uniform(count, out)
         self.skip(count)
         return uniform
 
-    def peek_uniform(
-        self, count: int, out: NDArray[np.float64] | None = None
-    ) -> NDArray[np.float64]:
-        words = self.peek(count)
-        uniform: NDArray[np.float64] = np.multiply(words, 2.0**-32, out=out)
-        if count and words.min() == 0:
-            uniform[words == 0] = float.fromhex("0x1.00000000fffffp-33")
-        return uniform
+    def peek_uniform(self, count: int, out: Floats | None = None) -> Floats:
+        uniform: Floats = np.multiply(self.peek(count), self.generator.scale, out=out)
+        return np.maximum(uniform, LEAST_UNIFORM, out=uniform)

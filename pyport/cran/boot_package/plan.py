@@ -7,7 +7,7 @@ import numpy as np
 
 from pyport.base import factor
 from pyport.base.random.rng import RNG
-from pyport.base.random.stream import twist
+from pyport.base.random.twister import twist
 from pyport.engines.resampling.replicates import BLOCK_CELLS, Draw, draw_in_turn
 from pyport.runtime.threads import slices
 from pyport.validation.labels import as_labels

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-# From version 3, pandas copies the data of a shallow copy only when somebody writes to it.
-_COPIES_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3
+from pyport.validation.frames import COPIES_ON_WRITE
 
 
 def snapshot(value: Any) -> Any:
@@ -22,7 +21,7 @@ def disposable(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return value.copy("K")
     if isinstance(value, (pd.DataFrame, pd.Series)):
-        return value.copy(deep=not _COPIES_ON_WRITE)
+        return value.copy(deep=not COPIES_ON_WRITE)
     if type(value) is list:
         return [disposable(item) for item in value]
     if type(value) is dict:

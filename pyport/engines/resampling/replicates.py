@@ -14,7 +14,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pyport.base.random.rng import RNG, DrawAttempted, frozen
-from pyport.base.random.stream import Stream, twist
+from pyport.base.random.stream import Stream
+from pyport.base.random.twister import twist
 from pyport.engines.resampling.other_generators import GeneratorWatch
 from pyport.engines.resampling.statistic import Statistic
 from pyport.runtime.progress import progress
