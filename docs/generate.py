@@ -1,9 +1,7 @@
 """Writes the pages that come from the sources: `python3 run.py python docs/generate.py`."""
 
-from pyport.catalog.entries import Declared
 import inspect
 import itertools
-import re
 import tomllib
 import warnings
 from collections.abc import Iterable, Iterator
@@ -16,6 +14,7 @@ import pandas as pd
 import pyport
 from pyport import base, cran, datasets, parity, plots, side_by_side, sklearn
 from pyport.catalog import DECLARED
+from pyport.catalog.entries import Declared
 from pyport.parity import Attributed, RError, RSession
 from pyport.validation.missing import is_na
 

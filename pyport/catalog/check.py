@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -90,6 +91,8 @@ class Checker:
     def check(self, port: Port) -> list[Row]:
         session = self.session
         session.reset()
+        if session.live and port.requires and not session.eval(port.requires):
+            return Checker(RSession(live=False)).check(port)
         rows = [Row(port.name, layer, session.live) for layer in port.layers]
         name = re.sub(r"\W+", "-", port.name)
         recording = Recording(RECORDINGS / f"{name}.jsonl", "pyport check --record")
@@ -146,7 +149,8 @@ class Checker:
         case = judge.case(example)
         tolerance = judge.tolerance(example, case)
         verdict = judge.verdict(python, case, tolerance)
-        return failure_message(case, python, verdict.differences, Rules(*tolerance))
+        with warnings.catch_warnings(action="ignore"):
+            return failure_message(case, python, verdict.differences, Rules(*tolerance))
 
     def _shrunk(self, judge: Judge, row: Row, failing: Example) -> Example:
         failures = [failing]

@@ -75,6 +75,8 @@ class Port:
     positions: bool = False
     # What decides the last bits of the answer, and varies between machines.
     rests_on: Arithmetic = Arithmetic.NONE
+    # R code that says whether this R has what the port needs. If not, the recording stands in.
+    requires: str = ""
     # The public functions that are tested, where a layer only wraps them.
     covers: Sequence[Callable[..., Any]] = ()
 

@@ -1,7 +1,11 @@
 """`pyport check`."""
 
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from hypothesis.configuration import set_hypothesis_home_dir
 from rich.console import Console
 from rich.text import Text
 
@@ -33,7 +37,7 @@ def run(
         raise ValueError(
             "--record renews the recordings of the bundled R, so it takes no --reference."
         )
-    with RSession(_TIMEOUT) as session:
+    with RSession(_TIMEOUT) as session, _hypothesis_elsewhere():
         try:
             session.start()
         except RUnavailableError as error:
@@ -53,6 +57,17 @@ def run(
             rows += checker.check(port)
     _report(output, rows)
     return 1 if any(row.failures for row in rows) else 0
+
+
+@contextmanager
+def _hypothesis_elsewhere() -> Iterator[None]:
+    """Keep hypothesis from littering the working directory."""
+    with tempfile.TemporaryDirectory() as scratch:
+        set_hypothesis_home_dir(scratch)
+        try:
+            yield
+        finally:
+            set_hypothesis_home_dir(None)
 
 
 def _in_catalog(name: str) -> str:

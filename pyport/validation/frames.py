@@ -10,6 +10,8 @@ from pyport.validation.missing import NA
 
 # The key in `attrs` that marks a data frame which stands for a matrix or a table of R's.
 IS_MATRIX = "is_matrix"
+# From version 3, pandas copies the data of a shallow copy only when somebody writes to it.
+COPIES_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3
 _OWN_LIBRARIES = {"builtins", "numpy", "pandas"}
 
 

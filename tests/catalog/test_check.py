@@ -17,6 +17,7 @@ from pyport.parity import RSession, assert_parity
 @pytest.mark.parametrize("name", PORTS)
 def test_every_layer_agrees_with_live_r_and_confirms_its_differences(r, name):
     for row in Checker(r, cases=30, seed=1).check(PORTS[name]):
+        assert row.is_live
         assert not row.failures, "\n".join(row.failures)
         assert row.cases - row.both_raised >= 0.9 * row.cases >= 27
         assert row.confirmed == row.declared
@@ -42,7 +43,11 @@ def test_every_public_function_with_an_r_counterpart_is_in_the_catalog():
         for name in module.__all__
     ]
     # Every case with a seed goes through set_seed.
-    uncovered = {each for each in public if inspect.isfunction(each)} - covered - {base.set_seed}
+    uncovered = (
+        {each for each in public if inspect.isfunction(each)}
+        - covered
+        - {base.set_seed, base.default_rng}
+    )
     assert uncovered == set()
 
 

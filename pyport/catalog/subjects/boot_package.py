@@ -74,6 +74,8 @@ PORTS = [
         lambda data, *_, **__: linear_algebra(len(data), scale=1),
         with_statistic,
         rests_on=Arithmetic.LONG_DOUBLE,
+        # Earlier versions have no BCa interval for fewer resamples than rows.
+        requires="packageVersion('boot') >= '1.3.32'",
         covers=[cran.boot_ci],
     ),
 ]

@@ -271,6 +271,8 @@ def _reader(name: str, style: _Style, **real_options: Any) -> Port:
         real=_bundled(style.sep or " ", style.dec, **real_options),
         scripts=[oracle(__file__)],
         rests_on=Arithmetic.LONG_DOUBLE,
+        # `tryLogical` came with this version.
+        requires="getRversion() >= '4.3'",
         covers=[reader],
     )
 
