@@ -2,7 +2,7 @@
 
 import datetime
 
-import numpy as np  # noqa: F401 - a formula calls it
+import numpy as np
 import pandas as pd
 import pytest
 import scipy.stats
@@ -10,7 +10,7 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 
 from pyport import base, datasets
-from pyport.parity import Attributed, assert_parity
+from pyport.parity import Attributed, ConversionError, assert_parity
 
 IRIS = datasets.iris().set_axis([*"abcd", "g"], axis=1)
 X = IRIS.a.to_numpy()[:20]
@@ -64,6 +64,40 @@ CASES = {
         "data.frame(g = c('a', 'b'), n = c(30, 3))",
         pd.DataFrame({"n": [30, 3]}, pd.Index([*"ab"], name="g")),
         pd.DataFrame({"n": [30, 3]}, pd.Index([*"ba"], name="g")),
+    ),
+    "nested lists are rows": ("rbind(1:2, 3:4)", [[1, 2], [3, 4]], [[1, 3], [2, 4]]),
+    "a list of rows": ("list(1:2, 3:4)", np.array([[1, 2], [3, 4]]), np.array([[1, 3], [2, 4]])),
+    "row labels in a dict of columns": (
+        "data.frame(a = 1:2, row.names = c('u', 'v'))",
+        {"a": {"u": 1, "v": 2}},
+        {"a": {"v": 1, "u": 2}},
+    ),
+    "a matrix's in a dict of Series": (
+        "cbind(a = c(u = 1, v = 2))",
+        {"a": pd.Series([1, 2], [*"uv"])},
+        {"a": pd.Series([1, 2], [*"vu"])},
+    ),
+    "a frame's against a list": (
+        "list(a = c(u = 1, v = 2))",
+        pd.DataFrame({"a": [1, 2]}, [*"uv"]),
+        pd.DataFrame({"a": [1, 2]}, [*"vu"]),
+    ),
+    "repeated rows": (
+        "data.frame(a = c(1, 1, 1))[c(3, 3, 1), , drop = FALSE]",
+        pd.DataFrame({"a": 1}, [2, 2, 0]),
+        pd.DataFrame({"a": 1}, [1, 1, 0]),
+    ),
+    "a lone cell": ("data.frame(mean = 1.5)", pd.Series({"mean": 1.5}), pd.Series({"sd": 1.5})),
+    "the months of a series": (
+        "diff(ts(c(1, 2, 5), start = 2000, frequency = 12))",
+        pd.Series([1, 3], pd.period_range("2000-02", periods=2, freq="M")),
+        pd.Series([1, 3], pd.period_range("2000-01", periods=2, freq="M")),
+    ),
+    "its years": (
+        "lag(ts(1:2, start = 2000))", pd.Series([1, 2], [1999, 2000]), pd.Series([1, 2], [2000, 2001]),
+    ),
+    "a regression's test": (
+        f"{{ {D} cor.test(x, y) }}", scipy.stats.linregress(X, Y), scipy.stats.linregress(X, -Y),
     ),
     "quantiles": (
         "quantile(c(1, 1), c(0.25, 0.5))", pd.Series(1, [0.25, 0.5]), pd.Series(1, [0.25, 0.75]),
@@ -154,3 +188,31 @@ def test_a_scripts_sampler_is_not_undone(r, tmp_path):
 def test_fitted_values_keep_the_labels_of_filtered_rows(r):
     in_r = r.function("function(d) lm(a ~ b, d)")
     assert_parity(in_r, lambda d: smf.ols("a ~ b", d).fit(), IRIS[IRIS.c > 5], rtol=1e-9)
+
+
+def test_a_named_index_holds_keys_and_not_row_numbers(r):
+    frame = pd.DataFrame({"v": [1.0, 5, 2]}, pd.Index([2020, 2021, 2022], name="year"))
+    peak = r.function("function(d) as.integer(rownames(d)[which.max(d$v)])")
+    assert peak(frame) == 2021
+    assert_parity(r.function("identity"), lambda d: d, frame)
+
+
+def test_repeated_rows_get_the_names_that_r_gives_them(r):
+    has_rs_names = r.function("function(d) identical(rownames(d), rownames(cars[c(2, 2, 1, 2), ]))")
+    assert has_rs_names(IRIS.iloc[[1, 1, 0, 1]])
+
+
+def test_no_tolerance_applies_to_positions(r):
+    with pytest.raises(AssertionError, match="R 2000, Python 2001"):
+        assert_parity(r.function("function() 2000L"), lambda: 2000, positions=True, rtol=1e-3)
+
+
+def test_a_large_integer_among_doubles_is_not_rounded(r):
+    with pytest.raises(ConversionError, match="no double can hold"):
+        assert_parity(r.function("function() c(2^53, 1)"), lambda: [2**53 + 1, 1.0])
+
+
+@pytest.mark.parametrize("reader", ["read.csv", "data.table::fread", "readr::read_csv"])
+def test_a_missing_file_never_agrees(r, reader):
+    with pytest.raises(AssertionError, match="cannot run here"):
+        assert_parity(r.function(f"function(x) {reader}('no.csv')"), int, "a", raises=ValueError)

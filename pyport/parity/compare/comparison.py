@@ -6,6 +6,7 @@ levels, classes and other attributes count wherever both sides have them.
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -21,10 +22,13 @@ from pyport.parity.compare.elements import (
 )
 from pyport.parity.compare.labels import Axis, axes_of, label_differences
 from pyport.parity.compare.models import shared_parts
-from pyport.parity.compare.paths import Aspect, Cell, Path, item_steps, part_names
+from pyport.parity.compare.paths import Aspect, Cell, Path, is_within, item_steps, part_names
 from pyport.parity.compare.selection import Selection
-from pyport.parity.values.rvalue import NUMBERS, RType, RValue, row_count
+from pyport.parity.compare.series import time_differences
+from pyport.parity.values.rvalue import NUMBERS, RType, RValue, has_automatic_rows, row_count
 from pyport.parity.values.to_r import shifted
+
+_LONG = 10_000
 
 
 @dataclass
@@ -33,6 +37,8 @@ class Comparison:
     selection: Selection = field(default_factory=Selection)
     # It gives the lengths of the inputs, which help to name a cause.
     lengths: Callable[[], Collection[int]] = tuple
+    # How pairs of long vectors have fared, for a caller whose values share them and outlive it.
+    long_vectors: dict[Any, tuple[Agreement, Any, Any]] | None = None
     differences: list[Difference] = field(default_factory=list)
     # The largest difference between finite numbers, on the scale of `rtol`.
     largest: float = 0
@@ -93,7 +99,7 @@ class Comparison:
     def _against_frame(self, r: RValue, python: RValue, path: Path) -> None:
         if len(shapes.shape_of(python)) == 2:
             self._frames(r, python if python.is_frame else shapes.as_frame(python), path)
-        elif python.type is RType.LIST or row_count(r) == 1 != r.size == python.size:
+        elif python.type is RType.LIST or _is_one_row(r, python):
             self._lists(r, python, path)
         elif python.notes.axes:
             self._frames(r, shapes.column_as_frame(python), path)
@@ -116,6 +122,8 @@ class Comparison:
             return
         self.differences += label_differences(their_rows, our_rows, _row_names(path))
         spellings = [labels.spelling, labels.dotted]
+        if self.rules.is_lenient:
+            spellings.append(labels.plain)
         places = None
         if their_columns.labels is not None and our_columns.labels is not None:
             ours = labels.texts_of(our_columns.labels)
@@ -129,18 +137,20 @@ class Comparison:
             for step, place in zip(r.attribute("names"), places, strict=True)
             if place is not None and not self.selection.leaves_out((*path, step))
         ]
-        if compared != sorted(compared):
+        if compared != sorted(compared) and not self.rules.is_lenient:
             sides = show(r.attributes["names"]), show(python.attributes["names"])
             self._differ(Kind.LABELS, (*path, Aspect("names({})")), *sides, "column order")
         self._attributes(r, python, path)
 
     def _lists(self, r: RValue, python: RValue, path: Path) -> None:
         """Compare item by item. Either side may be a vector, whose items are its elements."""
+        r, python = _as_lists(r, python)
         theirs = part_names(r)
         our_axis = axes_of(python)[-1]
         places = None
         # A Series is in an order, which counts. A dict or an object is not.
-        is_in_order = len(python.notes.axes) == 1 and not self.selection.divides(path)
+        is_series = len(python.notes.axes) == 1 and not python.notes.is_unordered
+        is_in_order = is_series and not self.selection.divides(path)
         if theirs and our_axis.labels is not None and not is_in_order:
             ours = labels.texts_of(our_axis.labels)
             places = labels.pairing(theirs, ours, [labels.spelling, labels.plain, labels.term])
@@ -158,7 +168,7 @@ class Comparison:
         self, r: RValue, python: RValue, places: list[int | None], path: Path
     ) -> None:
         ours = shapes.items_of(python)
-        part = "column" if r.is_frame else "part"
+        part = "column" if r.is_frame or r.notes.is_unordered else "part"
         steps = item_steps(part_names(r), len(places))
         for step, item, place in zip(steps, shapes.items_of(r), places, strict=True):
             if place is not None:
@@ -214,10 +224,28 @@ class Comparison:
         for pair in zip(theirs, ours, _label_paths(path, len(ours)), strict=True):
             self.differences += label_differences(*pair)
         self.differences += labels.swapped_names(theirs, ours, path)
-        agreement = compare_elements(r, python, self.rules)
+        self.differences += time_differences(r, python, path)
+        # No tolerance makes one position as good as the next.
+        are_positions = any(is_within(path, each) for each in self.selection.positions)
+        rules = Rules(nan_is_na=self.rules.nan_is_na) if are_positions else self.rules.at(path)
+        agreement = self._compare_elements(r, python, rules)
         self.largest = max(self.largest, agreement.largest)
         if not agreement.same.all():
             self._list_elements(agreement, r.attribute("dim"), path)
+
+    def _compare_elements(self, r: RValue, python: RValue, rules: Rules) -> Agreement:
+        if self.long_vectors is None or r.size < _LONG:
+            return compare_elements(r, python, rules)
+        key = (
+            id(r.data),
+            id(python.data),
+            rules,
+            repr(r.attribute("levels") + python.attribute("levels")),
+        )
+        if key not in self.long_vectors:
+            # The data is kept too, so that no other takes its `id`.
+            self.long_vectors[key] = compare_elements(r, python, rules), r.data, python.data
+        return self.long_vectors[key][0]
 
     def _list_elements(self, agreement: Agreement, dim: list[int], path: Path) -> None:
         wrong = np.flatnonzero(~agreement.same)
@@ -240,6 +268,28 @@ class Comparison:
         for name in shared_attributes(r, python):
             aspect = Aspect(f"attr({{}}, {name!r})")
             self.add(r.attributes[name], python.attributes[name], (*path, aspect))
+
+
+def _as_lists(r: RValue, python: RValue) -> tuple[RValue, RValue]:
+    """Make a list of a table that stands against a list."""
+    is_table = [len(shapes.shape_of(side)) == 2 for side in (r, python)]
+    is_list = [side.type is RType.LIST for side in (r, python)]
+    # Without labels, Python goes through a matrix or nested lists row by row.
+    by_row = not python.is_frame and axes_of(python)[-1].labels is None
+    if is_table == [True, False] and is_list[1]:
+        return shapes.as_columns(shapes.transposed(r) if by_row and not r.is_frame else r), python
+    if is_table == [False, True] and is_list[0]:
+        return r, shapes.as_columns(shapes.transposed(python) if by_row else python)
+    return r, python
+
+
+def _is_one_row(frame: RValue, vector: RValue) -> bool:
+    """Say whether a vector's elements stand for the columns of a data frame."""
+    if row_count(frame) != 1 or frame.size != vector.size:
+        return False
+    label = axes_of(vector)[0].labels
+    is_named = label is not None and isinstance(label[0], str)
+    return frame.size != 1 or (is_named and has_automatic_rows(frame))
 
 
 def _row_names(path: Path) -> Path:

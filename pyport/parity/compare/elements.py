@@ -6,17 +6,19 @@ Integers equal doubles, but NA is not NaN, and neither TRUE nor "1" is 1.
 import datetime
 import math
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
 from pyport.parity.compare.differences import show_element
 from pyport.parity.compare.labels import spelling
+from pyport.parity.compare.paths import Path
 from pyport.parity.compare.shapes import unfactored
+from pyport.parity.values.from_r import from_r
 from pyport.parity.values.rvalue import CATEGORIES, NUMBERS, RType, RValue
 from pyport.parity.values.times import DAY, SECONDS_IN, as_microseconds, zone_named
-from pyport.parity.values.to_r import NA_INTEGER64
+from pyport.parity.values.to_r import NA_INTEGER64, for_comparison
 from pyport.validation.missing import NA
 from pyport.validation.types import Array, Bools, Floats
 
@@ -32,12 +34,18 @@ class Rules:
     rtol: float = 0
     atol: float = 0
     nan_is_na: bool = False
+    # Whether columns pair in any order and by like name, and a factor may stand for its numbers.
+    is_lenient: bool = False
 
     def __post_init__(self) -> None:
         if not (0 <= self.rtol < math.inf and 0 <= self.atol < math.inf):
             raise ValueError(
                 f"rtol and atol must be finite and at least 0, not {self.rtol} and {self.atol}."
             )
+
+    def at(self, path: Path) -> Self:
+        """Return the rules for one part of a value."""
+        return self
 
     def allowed_gaps(self, theirs: Array, ours: Array) -> Array:
         return np.asarray(self.atol + self.rtol * np.abs(theirs))
@@ -97,6 +105,12 @@ def _on_the_clock(times: RValue) -> Floats:
 
 @np.errstate(all="ignore")
 def compare_elements(r: RValue, python: RValue, rules: Rules) -> Agreement:
+    if (
+        r.data is python.data
+        and r.attribute("levels") == python.attribute("levels")
+        and not time_class(r)
+    ):
+        return Agreement(np.ones(1, bool), r, python, np.zeros(1, bool), 0)
     if time_class(r) and time_class(python):
         is_local = r.inherits("POSIXct") and python.notes.is_naive
         theirs = RValue.of(RType.DOUBLE, _on_the_clock(r) if is_local else _seconds(r))
@@ -143,6 +157,11 @@ def _compare_factors(r: RValue, python: RValue, rules: Rules) -> Agreement:
         if not same.all():
             r, python = unfactored(r), unfactored(python)
         return Agreement(same, r, python, np.zeros(r.size, bool), 0)
+    if rules.is_lenient and r.inherits("factor") and python.type in (*NUMBERS, RType.LOGICAL):
+        as_factor = for_comparison(
+            pd.Categorical(pd.Series(from_r(RValue(python.type, python.data, {}))))
+        )
+        return _compare_factors(r, as_factor, rules)
     if CATEGORIES in python.attributes and r.type is not RType.CHARACTER:
         categories = python.attributes[CATEGORIES]
         values = categories.elements[np.where(python.missing, 1, python.elements) - 1]
@@ -189,6 +208,9 @@ def _are_close(theirs: Array, ours: Array, rules: Rules) -> tuple[Bools, float]:
     same |= inexact & (gaps <= rules.allowed_gaps(theirs, ours))
     floor = rules.atol / rules.rtol if rules.rtol else 0
     relative = gaps[inexact] / (np.abs(theirs[inexact]) + floor)
+    if rules.rtol and not floor:
+        # Where a zero has been allowed for, the relative difference says nothing.
+        relative = np.where(same[inexact] & (relative > rules.rtol), gaps[inexact], relative)
     return same, float(relative.max(initial=0))
 
 

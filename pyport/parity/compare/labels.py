@@ -166,11 +166,20 @@ def _as_integers(labels: "pd.Index[Any]") -> Any:
 def _agree(r: Axis, python: Axis) -> bool:
     if r.labels is None or python.labels is None or r.labels.equals(python.labels):
         return True
+    if r.are_rows and python.labels.has_duplicates and not r.labels.has_duplicates:
+        # R numbers the repeats of a row: 7, 7.1, 7.2.
+        is_repeat = python.labels.duplicated()
+        if len(r.labels) == len(is_repeat):
+            texts = r.labels.astype(str)
+            bare = np.where(is_repeat, texts.str.replace(r"\.\d+$", "", regex=True), texts)
+            r = r._replace(labels=pd.Index(bare, object))
+            assert r.labels is not None
     if python.labels.dtype.kind in "iu":
         numbers = _as_integers(r.labels)
         if np.array_equal(numbers, python.labels):
             return True
-        if r.are_rows and python.are_rows and np.array_equal(numbers, python.labels + 1):
+        are_row_numbers = r.are_rows and (python.are_rows or r.labels.dtype.kind == "i")
+        if are_row_numbers and np.array_equal(numbers, python.labels + 1):
             return True
     theirs = texts_of(r.labels)
     ours = texts_of(python.labels)

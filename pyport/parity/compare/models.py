@@ -1,6 +1,6 @@
-"""Which parts of R's fits and tests stand against those of statsmodels and SciPy."""
+"""Which parts of R's fits and tests stand against those of statsmodels, SciPy and pyport."""
 
-from pyport.parity.values.rvalue import ESTIMATES, RValue, fields, named_list
+from pyport.parity.values.rvalue import ESTIMATES, RType, RValue, fields, named_list, plain_name
 
 # For these, SciPy's statistic is what R calls the estimate.
 _ESTIMATES = {"cor", "rho", "tau", "probability of success"}
@@ -8,18 +8,27 @@ _ESTIMATES = {"cor", "rho", "tau", "probability of success"}
 
 def shared_parts(r: RValue, python: RValue) -> tuple[RValue, RValue]:
     """Reduce R's object and Python's to the parts that both have, under R's names."""
-    if not python.notes.is_model:
+    if not (python.notes.is_model or python.notes.is_own):
         return r, python
     ours = fields(python)
-    if ESTIMATES in r.attributes and "coefficients" in ours:
+    if python.notes.is_own:
+        if r.type is not RType.LIST or not ("class" in r.attributes or "call" in fields(r)):
+            return r, python
+        theirs = fields(r.attributes.get(ESTIMATES, r))
+        by_plain_name = {plain_name(name): part for name, part in ours.items() if part.size}
+        ours = {x: by_plain_name[plain_name(x)] for x in theirs if plain_name(x) in by_plain_name}
+    elif ESTIMATES in r.attributes and "coefficients" in ours:
         theirs = fields(r.attributes[ESTIMATES])
     elif r.inherits("htest") and "p.value" in ours:
         theirs = fields(r)
-        if _ESTIMATES.intersection(theirs.get("estimate", r).attribute("names")):
+        is_of_estimate = _ESTIMATES.intersection(theirs.get("estimate", r).attribute("names"))
+        if is_of_estimate and "statistic" in ours:
             ours["estimate"] = ours.pop("statistic")
     else:
         return r, python
     shared = [name for name in theirs if name in ours and theirs[name].size]
+    if not shared:
+        return r, python
     return (
         named_list({name: theirs[name] for name in shared}),
         named_list({name: ours[name] for name in shared}),

@@ -47,6 +47,28 @@ def items_of(value: RValue) -> list[RValue]:
     return [take(value, slice(j * rows, (j + 1) * rows)) for j in range(count)]
 
 
+def transposed(matrix: RValue) -> RValue:
+    rows, columns = shape_of(matrix)
+    cells = np.arange(matrix.size).reshape(columns, rows).ravel("F")
+    attributes = {"dim": integers([columns, rows])}
+    if "dimnames" in matrix.attributes:
+        attributes["dimnames"] = RValue.of(RType.LIST, matrix.attributes["dimnames"].data[::-1])
+    return take(matrix, cells).with_attributes(attributes)
+
+
+def as_columns(table: RValue) -> RValue:
+    """Return a matrix or a data frame as a list of columns, each labelled with the rows' labels."""
+    frame = table if table.is_frame else as_frame(table)
+    columns = frame.data
+    if frame.notes.axes:
+        columns = [column.with_notes(axes=frame.notes.axes[:1]) for column in columns]
+    elif not has_automatic_rows(frame):
+        names = strings(map(str, frame.attribute("row.names")))
+        columns = [column.with_attributes({"names": names}) for column in columns]
+    listed = frame._replace(data=columns).without_attributes("class", "row.names")
+    return listed.with_notes(axes=frame.notes.axes[1:], is_unordered=True)
+
+
 def unfactored(value: RValue) -> RValue:
     if not value.inherits("factor"):
         return value

@@ -49,6 +49,7 @@ class Recording:
             "format": FORMAT, "r": None, "platform": None, "packages": {}, "sources": {}, "files": {},
         }  # fmt: skip
         self._entries: list[Entry] = []
+        self.is_saved = False
         self._in_example = False
         self._replayed: collections.Counter[str] = collections.Counter()
 
@@ -94,6 +95,7 @@ class Recording:
         if is_partial:
             header["partial"] = True
         write_lines(self.path, [header, *self._entries])
+        self.is_saved = not is_partial
 
     def _is_whole_on_disk(self) -> bool:
         stored = read_lines(self.path) if self.path.is_file() else None

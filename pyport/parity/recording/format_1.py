@@ -94,6 +94,8 @@ def _dict(items: Any) -> Any:
 def _written(value: RValue) -> Any:
     if value.type is RType.NULL:
         return None
+    if value.notes.plain_rows is not None:
+        value = value.with_attributes({"row.names": value.notes.plain_rows})
     if value.type is RType.LIST:
         bare, used = _list(value)
     elif value.type in _DTYPES or value.type is RType.CHARACTER:

@@ -40,7 +40,11 @@ def scipy_test(result: Any) -> Noted | None:
     """Describe the result of one of SciPy's tests, which share no public base class."""
     if not type(result).__module__.startswith("scipy.stats") or not hasattr(result, "pvalue"):
         return None
-    parts = {"statistic": result.statistic, "p.value": result.pvalue}
+    parts = {"p.value": result.pvalue}
+    # What `linregress` tests is its correlation.
+    statistic = getattr(result, "statistic", getattr(result, "rvalue", None))
+    if statistic is not None:
+        parts["statistic"] = statistic
     degrees = getattr(result, "df", getattr(result, "dof", None))
     if degrees is not None:
         parts["parameter"] = np.asarray(degrees, float)

@@ -70,10 +70,17 @@ class Notes(NamedTuple):
     axes: "tuple[pd.Index[Any], ...]" = ()
     # A result object, which may have more fields than R's list.
     is_object: bool = False
+    # A result of pyport's own, which leaves out R's bookkeeping.
+    is_own: bool = False
     # A fitted model or a test of another library, as `models.py` describes it.
     is_model: bool = False
     # Times without a zone.
     is_naive: bool = False
+    # The columns of a data frame, which pair by name.
+    is_unordered: bool = False
+    # The row names of a data frame before keys and repeats were respelt for R. Recordings of
+    # format 1 know a call by them.
+    plain_rows: "RValue | None" = None
 
 
 class RValue(NamedTuple):

@@ -1,5 +1,6 @@
 """Python values as R values. Types that are not known here go through the table of converters."""
 
+import collections
 import dataclasses
 import datetime
 import math
@@ -52,13 +53,13 @@ def for_comparison(value: Any, name: str = "Python's result") -> RValue:
     return Conversion(for_r=False).convert(value, name, 0)
 
 
-def shifted(value: RValue) -> RValue:
+def shifted(value: RValue, by: int = 1) -> RValue:
     """Turn 0-based positions into R's 1-based ones."""
     if value.type is RType.LIST:
-        return value._replace(data=[shifted(item) for item in value.data])
+        return value._replace(data=[shifted(item, by) for item in value.data])
     if value.type not in (RType.INTEGER, RType.DOUBLE) or "class" in value.attributes:
         return value
-    return value._replace(data=(value.elements + ~value.missing).tobytes())
+    return value._replace(data=(value.elements + np.int32(by) * ~value.missing).tobytes())
 
 
 def as_names(labels: Iterable[Any]) -> RValue:
@@ -144,7 +145,9 @@ class Conversion:
         if as_narwhals(value) is not None:
             return self.convert(to_pandas(value), path, depth)
         if dataclasses.is_dataclass(type(value)) or hasattr(value, "_fields"):
-            return self.convert(_public_fields(value), path, depth).with_notes(is_object=True)
+            is_own = type(value).__module__.startswith("pyport.")
+            converted = self.convert(_public_fields(value), path, depth)
+            return converted.with_notes(is_object=True, is_own=is_own)
         problem = f"{path} is a {type(value).__name__}, which R has no form of"
         if callable(value):
             problem += "; pass a callback as Pair(r_function, python_function)."
@@ -184,9 +187,11 @@ class Conversion:
                 {
                     "names": as_names(columns),
                     "class": strings(["data.frame"]),
-                    "row.names": _row_names(rows) if self._for_r else automatic_rows(len(rows)),
+                    "row.names": automatic_rows(len(rows)),
                 }
             )
+            if self._for_r:
+                converted = _with_rows(converted, rows)
         return converted if self._for_r else converted.with_notes(axes=value.axes)
 
     def _check_size(self, elements: int, path: str) -> None:
@@ -249,6 +254,8 @@ class Conversion:
             values: Array = np.where(missing, 0, elements).astype(dtype)
         except OverflowError:
             raise ConversionError(f"{path} holds an integer of more than 64 bits.") from None
+        if dtype is float and any(type(x) is int and float(x) != x for x in present):
+            raise ConversionError(f"{path} mixes doubles with an integer that no double can hold.")
         return self._array(np.ma.masked_array(values, missing), path, depth)
 
     def _strings(self, elements: Iterable[Any], path: str) -> RValue:
@@ -292,6 +299,21 @@ def _whole_numbers(array: Array, missing: Array | None, path: str) -> RValue:
 
 def _counts_from_0(labels: "pd.Index[Any]") -> bool:
     return labels.equals(pd.RangeIndex(len(labels)))
+
+
+def _with_rows(frame: RValue, rows: "pd.Index[Any]") -> RValue:
+    plain = _row_names(rows)
+    # An index with a name holds keys, such as years, and not row numbers.
+    are_keys = rows.name is not None and plain.type is RType.INTEGER
+    if rows.is_unique and not are_keys:
+        return frame.with_attributes({"row.names": plain})
+    texts = as_names(rows).data if are_keys else map(str, plain.elements)
+    seen: collections.Counter[str] = collections.Counter()
+    distinct = []
+    for text in texts:
+        distinct.append(f"{text}.{seen[text]}" if seen[text] else text)
+        seen[text] += 1
+    return frame.with_attributes({"row.names": strings(distinct)}).with_notes(plain_rows=plain)
 
 
 def _row_names(rows: "pd.Index[Any]") -> RValue:
