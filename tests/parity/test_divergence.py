@@ -239,3 +239,37 @@ def test_it_says_why_there_is_no_verdict(r, monkeypatch):
     monkeypatch.setattr(functions, "LIMITS", functions.LIMITS._replace(events=50))
     with pytest.raises(TraceError, match=r"full after \d+ assignments"):
         first_divergence(in_r, count)
+
+
+def counted_from_0(x):
+    k = 0
+    for v in x:
+        if v > 1:
+            k = k + 1
+    out = k * 2
+    return out
+
+
+def noisy_then_wrong(x):
+    m = np.mean(x)
+    out = m * 2
+    return out
+
+
+def reordered_then_wrong(x):
+    n = pd.Series(x).value_counts()
+    h = np.log(n).sum()
+    return h
+
+
+@pytest.mark.parametrize(
+    ("body", "port", "x", "guilty"),
+    [
+        ("k <- 1; for (v in x) if (v > 1) k <- k + 1; out <- k * 2", counted_from_0, X, "k = 0"),
+        ("m <- mean(x); out <- m * 2 + 1", noisy_then_wrong, [0.1, 0.2, 0.3], "out = m * 2"),
+        ("n <- table(x); h <- sum(log2(n))", reordered_then_wrong, [*"abb"], "h = np.log(n).sum()"),
+    ],
+)
+def test_the_mistake_is_blamed_and_not_what_is_near_it(r, body, port, x, guilty):
+    divergence = first_divergence(r.function(f"function(x) {{ {body} }}"), port, x)
+    assert divergence.python.code == guilty

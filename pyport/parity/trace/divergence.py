@@ -1,6 +1,6 @@
 """The first variable whose value differs between two traces."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from pyport.parity.errors import TraceError
 from pyport.parity.trace.blame import Blame, blame
 from pyport.parity.trace.events import Assignment, Role, Trace
 from pyport.parity.trace.histories import Step, Variable, paired_variables
-from pyport.parity.trace.matching import Matcher
+from pyport.parity.trace.matching import ForgivingMatcher, Matcher
 from pyport.parity.values.rvalue import NUMBERS
 
 
@@ -28,12 +28,15 @@ class Divergence:
         How the variable differs.
     others : tuple of Assignment
         The other Python statements that do the work of R's one, if it has been split.
+    earlier : Assignment or None
+        An earlier Python statement whose value differs only in rounding, order or NA against NaN.
     """
 
     r: Assignment
     python: Assignment
     differences: list[Difference]
     others: tuple[Assignment, ...] = ()
+    earlier: Assignment | None = None
 
     def __str__(self) -> str:
         heading = f"First diverging variable: {self.r.name}"
@@ -41,7 +44,10 @@ class Divergence:
             heading += f" (Python's {self.python.name})"
         lines = [heading, f"R       {self.r}", f"Python  {self.python}"]
         lines += [f"  with  {other}" for other in self.others]
-        return "\n  ".join([*lines, *map(str, self.differences[:3])])
+        lines += map(str, self.differences[:3])
+        if self.earlier is not None:
+            lines.append(f"Before that, only rounding, order or NaN differs, at {self.earlier}")
+        return "\n  ".join(lines)
 
 
 class _Mismatch(NamedTuple):
@@ -49,13 +55,33 @@ class _Mismatch(NamedTuple):
     python: Step
 
 
-def find_in_traces(r: Trace, python: Trace, rules: Rules) -> Divergence | None:
-    """Return None if all variables of like name agree, and raise `TraceError` if that is unknown."""
-    matcher = Matcher(r, python, rules)
+def find_in_traces(r: Trace, python: Trace, rules: Rules, about: str = "") -> Divergence | None:
+    """Return None if all variables of like name agree, and raise `TraceError` if that is unknown.
+
+    If the trace sets the R variable `about`, only what that is computed from counts.
+    """
+    first = _first_divergence(r, python, Matcher(r, python, rules), about)
+    if first is None:
+        return None
+    # A slight difference is often harmless, and must not hide a gross one further on.
+    try:
+        gross = _first_divergence(r, python, ForgivingMatcher(r, python, rules), about)
+    except TraceError:
+        return first
+    if gross is None or gross.r.order <= first.r.order:
+        return first
+    return replace(gross, earlier=first.python)
+
+
+def _first_divergence(r: Trace, python: Trace, matcher: Matcher, about: str) -> Divergence | None:
     is_complete = r.is_complete and python.is_complete
     variables = list(paired_variables(r, python))
     found = [_first_mismatch(variable, matcher, is_complete) for variable in variables]
     mismatches = sorted(filter(None, found), key=lambda mismatch: mismatch.r[0].order)
+    feeding = _feeding(about, r)
+    mismatches = [
+        x for x in mismatches if x.r[0].site.function or not feeding or x.r[0].name in feeding
+    ]
     if not mismatches and not is_complete:
         count = min(len(trace.assignments) for trace in (r, python) if not trace.is_complete)
         raise TraceError(f"The trace was full after {count:,} assignments, all of which agree.")
@@ -71,6 +97,17 @@ def find_in_traces(r: Trace, python: Trace, rules: Rules) -> Divergence | None:
     blamed: Blame = blame(first.r, first.python, python, partners, matcher)
     differences = blamed.differences or matcher.differences(first.r[-1], first.python[-1])
     return Divergence(blamed.r, blamed.python, differences, blamed.others)
+
+
+def _feeding(name: str, r: Trace) -> set[str]:
+    """Return a variable of a script's statement and those that it is computed from, if it is set."""
+    sites = {event.site for event in r.assignments if not event.site.function}
+    found = {site.name for site in sites if site.name == name}
+    while True:
+        reached = found.union(*(site.reads for site in sites if site.name in found))
+        if reached == found:
+            return found
+        found = reached
 
 
 def _is_harmless(mismatch: _Mismatch, r: Trace, paired: set[str], wrong: set[str]) -> bool:

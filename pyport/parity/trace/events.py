@@ -4,7 +4,7 @@ import enum
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pyport.parity.values.rvalue import RValue
+from pyport.parity.values.rvalue import MAX_ELEMENTS, RValue
 
 
 class Limits(NamedTuple):
@@ -12,6 +12,8 @@ class Limits(NamedTuple):
 
     events: int
     bytes: int
+    # A longer value is left out of the trace.
+    elements: int = MAX_ELEMENTS
 
 
 class Role(enum.StrEnum):

@@ -2,14 +2,19 @@
 
 import ast
 import linecache
+import math
 import os
 import struct
 import sys
 import sysconfig
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
 from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from pyport.parity.trace.events import Assignment, Limits, Role, Site, Trace
 from pyport.parity.trace.statements import Loop, Source, Statement, source_of
@@ -19,6 +24,8 @@ from pyport.parity.values.to_r import for_comparison
 _PYPORT = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
 _LIBRARIES = (_PYPORT, *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
 _UNKNOWN = RValue(RType.OPAQUE, Opaque("value"), {})
+_CONTAINERS = np.ndarray, pd.Series, pd.DataFrame, list
+_SECONDS_A_CALL = 2e-6
 _DOUBLE = struct.Struct("=d")
 _INTEGER = struct.Struct("=i")
 
@@ -42,6 +49,10 @@ def _snapshot(value: Any) -> RValue:
         return _UNKNOWN
 
 
+def _size(container: Any) -> int:
+    return len(container) if isinstance(container, list) else int(container.size)
+
+
 def _bytes_in(value: RValue) -> int:
     return sum(map(_bytes_in, value.data)) if value.type is RType.LIST else 8 * value.size
 
@@ -50,7 +61,7 @@ class Tracer:
     """Follows every frame of a file that `follows` accepts.
 
     When the trace is full, `TraceFull` ends the code if `ends_when_full`; otherwise it runs on.
-    Each call of a library's function slows tracing down, so `most_calls` bounds those.
+    It is also full after `seconds` of tracing.
     """
 
     def __init__(
@@ -58,15 +69,15 @@ class Tracer:
         limits: Limits,
         follows: Callable[[str], bool],
         ends_when_full: bool,
-        most_calls: float = float("inf"),
+        seconds: float = math.inf,
     ) -> None:
         self.trace = Trace()
-        self.calls = 0
+        self.bytes = 0
+        self.seconds = 0.0
         self._limits = limits
         self._follows = follows
         self._ends_when_full = ends_when_full
-        self._most_calls = most_calls
-        self._bytes = 0
+        self._most_seconds = seconds
         self._sources: dict[str, Source | None] = {}
 
     @contextmanager
@@ -79,9 +90,8 @@ class Tracer:
             sys.settrace(previous)
 
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
-        self.calls += 1
-        if self.calls > self._most_calls:
-            self._stop()
+        # Each call of a library's function costs about this much more when it is traced.
+        self._spend(_SECONDS_A_CALL)
         source = self._source(frame)
         is_expression = frame.f_code.co_name.startswith("<") and frame.f_code.co_name != "<module>"
         if source is None or is_expression:
@@ -108,10 +118,18 @@ class Tracer:
 
     def add(self, site: Site, value: Any, passes: tuple[int, ...] = ()) -> None:
         assignments = self.trace.assignments
-        snapshot = _snapshot(value)
+        start = time.perf_counter()
+        is_long = isinstance(value, _CONTAINERS) and _size(value) > self._limits.elements
+        snapshot = _UNKNOWN if is_long else _snapshot(value)
         assignments.append(Assignment(site, snapshot, passes, len(assignments)))
-        self._bytes += _bytes_in(snapshot)
-        if len(assignments) >= self._limits.events or self._bytes >= self._limits.bytes:
+        self.bytes += _bytes_in(snapshot)
+        if len(assignments) >= self._limits.events or self.bytes >= self._limits.bytes:
+            self._stop()
+        self._spend(time.perf_counter() - start)
+
+    def _spend(self, seconds: float) -> None:
+        self.seconds += seconds
+        if self.seconds > self._most_seconds:
             self._stop()
 
     def _stop(self) -> None:

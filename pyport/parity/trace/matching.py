@@ -2,10 +2,13 @@
 
 import re
 import struct
+from dataclasses import replace
 
 from pyport.parity.compare.comparison import Comparison
 from pyport.parity.compare.differences import Difference
 from pyport.parity.compare.elements import Rules
+from pyport.parity.compare.paths import part_names
+from pyport.parity.compare.shapes import items_of
 from pyport.parity.trace.events import Assignment, Site, Trace
 from pyport.parity.values.rvalue import RType, RValue, plain_name
 from pyport.parity.values.to_r import shifted
@@ -13,6 +16,7 @@ from pyport.parity.values.to_r import shifted
 # R functions whose results are positions.
 _FINDER = re.compile(r"\b(which|which\.m(ax|in)|order|match|sample|sample\.int|findInterval)\(")
 _RANKS = re.compile(r"\brank\(|\border\(order\(")
+_MOST_LABELS = 1000
 _SCALARS = {RType.DOUBLE: struct.Struct("=d"), RType.INTEGER: struct.Struct("=i")}
 
 
@@ -85,3 +89,19 @@ class Matcher:
         words = set(map(plain_name, re.findall(r"[\w.]+", outside_brackets)))
         is_derived = bool(words & self._indices or _FINDER.search(outside_brackets))
         return is_derived or (is_vector and name in self._sources)
+
+
+class ForgivingMatcher(Matcher):
+    """Lets rounding error pass, and NaN for NA, and the same labelled values in another order."""
+
+    def __init__(self, r: Trace, python: Trace, rules: Rules) -> None:
+        super().__init__(r, python, replace(rules, rtol=max(rules.rtol, 1e-10), nan_is_na=True))
+
+    def _compare(self, r: RValue, python: RValue, name: str) -> list[Difference]:
+        # Without an order of its own, a Series pairs by label.
+        if len(python.notes.axes) == 1 and part_names(r):
+            unordered = python.with_notes(is_unordered=True)
+            as_list = unordered._replace(type=RType.LIST, data=items_of(python), attributes={})
+            if python.size <= _MOST_LABELS and not super()._compare(r, as_list, name):
+                return []
+        return super()._compare(r, python, name)

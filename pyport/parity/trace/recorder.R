@@ -15,7 +15,9 @@ event_sites <- integer()
 event_values <- list()
 event_passes <- list()
 event_count <- 0L
-room <- c(events = 0, bytes = 0)
+bytes_recorded <- 0
+# The most events, the most bytes, and the most elements in one value.
+trace_limits <- c(0, 0, 0)
 when_full <- NULL
 
 add_site <- function(name, role, context, reads = character(), parent = 0L) {
@@ -32,20 +34,26 @@ start_recording <- function(limits, on_full = function() NULL) {
   event_passes <<- list()
   event_count <<- 0L
   times_reported[] <<- 0L
-  room <<- c(events = limits[1], bytes = limits[2])
+  bytes_recorded <<- 0
+  trace_limits <<- limits
   when_full <<- on_full
   switch_box$on <- TRUE
 }
 
+elements_in <- function(value) {
+  if (is.atomic(value)) return(length(value))
+  if (is.list(value)) sum(lengths(unclass(value), use.names = FALSE)) else 0
+}
+
 record <- function(site, value, passes) {
   if (!switch_box$on) return()
+  elements <- elements_in(value)
+  if (elements > trace_limits[3]) value <- emptyenv() else bytes_recorded <<- bytes_recorded + 8 * elements
   event_count <<- event_count + 1L
   event_sites[event_count] <<- site
   event_values[event_count] <<- list(value)
   event_passes[event_count] <<- list(passes)
-  bytes <- if (is.list(value)) utils::object.size(value) else if (is.atomic(value)) 8 * length(unclass(value)) else 0
-  room <<- room - c(1, bytes)
-  if (room[[1]] <= 0 || room[[2]] <= 0) {
+  if (event_count >= trace_limits[1] || bytes_recorded >= trace_limits[2]) {
     switch_box$on <- FALSE
     when_full()
   }

@@ -27,9 +27,9 @@ passes_of <- function(context) as.call(c(quote(c), lapply(seq_len(context$depth)
 inner_calls <- function(code) Filter(function(i) is.call(code[[i]]), seq_along(code)[-1])
 
 # `context` says where code stands: its function, file, line, text, and how many loops are around it.
-new_context <- function(name, srcref, wraps_results = TRUE) {
+new_context <- function(name, srcref) {
   at_source(list(name = name, file = "<code>", line = 1L, code = "", lines = "", depth = 0L,
-                 wraps_results = wraps_results), srcref)
+                 wraps_results = TRUE, spares_one_liners = FALSE), srcref)
 }
 
 at_source <- function(context, srcref) {
@@ -131,7 +131,11 @@ rewrite_inside <- function(code, context, name = NULL) {
     inner$depth <- 0L
     inner$fills <- NULL
     # A function without a name has no partner whose result could be compared.
-    if (is.null(name)) inner$wraps_results <- FALSE else inner$name <- name
+    inner$wraps_results <- !is.null(name)
+    if (!is.null(name)) inner$name <- name
+    # A script may differentiate or deparse the body of such a function.
+    is_one_liner <- head_of(code[[3]]) != "{" || length(code[[3]]) <= 2
+    if (context$spares_one_liners && is_one_liner) inner$wraps_results <- FALSE
     code[3] <- list(rewrite_unbraced(code[[3]], inner, TRUE))
     return(code)
   }
