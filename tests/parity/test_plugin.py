@@ -281,3 +281,47 @@ def test_a_project_recorded_in_format_1_still_replays(pytester):
     )
     result.assert_outcomes(passed=16)
     result.stdout.no_fnmatch_line("*no test used*")
+
+
+def test_a_failing_test_keeps_its_fixtures_good_recording(project):
+    test = """import pytest
+@pytest.fixture(scope="module")
+def data(r):
+    return r.eval("{}")
+def test_it(data):
+    assert data == 7
+"""
+    project.makepyfile(test_stats=test.format(7))
+    project.runpytest_subprocess("--parity=record").assert_outcomes(passed=1)
+    before = recordings(project)
+    project.makepyfile(test_stats=test.format(8))
+    project.runpytest_subprocess("--parity=record").assert_outcomes(failed=1)
+    assert recordings(project) == before != {}
+
+
+def test_another_assumption_stales_a_recording(recorded):
+    recorded.makepyfile(test_stats=TESTS.replace("len(x) != 3", "len(x) != 30"))
+    recorded.runpytest_subprocess("--parity=replay").assert_outcomes(passed=3, failed=1)
+
+
+def test_any_way_of_depending_on_a_file_stales_a_recording(project):
+    project.makefile(".txt", rewritten="1", piped="1")
+    project.makepyfile(
+        test_stats="""
+        import pytest
+
+        @pytest.mark.parametrize("code", [
+            "x <- scan('rewritten.txt'); writeLines(format(x), 'rewritten.txt'); x",
+            "1 + file.exists('absent.txt')",
+            "as.numeric(system('cat piped.txt', intern = TRUE))",
+            "if (!file.exists('out.txt')) cat(1, file = 'out.txt'); scan('out.txt')",
+        ])
+        def test_it(r, code):
+            assert r.eval(code) == 1
+    """
+    )
+    project.runpytest_subprocess("--parity=record").assert_outcomes(passed=4)
+    project.runpytest_subprocess("--parity=replay").assert_outcomes(passed=4)
+    project.makefile(".txt", rewritten="2", piped="2", absent="2", out="2")
+    # What R has only written is no input.
+    project.runpytest_subprocess("--parity=replay").assert_outcomes(failed=3, passed=1)

@@ -19,6 +19,7 @@ _BROKEN = re.compile(
     r"|attempt to apply non-function|package .* required by|package or namespace load failed"
     r"|unable to load shared object|cannot open (the connection|file|compressed file)"
     r"|[Tt]he packages? .* (is|are) required"
+    r"|(File '.*'|`path`|^'.*') does not exist|No such file or directory"
 )
 
 

@@ -5,6 +5,7 @@ first, so no other types occur.
 """
 
 import struct
+from collections.abc import Callable
 
 import numpy as np
 
@@ -39,6 +40,9 @@ _IS_OBJECT = 1 << 8
 _HAS_ATTRIBUTES = 1 << 9
 _HAS_TAG = 1 << 10
 _IS_UTF8 = 1 << 15
+
+# It loads a long vector that R has put into a file, by the file's name and the vector's type.
+Stored = Callable[[str, RType], RValue]
 
 _ONE = struct.Struct("=i")
 _TWO = struct.Struct("=ii")
@@ -94,7 +98,8 @@ def decode(data: bytes) -> RValue:
 class Reader:
     """Reads one serialized value after another."""
 
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, stored: Stored | None = None) -> None:
+        self._stored = stored
         self._data = data
         self._at = 0
         self._symbols: list[str] = []
@@ -147,6 +152,9 @@ class Reader:
         value = RValue(kind, data, self._attributes())
         if value.inherits("pyport_opaque"):
             return RValue(RType.OPAQUE, Opaque(*value.data), {})
+        if value.inherits("pyport_stored") and self._stored:
+            name, kind = value.data
+            return self._stored(name, RType(kind))
         if value.inherits("pyport_attributed"):
             bare, attributes = value.data
             return bare._replace(attributes=_tidied(fields(attributes)))

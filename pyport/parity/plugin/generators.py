@@ -40,11 +40,11 @@ def describe_generator(test: Callable[..., Any]) -> Generator:
 
 
 def _draws_in(test: ast.FunctionDef) -> list[ast.AST]:
-    """Return the calls of `data.draw`, and the test's own statements that feed them."""
+    """Return the calls of `data.draw` and `assume`, and the test's own statements that feed them."""
     found: list[ast.AST] = [
         node
         for node in ast.walk(test)
-        if isinstance(node, ast.Call) and ast.unparse(node.func).endswith(".draw")
+        if isinstance(node, ast.Call) and ast.unparse(node.func).endswith((".draw", "assume"))
     ]
     for statement in reversed(test.body):
         needed = set().union(*map(names_read, found))

@@ -30,6 +30,7 @@ class _SharedFixture(NamedTuple):
     setup: Setup
     # Its own parameter's number, and those of the fixtures that it uses.
     variant: str
+    recording: Recording
 
 
 @dataclass
@@ -37,6 +38,8 @@ class _Test:
     item: pytest.Item
     # The recordings that it and the fixtures that were set up for it have a claim to.
     claimed: list[Path] = field(default_factory=list)
+    # The recordings of its shared fixtures, which are saved with the first test that passes.
+    unsaved: list[Recording] = field(default_factory=list)
     has_failed: bool = False
     was_cut_short: bool = False
 
@@ -77,11 +80,13 @@ class ParityRun:
         finally:
             self.session.recording = outer
 
+    def _shared_by(self, item: pytest.Item) -> list[_SharedFixture]:
+        used = getattr(item, "fixturenames", ())
+        return [shared for each, shared in self._shared.items() if each.argname in used]
+
     def _reset(self, item: pytest.Item) -> None:
         """Give R the state that the test's shared fixtures have left, and no other."""
-        used = getattr(item, "fixturenames", ())
-        setups = (shared.setup for each, shared in self._shared.items() if each.argname in used)
-        self.session.reset(tuple(setups))
+        self.session.reset(tuple(shared.setup for shared in self._shared_by(item)))
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, Any, Any]:
@@ -89,6 +94,7 @@ class ParityRun:
             return (yield)
         path = names.test_recording(item)
         test = self._test = _Test(item, [path])
+        test.unsaved = [x.recording for x in self._shared_by(item) if not x.recording.is_saved]
         self.session.folder = item.path.parent
         self.session.tally.clear()
         self._reset(item)
@@ -98,7 +104,8 @@ class ParityRun:
         finally:
             self._test = None
         if self.mode is Mode.RECORD and not test.has_failed:
-            recording.save(is_partial=test.was_cut_short)
+            for each in [recording, *test.unsaved]:
+                each.save(is_partial=test.was_cut_short)
         return result
 
     @pytest.hookimpl(wrapper=True)
@@ -120,9 +127,8 @@ class ParityRun:
         self._test.claimed.append(path)
         with self._using(path) as recording, self.session.setting_up() as setup:
             result = yield
-        if self.mode is Mode.RECORD:
-            recording.save()
-        self._shared[fixturedef] = _SharedFixture(setup, variant)
+        self._shared[fixturedef] = _SharedFixture(setup, variant, recording)
+        self._test.unsaved.append(recording)
         if setup.calls:
             self._reset(item)
         return result

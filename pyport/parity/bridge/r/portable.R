@@ -13,8 +13,12 @@ opaque <- function(x) {
   structure(c(kind, text), class = "pyport_opaque")
 }
 
-# The parts of a fit that statsmodels has too. models.py uses the same names.
+# The parts of a result that its Python counterpart has too, under the names that they have there.
 estimates_of <- function(x) {
+  if (inherits(x, "bootci")) {
+    ends <- function(table) if (!is.null(table)) drop(unname(table[, ncol(table) - 1:0]))
+    return(lapply(list(norm = x$normal, basic = x$basic, stud = x$student, perc = x$percent, bca = x$bca), ends))
+  }
   is_fit <- inherits(x, "lm") && !inherits(x, "mlm")
   if (!is_fit && !inherits(x, c("summary.lm", "summary.glm"))) return(NULL)
   summary <- x

@@ -6,36 +6,62 @@ named_files <- new.env()
 script_folders <- character()
 is_noting <- TRUE
 
-note_files <- function(paths, folders = FALSE) {
+# The files that R has read before it wrote them, if it did.
+opened_files <- character()
+
+# `kind` says which of the paths count: "file", "folder", "read" for a file that is certainly read,
+# or "sought" for a file that may be absent.
+note_files <- function(paths, kind = "file") {
   if (!is_noting || !is.character(paths) || length(paths) > 1000) return()
   is_noting <<- FALSE
   on.exit(is_noting <<- TRUE)
-  paths <- paths[!is.na(paths) & nchar(paths, "bytes") < 1024]
-  paths <- normalizePath(paths[file.exists(paths) & dir.exists(paths) == folders], mustWork = FALSE)
+  paths <- paths[!is.na(paths) & nzchar(paths) & nchar(paths, "bytes") < 1024]
+  paths <- paths[(kind == "sought" | file.exists(paths)) & dir.exists(paths) == (kind == "folder")]
+  paths <- full_paths(paths)
   for (own in c(normalizePath(c(R.home(), .libPaths(), tempdir()), mustWork = FALSE), system_folders)) {
     paths <- paths[!startsWith(paths, own)]
   }
   for (path in paths) {
     if (is.null(named_files[[path]])) named_files[[path]] <- file.mtime(path)
+    if (kind == "read" && is_unchanged(path)) opened_files <<- union(opened_files, path)
   }
 }
+
+# Unlike normalizePath, this also completes the path of a file that does not exist.
+full_paths <- function(paths) {
+  is_absent <- !file.exists(paths)
+  is_relative <- is_absent & !grepl("^[/~]", paths)
+  paths[is_relative] <- file.path(getwd(), paths[is_relative])
+  paths[is_absent] <- file.path(normalizePath(dirname(paths[is_absent]), mustWork = FALSE), basename(paths[is_absent]))
+  normalizePath(paths, mustWork = FALSE)
+}
+
+is_unchanged <- function(path) identical(named_files[[path]], file.mtime(path))
 
 system_folders <- c("/dev/", "/proc/", "/sys/", "/etc/", "/usr/", "/bin/",
                     file.path(dirname(dirname(R.home())), c("share", "bin", "lib")))
 
-# A file that has changed since it was named is one that R wrote.
+# A file that has changed since it was named, and was not read first, is only an output.
 files_read <- function() {
   is_noting <<- FALSE
   on.exit(is_noting <<- TRUE)
-  is_input <- function(path) dir.exists(path) || identical(named_files[[path]], file.mtime(path))
+  is_input <- function(path) dir.exists(path) || path %in% opened_files || is_unchanged(path)
   Filter(is_input, ls(named_files, all.names = TRUE))
 }
 
 note_connection <- function(description, open) {
-  if (!is.character(description) || !any(grepl("^[wa]", open))) return(note_files(description))
+  if (!is.character(description)) return()
+  if (!any(grepl("^[wa]", open))) return(note_files(description, if (any(nzchar(open))) "read" else "file"))
   # What R writes and then reads again is no input.
-  for (path in description) named_files[[file.path(normalizePath(dirname(path), mustWork = FALSE), basename(path))]] <- NA
+  for (path in full_paths(description[nzchar(description)])) named_files[[path]] <- NA
 }
+
+# Users' code may branch on whether a file exists. Packages look for many that do not matter.
+note_sought <- function(paths, caller) {
+  note_files(paths, if (identical(topenv(caller), globalenv())) "sought" else "file")
+}
+
+note_command <- function(words) note_files(unlist(strsplit(as.character(words), "[[:space:]'\"<>|;()=]+")))
 
 beside_script <- function(file) {
   if (!is.character(file) || length(file) != 1 || file.exists(file)) return(file)
@@ -61,9 +87,13 @@ watch_reads <- function() {
   for (name in c("file", "gzfile", "bzfile", "xzfile", "unz")) {
     prepend(name, bquote(.(note_connection)(description, open)))
   }
-  for (name in c("file.exists", "file.info")) prepend(name, bquote(.(note_files)(c(...))))
+  prepend("file.exists", bquote(.(note_sought)(c(...), parent.frame())))
+  prepend("file.info", bquote(.(note_files)(c(...), "read")))
+  prepend("system", bquote(.(note_command)(command)))
+  prepend("system2", bquote(.(note_command)(c(command, args, stdin))))
+  prepend("pipe", bquote(.(note_command)(description)))
   for (name in c("normalizePath", "path.expand")) prepend(name, bquote(.(note_files)(path)))
-  for (name in c("list.files", "dir")) prepend(name, bquote(.(note_files)(path, TRUE)))
+  for (name in c("list.files", "dir")) prepend(name, bquote(.(note_files)(path, "folder")))
 }
 
 # Has `source` keep line numbers, for traces, and look beside the loading script.

@@ -11,13 +11,18 @@ serve <- function(bytes) {
   serialize(reply, NULL, xdr = FALSE, version = 2)
 }
 
+be_like_a_desktop <- function() {
+  # A plot that is only shown leaves no file.
+  options(device = function(...) grDevices::pdf(NULL))
+  # Strings sort in the usual way, whatever locale this machine or its CI has.
+  if (capabilities("ICU")) icuSetCollate(locale = "root")
+}
+
 # Makes this R behave as `Rscript` does.
 configure <- function(memory) {
   mem.maxVSize(memory)
-  options(keep.source = FALSE, echo = FALSE, showErrorCalls = TRUE,
-          device = function(...) grDevices::pdf(NULL))
-  # Strings sort as on a desktop, whatever locale this machine or its CI has.
-  if (capabilities("ICU")) icuSetCollate(locale = "root")
+  options(keep.source = FALSE, echo = FALSE, showErrorCalls = TRUE)
+  be_like_a_desktop()
   watch_reads()
   extend_source()
   compiler::enableJIT(0)
