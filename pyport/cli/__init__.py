@@ -2,10 +2,9 @@
 
 import importlib
 import io
+import signal
 import sys
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+import threading
 
 from pyport.cli.arguments import make_parser
 from pyport.parity.errors import RecordingError, RError, RUnavailableError, RWorkerError
@@ -21,26 +20,15 @@ def main(arguments: list[str] | None = None) -> int:
         # Redirected on Windows, a stream takes only the characters of a code page.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    if threading.current_thread() is threading.main_thread():
+        # Being told to end then cleans up as Ctrl-C does.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
     options = vars(make_parser().parse_args(arguments))
     try:
-        with _hypothesis_elsewhere():
-            command = importlib.import_module(f"pyport.cli.{options.pop('command')}")
-            return int(command.run(**options))
+        command = importlib.import_module(f"pyport.cli.{options.pop('command')}")
+        return int(command.run(**options))
     except _ERRORS as error:
         print(f"pyport: {error}", file=sys.stderr)
         return _FAILED
     except KeyboardInterrupt:
         return _INTERRUPTED
-
-
-@contextmanager
-def _hypothesis_elsewhere() -> Iterator[None]:
-    """Keep hypothesis from littering the working directory."""
-    from hypothesis.configuration import set_hypothesis_home_dir
-
-    with tempfile.TemporaryDirectory() as scratch:
-        set_hypothesis_home_dir(scratch)
-        try:
-            yield
-        finally:
-            set_hypothesis_home_dir(None)

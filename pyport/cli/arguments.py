@@ -1,5 +1,6 @@
 """The arguments of each subcommand."""
 
+import functools
 import os
 from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
@@ -9,6 +10,30 @@ def _positive(text: str) -> int:
     if not text.isdigit() or int(text) < 1:
         raise ArgumentTypeError(f"must be a whole number of at least 1, not {text!r}")
     return int(text)
+
+
+def _pair(text: str) -> tuple[str, str]:
+    r_name, _, python_name = text.rpartition("=")
+    if not (r_name and python_name):
+        raise ArgumentTypeError(f"must be two names, as in train.X=features, not {text!r}")
+    return r_name, python_name
+
+
+def _compare(parser: ArgumentParser) -> None:
+    """run an R script and its Python port, and compare them value by value"""
+    add = parser.add_argument
+    add("r_file", type=Path, metavar="R_FILE", help="an .R, .Rmd or .qmd file")
+    add("python_file", type=Path, metavar="PYTHON_FILE", help="a .py or .ipynb file")
+    repeated = functools.partial(add, action="append", default=[], metavar="NAME")
+    repeated("--pair", type=_pair, metavar="R=PYTHON", help="compare variables of unlike names")
+    repeated("--take", help="give Python R's value of this variable, and R's random stream")
+    repeated("--ignore", help="excuse a value, by its R variable, its printed code or its line")
+    repeated("--positions", help="this value counts from 0 in Python and from 1 in R")
+    add("--rtol", type=float, metavar="X", help="the relative tolerance (1.5e-8)")
+    add("--atol", type=float, metavar="X", help="the absolute tolerance")
+    add("--seed", type=int, metavar="N", help="seed both sides before they start")
+    add("--html", type=Path, metavar="FILE", help="write a page with the scripts side by side")
+    add("--json", type=Path, metavar="FILE", help="write the rows as JSON")
 
 
 def _check(parser: ArgumentParser) -> None:
@@ -42,7 +67,7 @@ def _show(parser: ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="R's or Python's name, such as knn.1 or knn_1")
 
 
-_COMMANDS = {"check": _check, "examples": _examples, "show": _show}
+_COMMANDS = {"compare": _compare, "check": _check, "examples": _examples, "show": _show}
 
 
 def make_parser() -> ArgumentParser:

@@ -1,11 +1,12 @@
 """What the commands share in writing to the terminal."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 from rich import box
 from rich.console import Console
-from rich.progress import track
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, track
 from rich.table import Table
 
 Item = TypeVar("Item")
@@ -30,6 +31,16 @@ def table(*headings: str) -> Table:
 def with_progress(items: Sequence[Item], doing: str) -> Iterable[Item]:
     errors = Console(stderr=True)
     return track(items, doing, console=errors, transient=True, disable=not errors.is_terminal)
+
+
+@contextmanager
+def status_line() -> Iterator[Callable[[str, float | None], None]]:
+    """Yield `show(doing, share)`. The line appears only on a terminal, and goes at the end."""
+    errors = Console(stderr=True)
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as bar:
+        task = bar.add_task("Starting", total=1.001)
+        yield lambda doing, share: bar.update(task, description=doing, completed=share)
 
 
 def selected(everything: Mapping[str, Item], names: list[str]) -> list[Item]:

@@ -11,6 +11,7 @@ from pyport.parity.errors import (
     RWorkerError,
     TraceError,
 )
+from pyport.parity.scripts.assertion import assert_scripts
 from pyport.parity.session import RCode, RFunction, RSession, RSource
 from pyport.parity.trace.divergence import Divergence
 from pyport.parity.trace.functions import first_divergence
@@ -21,6 +22,6 @@ from pyport.parity.values.wrappers import Attributed, Pair, Positions
 __all__ = [
     "NA", "Attributed", "ConversionError", "Divergence", "Opaque", "Pair", "Positions", "RCode",
     "RError", "RFunction", "RSession", "RSource", "RUnavailableError", "RWorkerError",
-    "RecordingError", "TraceError", "assert_parity", "first_divergence", "register_converter",
+    "RecordingError", "TraceError", "assert_parity", "assert_scripts", "first_divergence", "register_converter",
     "strategies",
 ]  # fmt: skip

@@ -1,0 +1,58 @@
+"""Records the run of an R script, and replays it."""
+
+from collections.abc import Callable
+
+from pyport.parity.bridge.requests import Answer, Call, Meaning, Origin, Outcome, Reference, Seed
+from pyport.parity.recording.file import Recording
+from pyport.parity.scripts.events import STORED_FROM
+from pyport.parity.scripts.r_side import RRun, as_run
+from pyport.parity.values.rvalue import RType, RValue, fields, integers, named_list
+
+_SHARED = "pyport_shared"
+
+
+def _call(origin: Origin, seed: int | None) -> Call:
+    target = Reference(origin, "the whole script", Meaning.CODE)
+    return Call(target, seed=None if seed is None else Seed(seed))
+
+
+def _mapped(value: RValue, change: Callable[[RValue], RValue]) -> RValue:
+    attributes = {name: _mapped(each, change) for name, each in value.attributes.items()}
+    data = (
+        [_mapped(item, change) for item in value.data] if value.type is RType.LIST else value.data
+    )
+    return change(value._replace(data=data, attributes=attributes))
+
+
+def record_run(recording: Recording, origin: Origin, seed: int | None, r: RRun) -> None:
+    """A long vector is written once, however many of the script's values hold it."""
+    numbers: dict[int, int] = {}
+    shared = []
+
+    def share(value: RValue) -> RValue:
+        if value.type is RType.LIST or value.size < STORED_FROM:
+            return value
+        if id(value.data) not in numbers:
+            numbers[id(value.data)] = len(shared)
+            shared.append(RValue(value.type, value.data, {}))
+        number = integers([numbers[id(value.data)]])
+        return RValue(RType.LIST, [], value.attributes | {_SHARED: number})
+
+    assert r.provenance is not None
+    written = named_list(
+        {"run": _mapped(r.written, share), "shared": RValue.of(RType.LIST, shared)}
+    )
+    recording.add(_call(origin, seed), Answer(Outcome.VALUE, written), r.provenance)
+
+
+def replay_run(recording: Recording, origin: Origin, seed: int | None) -> RRun:
+    parts = fields(recording.replay(_call(origin, seed)).value)
+
+    def restore(value: RValue) -> RValue:
+        if _SHARED not in value.attributes:
+            return value
+        vector: RValue = parts["shared"].data[value.attribute(_SHARED)[0]]
+        return vector.with_attributes(value.without_attributes(_SHARED).attributes)
+
+    written = _mapped(parts["run"], restore)
+    return RRun(as_run(written), written)
