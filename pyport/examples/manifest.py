@@ -11,7 +11,6 @@ class Example:
     """`published` is keyed like the `values` of the script and of its R driver."""
 
     name: str
-    uses_linear_algebra: bool = False
     published: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -28,7 +27,7 @@ class Example:
 
 
 _ALL = [
-    Example("knn-data", published={
+    Example("knn-data", {
         "k = 3: rows, counted from 1": "79, 84, 89",
         "k = 3: distances": "0.6557525, 0.7280032, 0.9560103",
         "k = 3: vote": "1",
@@ -38,17 +37,17 @@ _ALL = [
     }),
     Example("knn-regions"),
     Example("knn-errors"),
-    Example("knn-cv", published={"errors as printed": "0.318 for k = 1, 0.3 for k = 5"}),
-    Example("39", True, {
+    Example("knn-cv", {"errors as printed": "0.318 for k = 1, 0.3 for k = 5"}),
+    Example("39", {
         "the true variables": "1.154165",
         "the first three variables": "1.690943",
         "all variables": "1.159602",
     }),
-    Example("40", True),
+    Example("40"),
     Example("41"),
-    Example("42", True),
-    Example("43", published={"func.1: original, bias, stderr": "0.1516641, 0.01280344, 0.1841733"}),
-    Example("44", True, {
+    Example("42"),
+    Example("43", {"func.1: original, bias, stderr": "0.1516641, 0.01280344, 0.1841733"}),
+    Example("44", {
         "Intercept: original, bias, stderr": "621.426, 35.38289, 212.9903",
         "V3: original, bias, stderr": "11.85833, -0.697993, 3.480477",
         "V4: original, bias, stderr": "-5.973412, -0.2838705, 3.263297",
@@ -58,7 +57,7 @@ _ALL = [
         "lm: R squared, F": "0.3247, 11.3",
     }),
     Example("islr-knn"),
-    Example("islr-cv", True),
-    Example("islr-boot", True),
+    Example("islr-cv"),
+    Example("islr-boot"),
 ]  # fmt: skip
 EXAMPLES = {example.name: example for example in _ALL}

@@ -10,8 +10,8 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_for_filename
 
-from pyport.examples.running import Run, agrees
-from pyport.parity import Attributed
+from pyport.examples.running import Outcome
+from pyport.parity.scripts.rows import Row
 
 _SHOWN_VALUES = 12
 
@@ -25,31 +25,39 @@ class Line(NamedTuple):
 
 
 def _text(value: Any) -> str:
-    array = np.asarray(value.value if isinstance(value, Attributed) else value, float)
+    array = np.asarray(value, float)
     if array.size > _SHOWN_VALUES:
         return f"{' × '.join(map(str, array.shape))} values"
     return "\n".join(", ".join(f"{x:.7g}" for x in row) for row in np.atleast_2d(array))
 
 
-def lines(run: Run, in_r: dict[str, Any], published: dict[str, str]) -> list[Line]:
-    """`in_r` is empty when R's values for this data were never recorded."""
+def lines(outcome: Outcome, published: dict[str, str]) -> list[Line]:
+    in_r = outcome.in_r
     return [
         Line(
             label,
             published.get(label, ""),
-            _text(in_r[label]) if in_r else "not recorded",
+            _text(in_r[label]) if label in in_r else "not recorded",
             _text(value),
-            ("same" if agrees(run.example, in_r[label], value) else "DIFFERENT") if in_r else "",
+            _verdict(outcome.row, label),
         )
-        for label, value in run.values.items()
+        for label, value in outcome.in_python.items()
     ]
 
 
-def write(sections: list[tuple[Run, list[Line]]], folder: Path) -> Path:
+def _verdict(row: Row | None, label: str) -> str:
+    if row is None:
+        return ""
+    wrong = {each.path[1] for each in row.differences if len(each.path) > 1}
+    is_same = row.status.is_proof or (bool(wrong) and label not in wrong)
+    return "same" if is_same else "DIFFERENT"
+
+
+def write(sections: list[tuple[Outcome, list[Line]]], folder: Path) -> Path:
     """Write each figure, and an index.html that needs none of the files."""
-    for run, _ in sections:
-        for number, png in enumerate(run.figures, 1):
-            (folder / f"{run.example.name}-{number}.png").write_bytes(png)
+    for outcome, _ in sections:
+        for number, png in enumerate(outcome.figures, 1):
+            (folder / f"{outcome.example.name}-{number}.png").write_bytes(png)
     formatter = HtmlFormatter()
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True

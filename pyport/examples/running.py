@@ -1,77 +1,111 @@
-"""Runs an example's script, and gets R's values for it."""
+"""Compares an example's script with its R, which is replayed unless it is being recorded."""
 
-import contextlib
-import inspect
-import io
-import runpy
-import sys
-from dataclasses import dataclass
+import ast
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
-from unittest import mock
-
-import matplotlib.pyplot as plt
 
 from pyport import datasets
-from pyport.base import set_seed
-from pyport.catalog.entries import linear_algebra
 from pyport.examples.manifest import Example
-from pyport.parity import RSession
-from pyport.parity.compare.comparison import Comparison
-from pyport.parity.compare.elements import Rules
+from pyport.parity.bridge.requests import Origin, text_digest
+from pyport.parity.errors import RecordingError, RError
 from pyport.parity.recording.file import Recording
-from pyport.parity.values.to_r import to_r
+from pyport.parity.scripts.comparing import ScriptComparison
+from pyport.parity.scripts.events import Run
+from pyport.parity.scripts.options import Options
+from pyport.parity.scripts.r_side import RRun
+from pyport.parity.scripts.recorded import record_run, replay_run
+from pyport.parity.scripts.rows import Report, Row
+from pyport.parity.scripts.sources import read_python, read_r
+from pyport.parity.values.from_r import from_r
+from pyport.parity.values.rvalue import NULL
 from pyport.resources import R_REFERENCE
 
 _RECORDINGS = Path(__file__).with_name("recordings")
+# Each script, in either language, keeps its results under this name.
+_VALUES = "values"
+_SHARED_R = ("knn_article.R", "resampling.R", "examples/article_data.R")
 
 
 @dataclass
-class Run:
+class Outcome:
     example: Example
-    title: str
-    description: str
-    values: dict[str, Any]
-    output: str
-    figures: list[bytes]
+    report: Report
+
+    @property
+    def _docstring(self) -> str:
+        return ast.get_docstring(ast.parse(self.report.python_script.text)) or ""
+
+    @property
+    def title(self) -> str:
+        return self._docstring.partition("\n\n")[0]
+
+    @property
+    def description(self) -> str:
+        return self._docstring.partition("\n\n")[2]
+
+    @property
+    def output(self) -> str:
+        return self.report.python.output.strip()
+
+    @property
+    def figures(self) -> list[bytes]:
+        return self.report.python.figures
+
+    @property
+    def row(self) -> Row | None:
+        """The comparison of the two sides' results, unless R's were never recorded."""
+        return next((row for row in self.report.rows if row.name == _VALUES), None)
+
+    @property
+    def in_r(self) -> dict[str, Any]:
+        return _results(self.report.r)
+
+    @property
+    def in_python(self) -> dict[str, Any]:
+        return _results(self.report.python)
 
 
-def run_script(example: Example, crime: Path | None = None) -> Run:
-    arguments = [str(path) for path in (example.script, crime) if path]
-    set_seed(None, sample_kind="Rejection")
-    figures = []
-    try:
-        with (
-            contextlib.redirect_stdout(io.StringIO()) as output,
-            mock.patch.object(sys, "argv", arguments),
-        ):
-            names = runpy.run_path(str(example.script))
-        for number in plt.get_fignums():
-            plt.figure(number).savefig(png := io.BytesIO(), format="png", dpi=110)
-            figures.append(png.getvalue())
-    finally:
-        plt.close("all")
-    title, description = inspect.cleandoc(names["__doc__"]).split("\n\n", 1)
-    return Run(example, title, description, names["values"], output.getvalue().strip(), figures)
+def _results(run: Run) -> dict[str, Any]:
+    versions = [value.value for value in run.values if value.name == _VALUES]
+    return dict(from_r(versions[-1])) if versions else {}
 
 
-def r_values(
-    example: Example, session: RSession, crime: Path | None = None, record: bool = False
-) -> dict[str, Any]:
-    """What the example's R driver returns: live, or from its recording when `session` is not."""
-    data = [datasets.crime(crime)] if crime and example.name == "44" else []
-    path = _RECORDINGS / f"{example.stem}{'_crime' if data else ''}.jsonl"
+def run_example(example: Example, crime: Path | None = None, record: bool = False) -> Outcome:
+    crime = crime if example.name == "44" else None
+    arguments = (str(crime.absolute()),) if crime else ()
+    r_script = replace(read_r(example.driver), arguments=arguments)
+    python_script = read_python(example.script)
+    # The last lines of a script only show the results and the figures.
+    code = python_script.code.partition('if __name__ == "__main__":')[0]
+    python_script = replace(python_script, code=code, arguments=arguments)
+    comparison = ScriptComparison(r_script, python_script, Options(), keeps_figures=True)
+    report = comparison.run(lambda live: _r_run(example, crime, live if record else None))
+    if report.failure():
+        raise RError(str(report.failure()))
+    return Outcome(example, report)
+
+
+def _r_run(example: Example, crime: Path | None, live: Callable[[], RRun] | None) -> RRun:
+    path = _RECORDINGS / f"{example.stem}{'_crime' if crime else ''}.jsonl"
     recording = Recording(path, f"pyport examples {example.name} --record")
-    recording.begin_example()  # Keeps the user's data out of the file.
-    with mock.patch.object(session, "recording", recording):
-        values = session.source(R_REFERENCE, example.driver)["example"](*data)
-    if record:
+    # The files that R reads lie elsewhere once pyport is installed, so only their content counts.
+    files = [example.driver, *(R_REFERENCE / name for name in _SHARED_R)]
+    texts = [file.read_text("utf-8") for file in files]
+    if crime:
+        texts.append(str(datasets.crime(crime).to_numpy().tolist()))
+    origin = Origin((example.driver,), digest=text_digest("\0".join(texts)))
+    if live is None:
+        try:
+            return replay_run(recording, origin, None)
+        except RecordingError:
+            if crime:  # The file is not the book's.
+                return RRun(Run([]), NULL)
+            raise
+    run = live()
+    if run.provenance is not None and run.run.failure is None:
+        without_files = run._replace(provenance=run.provenance._replace(files=[]))
+        record_run(recording, origin, None, without_files)
         recording.save()
-    return values  # type: ignore[no-any-return]
-
-
-def agrees(example: Example, r: Any, python: Any) -> bool:
-    # No design here has a condition number above this, and bias is a small difference of values.
-    comparison = Comparison(Rules(*linear_algebra(300) if example.uses_linear_algebra else ()))
-    comparison.add(to_r(r), to_r(python), ("value",))
-    return not comparison.differences
+    return run

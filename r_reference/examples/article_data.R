@@ -1,3 +1,5 @@
+source("../knn_article.R")
+
 # The kNN article's simulated points. The stream is left where the article's folds are drawn.
 article.data <- function(sample.kind = "Rejection") {
   suppressWarnings(set.seed(19861008, sample.kind = sample.kind))

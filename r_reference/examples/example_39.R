@@ -1,3 +1,5 @@
+source("../resampling.R")
+
 example <- function(n = 100, p = 5, true.columns = c(1, 4, 5, 6)) {
   set.seed(1)
   model <- function() {
@@ -15,3 +17,5 @@ example <- function(n = 100, p = 5, true.columns = c(1, 4, 5, 6)) {
        "100 repeats: true" = errors(second$X[, true.columns]),
        "100 repeats: all" = errors(second$X))
 }
+
+if (sys.nframe() == 0) values <- example()

@@ -1,3 +1,5 @@
+source("../resampling.R")
+
 example <- function(n = 100, p = 5) {
   set.seed(1)
   ks <- Filter(function(k) n %% k == 0, 2:n)
@@ -7,3 +9,5 @@ example <- function(n = 100, p = 5) {
     sapply(ks, function(k) cv.linear(X, y, k))
   })
 }
+
+if (sys.nframe() == 0) values <- example()

@@ -1,3 +1,5 @@
+source("../resampling.R")
+
 example <- function(ks = 1:10) {
   set.seed(1)
   df <- iris[sample(150), ]
@@ -7,3 +9,5 @@ example <- function(ks = 1:10) {
   folds <- split(1:150, rep(1:10, each = 15))
   list("error rates" = sapply(ks, function(k) sum(sapply(folds, wrong, k = k)) / 150))
 }
+
+if (sys.nframe() == 0) values <- example()

@@ -1,3 +1,5 @@
+source("../resampling.R")
+
 example <- function(n = 1000, p = 5) {
   set.seed(1)
   beta <- rnorm(p + 1)
@@ -8,3 +10,5 @@ example <- function(n = 1000, p = 5) {
   layers <- rep(c("pyport.faithful.", "pyport."), each = 2)
   setNames(rep(errors, 2), paste0(layers, c("cv_linear", "cv_fast")))
 }
+
+if (sys.nframe() == 0) values <- example()

@@ -1,3 +1,5 @@
+source("../resampling.R")
+
 islr.weight <- function(data, index) {
   with(data[index, ], (var(Y) - cov(X, Y)) / (var(X) + var(Y) - 2 * cov(X, Y)))
 }
@@ -9,3 +11,5 @@ example <- function() {
   })
   setNames(results, paste0(c("func.1", "ISLR's weight"), ": original, bias, stderr"))
 }
+
+if (sys.nframe() == 0) values <- example()

@@ -1,3 +1,5 @@
+source("../resampling.R")
+
 example <- function(df = with(USArrests, data.frame(V1 = Murder, V3 = UrbanPop, V4 = Rape))) {
   set.seed(1)
   values <- list()
@@ -11,3 +13,6 @@ example <- function(df = with(USArrests, data.frame(V1 = Murder, V3 = UrbanPop, 
   c(values, list("lm: standard errors" = table[, 2], "lm: t" = table[, 3], "lm: p" = table[, 4],
                  "lm: R squared, F" = c(fit$r.squared, fit$fstatistic[[1]])))
 }
+
+# The script's argument, if it has one, is the book's crime.txt.
+if (sys.nframe() == 0) values <- do.call(example, lapply(commandArgs(TRUE), read.table))

@@ -22,3 +22,5 @@ example <- function(portfolio = ISLR::Portfolio, auto = ISLR::Auto) {
   }
   values
 }
+
+if (sys.nframe() == 0) values <- example()

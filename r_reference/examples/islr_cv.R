@@ -18,3 +18,5 @@ example <- function(auto = ISLR::Auto) {
   values$`10-fold` <- sapply(1:10, function(d) boot::cv.glm(auto, fit(d), K = 10)$delta[1])
   values
 }
+
+if (sys.nframe() == 0) values <- example()

@@ -11,3 +11,5 @@ example <- function() {
   }
   values
 }
+
+if (sys.nframe() == 0) values <- example()

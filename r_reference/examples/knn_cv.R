@@ -17,3 +17,5 @@ example <- function(grid.ks = c(1, 3, 5, 7, 9)) {
   }
   values
 }
+
+if (sys.nframe() == 0) values <- example()

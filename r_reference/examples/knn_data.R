@@ -9,3 +9,5 @@ example <- function() {
   }
   values
 }
+
+if (sys.nframe() == 0) values <- example()

@@ -10,3 +10,5 @@ example <- function() {
     list("error rates" = sapply(tables, function(counts) 1 - sum(diag(counts)) / sum(counts)),
          kappas = sapply(tables, Calc_Kappa)))
 }
+
+if (sys.nframe() == 0) values <- example()

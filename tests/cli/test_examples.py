@@ -2,7 +2,7 @@ import base64
 import re
 
 from pyport import datasets
-from pyport.examples import report
+from pyport.examples.manifest import EXAMPLES, Example
 
 
 def test_the_page_stands_alone_and_needs_no_r(pyport, no_r, tmp_path):
@@ -17,7 +17,9 @@ def test_the_page_stands_alone_and_needs_no_r(pyport, no_r, tmp_path):
 
 
 def test_a_value_that_differs_fails(pyport, tmp_path, monkeypatch):
-    monkeypatch.setattr(report, "agrees", lambda *_: False)
+    wrong = tmp_path / "wrong.py"
+    wrong.write_text(EXAMPLES["41"].script.read_text().replace(": errors}", ": errors + 1e-7}"))
+    monkeypatch.setattr(Example, "script", wrong)
     status, output = pyport("examples", "41", "--out", tmp_path)
     assert (status, "DIFFERENT" in output) == (1, True)
 

@@ -7,55 +7,61 @@ import numpy as np
 import pytest
 
 from pyport import datasets
+from pyport.catalog.entries import linear_algebra
 from pyport.examples.manifest import EXAMPLES
-from pyport.examples.running import agrees, r_values, run_script
+from pyport.examples.running import run_example
 from pyport.faithful import func_1
-from pyport.parity import RSession
-from pyport.resources import R_REFERENCE
+from pyport.parity import assert_parity
 
 # R takes minutes over these in full, so live R gives a part and the recordings the whole.
 PARTS = {
-    "knn-regions": "list('k = 3: grid' = article.grid(article.data(), 3))",
-    "knn-cv": "example(grid.ks = NULL)",
+    "knn-regions": ("article.grid(article.data(), 3)", lambda whole: whole["k = 3: grid"]),
+    "knn-cv": ("example(grid.ks = NULL)", lambda whole: dict(list(whole.items())[:2])),
+    "41": ("example(4)[[1]]", lambda whole: whole["error rates"][3]),
 }
+LINEAR_ALGEBRA = {"39", "40", "42", "44", "islr-cv", "islr-boot"}
 
 
 @functools.cache
+def outcome(name, crime=None):
+    return run_example(EXAMPLES[name], crime)
+
+
 def values(name, crime=None):
-    return run_script(EXAMPLES[name], crime).values
+    return outcome(name, crime).in_python
 
 
-def assert_agree(name, in_r, in_python):
-    assert in_r
-    assert [x for x in in_r if not agrees(EXAMPLES[name], in_r[x], in_python[x])] == []
+def tolerance(name):
+    # No design here has a condition number above this, and bias is a small difference of values.
+    return linear_algebra(300).rtol if name in LINEAR_ALGEBRA else 0
+
+
+def assert_live_r_agrees(r, name, code, in_python):
+    in_r = r.source(EXAMPLES[name].driver).function(f"function() {code}")
+    assert_parity(in_r, lambda: in_python, rtol=tolerance(name))
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_every_value_is_the_recorded_one(name):
-    recorded = r_values(EXAMPLES[name], RSession(live=False))
-    assert list(recorded) == list(values(name))
-    assert_agree(name, recorded, values(name))
+    assert outcome(name).report.exit_status == 0
+    assert outcome(name).row.largest <= tolerance(name)
 
 
-@pytest.mark.parametrize("name", [name for name in EXAMPLES if name not in ("41", "44")])
+@pytest.mark.parametrize("name", [name for name in EXAMPLES if name not in PARTS])
 def test_live_r_gives_the_same(r, name):
-    in_r = r.source(R_REFERENCE, EXAMPLES[name].driver).eval(PARTS.get(name, "example()"))
-    assert_agree(name, in_r, values(name))
+    assert_live_r_agrees(r, name, "example()", values(name))
 
 
-def test_live_r_gives_the_same_for_one_k_of_example_41(r):
-    in_r = r.source(R_REFERENCE, EXAMPLES["41"].driver)["example"](4)
-    assert in_r["error rates"] == values("41")["error rates"][3]
+@pytest.mark.parametrize("name", PARTS)
+def test_live_r_gives_the_same_in_part(r, name):
+    code, part_of = PARTS[name]
+    assert_live_r_agrees(r, name, code, part_of(values(name)))
 
 
 def test_example_44_on_each_data_set(r, crime):
-    for session in (r, RSession(live=False)):
-        assert_agree("44", r_values(EXAMPLES["44"], session, crime), values("44", crime))
-
-
-@pytest.mark.parametrize("name", ["39", "41"])
-def test_a_wrong_value_does_not_agree(name):
-    assert not agrees(EXAMPLES[name], [0.04, 0.5], [0.04, 0.5000001])
+    data = "" if crime is None else f"read.table({str(crime)!r})"
+    assert_live_r_agrees(r, "44", f"example({data})", values("44", crime))
+    assert outcome("44", crime).row.status.is_proof
 
 
 def test_the_articles_neighbours():
