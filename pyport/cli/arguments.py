@@ -36,6 +36,26 @@ def _compare(parser: ArgumentParser) -> None:
     add("--json", type=Path, metavar="FILE", help="write the rows as JSON")
 
 
+def _capture(parser: ArgumentParser) -> None:
+    """record the calls that R code makes, and replay them on a Python port"""
+    add = parser.add_argument
+    add("r_file", nargs="?", type=Path, metavar="R_FILE", help="an .R, .Rmd or .qmd file to run")
+    repeated = functools.partial(add, action="append", default=[], metavar="NAME")
+    repeated("--package", help="run this package's examples and tests; a name or a source folder")
+    repeated("--function", help="record this function, such as boot::inv.logit (a package's all)")
+    repeated("--port", metavar="MODULE[:NAME]", help="replay on this function, or by like name")
+    add("--out", type=Path, metavar="DIR", help="write a pytest file and its recordings")
+    add("--direct", action="store_true", help="leave out the calls that packages' functions make")
+    add("--limit", type=_positive, default=100, metavar="N", help="calls kept a function (100)")
+    add("--rtol", type=float, default=0, metavar="X", help="the relative tolerance (0)")
+    add("--atol", type=float, default=0, metavar="X", help="the absolute tolerance (0)")
+    add("--nan-is-na", action="store_true", help="let NaN stand for R's NA")
+    add("--raises", metavar="ERROR", help="what Python may raise where R stops, as ValueError")
+    add("--positions", action="store_true", help="results count from 0 in Python and from 1 in R")
+    repeated("--only", help="compare only this part of each result")
+    repeated("--ignore", help="leave out this part of each result")
+
+
 def _check(parser: ArgumentParser) -> None:
     """compare every port with R, or with recordings where there is no R"""
     add = parser.add_argument
@@ -67,7 +87,13 @@ def _show(parser: ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="R's or Python's name, such as knn.1 or knn_1")
 
 
-_COMMANDS = {"compare": _compare, "check": _check, "examples": _examples, "show": _show}
+_COMMANDS = {
+    "compare": _compare,
+    "capture": _capture,
+    "check": _check,
+    "examples": _examples,
+    "show": _show,
+}
 
 
 def make_parser() -> ArgumentParser:

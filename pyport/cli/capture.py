@@ -1,0 +1,229 @@
+"""`pyport capture`."""
+
+import builtins
+import importlib
+import sys
+import tempfile
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+
+from pyport.cli import terminal
+from pyport.parity.capture.calls import CapturedCase, python_name
+from pyport.parity.capture.r_side import Capture, Function, capture
+from pyport.parity.capture.written_tests import Port, write_tests
+from pyport.parity.compare.elements import Rules
+from pyport.parity.messages import failure_message
+from pyport.parity.scripts.sources import read_r
+from pyport.parity.session import RFunction, RSession
+from pyport.parity.values.rvalue import plain_name
+from pyport.parity.verdict import Criteria, judge
+
+_USUAL_MODULE = "ports"
+
+
+@dataclass
+class _Check:
+    function: Function
+    port: Port | None
+    failures: list[CapturedCase] = field(default_factory=list)
+
+    @property
+    def passes(self) -> bool:
+        return bool(self.port and self.function.calls and not self.failures)
+
+    def outcome(self) -> str:
+        if self.port is None:
+            return "no port"
+        if not self.function.calls:
+            return "no call to check it with"
+        if self.failures:
+            return f"fails {len(self.failures)} of {len(self.function.calls)}"
+        return "passes"
+
+
+def run(
+    r_file: Path | None,
+    package: list[str],
+    function: list[str],
+    port: list[str],
+    out: Path | None,
+    direct: bool,
+    limit: int,
+    **options: Any,
+) -> int:
+    if not (package or (r_file and function)):
+        raise ValueError("capture needs a script and --function, or --package.")
+    sys.path.insert(0, str(Path.cwd()))
+    find_port = _port_finder(port, function)
+    criteria = _criteria(**options)
+    script = read_r(r_file.absolute()) if r_file else None
+    with terminal.status_line() as show:
+
+        def watch(place: str) -> None:
+            show(f"Running line {place}" if place.isdigit() else f"Running {place}", None)
+
+        captured = capture(script, package, function, direct=direct, limit=limit, watcher=watch)
+    checks = [_Check(each, find_port(each.name)) for each in captured.functions]
+    output = terminal.console()
+    # What a port warns of, it would say again for each call.
+    with warnings.catch_warnings(action="ignore"):
+        for check in checks:
+            _replay(check, criteria)
+        _print_table(output, checks, has_ports=bool(port))
+        _print_left_out(output, captured)
+        _print_failures(output, checks, criteria, captured, r_file)
+    if not any(each.calls for each in captured.functions):
+        raise ValueError("No call was captured.")
+    if out is not None:
+        stem = Path(r_file or Path(package[0]).resolve()).stem
+        file = out / f"test_{python_name(stem)}.py"
+        _write(output, file, checks, captured, options, has_ports=bool(port))
+    wanted = [check for check in checks if check.port or function]
+    return int(bool(port) and not (wanted and all(check.passes for check in wanted)))
+
+
+def _load(port: Port) -> Callable[..., Any]:
+    module = _import(port.module)
+    found = getattr(module, port.name, None)
+    if not callable(found):
+        raise ValueError(f"port must name a function, but {port.module} has no {port.name!r}.")
+    return found  # type: ignore[no-any-return]
+
+
+def _import(module: str) -> Any:
+    try:
+        return importlib.import_module(module)
+    except Exception as error:  # The user's module may raise anything.
+        raise ValueError(f"Importing {module} failed: {type(error).__name__}: {error}") from None
+
+
+def _port_finder(ports: list[str], functions: list[str]) -> Callable[[str], Port | None]:
+    """Each MODULE:NAME goes with a function, in order. A bare MODULE has ports of like names."""
+    parts = [
+        Port(*each.replace(".py:", ":").removesuffix(".py").partition(":")[::2]) for each in ports
+    ]
+    named = [port for port in parts if port.name]
+    if named and len(named) != len(functions):
+        raise ValueError(
+            f"port must be given once for each function, not {len(named)} times for {len(functions)}."
+        )
+    for port in named:
+        _load(port)
+    by_function = dict(zip(functions, named, strict=False))
+    by_name = {
+        plain_name(name): Port(port.module, name)
+        for port in parts
+        if not port.name
+        for name in dir(_import(port.module))
+        if not name.startswith("_") and callable(getattr(_import(port.module), name))
+    }
+    return lambda name: by_function.get(name) or by_name.get(plain_name(python_name(name)))
+
+
+def _criteria(
+    rtol: float,
+    atol: float,
+    nan_is_na: bool,
+    raises: str | None,
+    positions: bool,
+    only: list[str],
+    ignore: list[str],
+) -> Criteria:
+    error = getattr(builtins, raises, None) if raises else ()
+    if raises and not (isinstance(error, type) and issubclass(error, Exception)):
+        raise ValueError(f"raises must be one of Python's own exceptions, not {raises!r}.")
+    return Criteria(Rules(rtol, atol, nan_is_na), error or (), only or None, ignore, positions)
+
+
+def _replay(check: _Check, criteria: Criteria) -> None:
+    if check.port is None:
+        return
+    port = _load(check.port)
+    for call in check.function.calls:
+        case = CapturedCase.of(call, port)
+        if judge(case, port, criteria).differences:
+            check.failures.append(case)
+
+
+def _print_table(output: Console, checks: list[_Check], has_ports: bool) -> None:
+    table = terminal.table("Function", "Calls", "Kept", *(["Port", "Outcome"] if has_ports else []))
+    for check in checks:
+        cells = [check.function.name, str(check.function.seen), str(len(check.function.calls))]
+        if has_ports:
+            cells += [check.port.name if check.port else "", check.outcome()]
+        table.add_row(*cells)
+    output.print(table)
+    output.print()
+
+
+def _print_left_out(output: Console, captured: Capture) -> None:
+    for function in captured.functions:
+        for reason, count in function.left_out.most_common():
+            output.print(f"{function.name}: {count} left out, since {reason}.", soft_wrap=True)
+    for part, error in captured.stopped.items():
+        output.print(f"{part} stopped early: {' '.join(error.split())}", soft_wrap=True)
+
+
+def _print_failures(
+    output: Console,
+    checks: list[_Check],
+    criteria: Criteria,
+    captured: Capture,
+    r_file: Path | None,
+) -> None:
+    with RSession() as session, tempfile.TemporaryDirectory() as folder:
+        definitions = Path(folder, r_file.name if r_file else "definitions.R")
+        definitions.write_text(captured.definitions, "utf-8")
+        for check in checks:
+            if not (check.port and check.failures):
+                continue
+            function = check.function
+            source = (
+                session.package(function.package)
+                if function.package
+                else session.source(definitions)
+            )
+            in_r = RFunction(source, function.name.rpartition(":")[2], is_code=False)
+            port = _load(check.port)
+            simplest = min(check.failures, key=_input_size).captured
+            case = CapturedCase.of(simplest, port, in_r)
+            message = failure_message(
+                case, port, judge(case, port, criteria).differences, criteria.rules
+            )
+            output.print("\n" + message.replace(str(definitions), str(r_file)), soft_wrap=True)
+
+
+def _input_size(case: CapturedCase) -> int:
+    return sum(given.value.size for given in case.captured.arguments)
+
+
+def _write(
+    output: Console,
+    file: Path,
+    checks: list[_Check],
+    captured: Capture,
+    options: dict[str, Any],
+    has_ports: bool,
+) -> None:
+    ports = [
+        (check.function, check.port or Port(_USUAL_MODULE, python_name(check.function.name)))
+        for check in checks
+        if check.function.calls and (check.port or not has_ports)
+    ]
+    written = [
+        f"{name}={value if name == 'raises' else repr(value)}"
+        for name, value in options.items()
+        if value
+    ]
+    modules = {port.module.partition(".")[0] for _, port in ports}
+    is_local = not has_ports or any(Path(f"{x}.py").exists() or Path(x).is_dir() for x in modules)
+    import_from = Path.cwd() if is_local else None
+    if write_tests(file, ports, written, captured.provenance, import_from):
+        output.print(f"Wrote {file} and its recordings.", soft_wrap=True)
+    else:
+        output.print(f"Renewed the recordings, and left {file} as it is.", soft_wrap=True)

@@ -1,0 +1,171 @@
+# Notes each call of a watched function: its arguments, the random stream, and how it ended.
+#
+# An argument in R is a promise, which is evaluated only when the function first uses it. So nothing
+# is evaluated here. The promises are copied on entry, and read on exit if they have been kept.
+
+capture_job <- NULL
+# The calls that have begun and not ended, innermost last.
+open_calls <- list()
+# While this is set, calls come from these helpers themselves.
+is_capturing <- FALSE
+# For each function, how many calls there were, and for each reason, how many were left out.
+tallies <- new.env()
+# For each line of code that calls a watched function, how often it has.
+call_sites <- new.env()
+NO_VALUE <- new.env()
+
+leave_out <- function(...) stop(errorCondition(sprintf(...), class = "pyport_left_out"))
+
+count_call <- function(name, reason = "calls") {
+  tally <- tallies[[name]]
+  tally[reason] <- sum(tally[reason], 1, na.rm = TRUE)
+  tallies[[name]] <- tally
+}
+
+# A line in a loop is looked at less and less often.
+is_sampled <- function(name, call) {
+  site <- substr(paste(name, deparse(call, 200, nlines = 1)), 1, 300)
+  count <- call_sites[[site]] <- sum(call_sites[[site]], 1)
+  count <= capture_job$calls_a_site || count %% 2^floor(log2(count) - 4) == 0
+}
+
+enter_call <- function(watched, frame, call, caller) {
+  if (is_capturing || (capture_job$direct && !identical(topenv(caller), globalenv()))) return()
+  is_capturing <<- TRUE
+  on.exit(is_capturing <<- FALSE)
+  count_call(watched$name)
+  if (!is_sampled(watched$name, call)) return(count_call(watched$name, "they repeat a line in a loop"))
+  state <- list2env(list(watched = watched, frame = frame, seed = globalenv()$.Random.seed,
+                         held = new.env(parent = baseenv())))
+  state$tags <- tryCatch(names(match.call(function(...) NULL, call, envir = caller)), error = function(e) NULL)
+  is_given <- function(name) name == "..." || !eval(call_of(missing, as.name(name)), frame)
+  state$given <- Filter(is_given, watched$formals)
+  .Internal(importIntoEnv(state$held, state$given, frame, state$given))
+  if (!watched$reads_code) for (name in setdiff(state$given, "...")) watch_draws(state, name)
+  open_calls[[length(open_calls) + 1]] <<- state
+}
+
+# An argument such as rnorm(10) draws after the call has begun, and those draws are not the
+# function's own.
+watch_draws <- function(state, name) {
+  force(name)
+  delayedAssign(name, assign.env = state$frame, {
+    before <- globalenv()$.Random.seed
+    value <- state$held[[name]]
+    after <- globalenv()$.Random.seed
+    if (identical(before, state$seed)) state$seed <- after
+    else if (!identical(before, after)) state$is_tangled <- TRUE
+    value
+  })
+}
+
+open_call_in <- function(frame) Position(function(x) identical(x$frame, frame), open_calls, right = TRUE)
+
+error_handler <- function(frame) {
+  force(frame)
+  function(error) {
+    at <- if (!is_capturing) open_call_in(frame) else NA
+    if (!is.na(at)) open_calls[[at]]$error <- error
+  }
+}
+
+leave_call <- function(frame, value) {
+  force(value)
+  if (is_capturing || !length(open_calls)) return()
+  is_capturing <<- TRUE
+  on.exit(is_capturing <<- FALSE)
+  at <- open_call_in(frame)
+  if (is.na(at)) return()
+  state <- open_calls[[at]]
+  open_calls <<- open_calls[seq_len(at - 1)]
+  tryCatch(
+    suppressWarnings(append_to("calls", described_call(state, value))),
+    pyport_left_out = function(reason) count_call(state$watched$name, conditionMessage(reason)),
+    error = function(error) count_call(state$watched$name, sprintf("converting them failed (%s)", conditionMessage(error)))
+  )
+}
+
+# R has no function that says this. When serialized, a promise that has not been evaluated is the
+# bytes 5, 4, 0, 0 and then a mark for its environment.
+is_evaluated <- function(name, where) {
+  alone <- new.env(hash = FALSE, parent = emptyenv())
+  .Internal(importIntoEnv(alone, "x", where, name))
+  bytes <- serialize(alone, NULL, xdr = FALSE, refhook = function(x) if (!identical(x, alone)) "")
+  starts <- grepRaw(as.raw(c(5, 4, 0, 0)), bytes, fixed = TRUE, all = TRUE)
+  !any(bytes[starts + 4] >= as.raw(241))
+}
+
+# Returns an environment in which the dots are variables, under their `names`.
+spread_dots <- function(held, names) {
+  if (anyDuplicated(names)) leave_out("two arguments have one name")
+  spread <- function() environment()
+  formals(spread) <- stats::setNames(rep(alist(x = ), length(names)), names)
+  eval(call_of(spread, quote(...)), held)
+}
+
+dots_of <- function(held) {
+  codes <- as.list(eval(quote(substitute(list(...))), held))[-1]
+  tags <- if (is.null(names(codes))) character(length(codes)) else names(codes)
+  names <- ifelse(nzchar(tags), tags, paste("dot", seq_along(codes)))
+  where <- if (length(codes)) spread_dots(held, names)
+  lapply(seq_along(codes), function(i) {
+    list(name = tags[i], is_named = nzchar(tags[i]), value = argument_value(names[i], where, codes[[i]]))
+  })
+}
+
+argument_value <- function(name, where, code) {
+  if (identical(code, quote(expr = ))) leave_out("an argument is empty")
+  if (is.language(code) && !is_evaluated(name, where)) leave_out("R never evaluated an argument")
+  where[[name]]
+}
+
+# Each argument that was given, with its name and whether the call named it.
+arguments_of <- function(state) {
+  arguments <- list()
+  tags <- setdiff(as.character(state$tags), "")
+  for (name in state$given) {
+    if (name == "...") {
+      arguments <- c(arguments, dots_of(state$held))
+      next
+    }
+    code <- eval(call_of(substitute, as.name(name)), state$held)
+    # The answer did not depend on this one, and a port has a default for it too.
+    is_idle <- name %in% state$watched$optional && !state$watched$reads_code && !is_evaluated(name, state$held)
+    is_named <- name %in% tags || any(startsWith(name, setdiff(tags, state$watched$formals)))
+    # After a gap, an argument is no longer in its place.
+    has_gap <- match(name, state$watched$formals) > length(arguments) + 1
+    if (is_idle) next
+    value <- argument_value(name, state$held, code)
+    arguments <- c(arguments, list(list(name = name, is_named = is_named || has_gap, value = value)))
+  }
+  arguments
+}
+
+DRAWS <- "^(r(beta|binom|cauchy|chisq|exp|f|gamma|geom|hyper|lnorm|logis|multinom|nbinom|norm|pois|t|unif|weibull)|sample|sample.int|jitter)$"
+
+# Where the stream stood before the function's own draws, or NULL if it made none.
+seed_before <- function(state) {
+  if (identical(state$seed, globalenv()$.Random.seed)) return(NULL)
+  unwatched <- if (state$watched$reads_code) state$given else intersect(state$given, "...")
+  code <- eval(call_of(substitute, as.call(lapply(c("list", unwatched), as.name))), state$held)
+  if (isTRUE(state$is_tangled) || any(grepl(DRAWS, all.names(code)))) {
+    leave_out("the draws of an argument cannot be told from the function's")
+  }
+  state$seed
+}
+
+described_call <- function(state, value) {
+  has_failed <- identical(value, NO_VALUE)
+  if (has_failed && is.null(state$error)) leave_out("they ended with neither a value nor an error")
+  arguments <- arguments_of(state)
+  if (has_failed) value <- c(enc2utf8(paste(conditionMessage(state$error), collapse = " ")), class(state$error))
+  values <- lapply(arguments, `[[`, "value")
+  if (sum(vapply(c(values, list(value)), elements_in, 0)) > capture_job$most_elements) {
+    leave_out("they hold more than %s elements", format(capture_job$most_elements, big.mark = ","))
+  }
+  seed <- seed_before(state)
+  list(name = state$watched$name, names = vapply(arguments, `[[`, "", "name"),
+       are_named = vapply(arguments, `[[`, TRUE, "is_named"), values = lapply(values, portable, "An argument"),
+       has_failed = has_failed, value = portable(value), seed = seed,
+       seed_after = if (!is.null(seed)) globalenv()$.Random.seed)
+}
