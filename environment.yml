@@ -11,7 +11,9 @@ dependencies:
   - r-data.table
   - r-dplyr
   - r-islr
+  - r-mass
   - r-readr
+  - r-testthat
   - rpy2=3.6
   - pip
   - pip:

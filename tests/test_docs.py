@@ -59,30 +59,40 @@ def test_links_lead_somewhere():
     assert [link for link in links if not link.exists()] == []
 
 
-def run_pytest(command, folder):
-    """pytest's output without its margin and rules, as the tutorial quotes it."""
+def run(command, folder):
+    """A command's output, without pytest's margin or the spaces at the ends of lines."""
+    arguments = shlex.split(command)
+    if arguments[0] == "pytest":
+        arguments += ["-q", "--hypothesis-seed=0"]
     done = subprocess.run(
-        [sys.executable, "-B", "-m", *shlex.split(command), "-q", "--hypothesis-seed=0"],
+        [Path(sys.executable).with_name(arguments[0]), *arguments[1:]],
         cwd=folder,
-        env=os.environ | {"COLUMNS": "200"},
+        env=os.environ | {"COLUMNS": "200", "PYTHONDONTWRITEBYTECODE": "1"},
         capture_output=True,
         text=True,
     )
-    return re.sub(r"(?m)^E {7}", "", done.stdout)
+    return re.sub(r"(?m)^E {7}| +$", "", done.stdout + done.stderr)
 
 
-def test_the_tutorial(tmp_path):
-    text = (ROOT / "docs" / "tutorial.md").read_text()
-    steps = re.findall(r"(?ms)(?:^`([\w.]+)`:\n\n```\w+|^```console\n\$ ([^\n]+))\n(.*?)^```", text)
-    assert len(steps) == 8
+@pytest.mark.parametrize(
+    "page", [x for x in PAGES if "```console" in x.read_text()], ids=lambda x: x.name
+)
+def test_the_commands_print_what_the_page_says(page, tmp_path):
+    """A code block under a file's name is saved, and a console block is run."""
+    text = page.read_text()
+    steps = re.findall(
+        r"(?ms)(?:^`([\w.]+)`:\n\n`{3,4}\w+|^```console\n\$ ([^\n]+))\n(.*?)^`{3,4}\n\n", text
+    )
+    assert sum(bool(command) for _, command, _ in steps) == text.count("```console")
     for file, command, content in steps:
         if file:
             (tmp_path / file).write_text(content)
             continue
-        output, expected = run_pytest(command, tmp_path), "..." + content.replace("\n1 ", "...1 ")
+        output = run(command, tmp_path)
+        expected = "..." + content.replace("\n1 ", "...1 ")
         assert doctest.OutputChecker().check_output(expected, output, doctest.ELLIPSIS), output
     for command in re.findall(r"run: (pytest --parity=\w+)", text):
-        assert "\n1 passed" in run_pytest(command, tmp_path)
+        assert "\n1 passed" in run(command, tmp_path)
 
 
 def test_the_readmes_parity_test(tmp_path):
@@ -94,7 +104,7 @@ def test_the_readmes_parity_test(tmp_path):
         "from pyport.parity import assert_parity, strategies\n"
         "def trimmed_mean(x): return mean(sorted(x[x == x])[1:])\n" + snippet
     )
-    assert "100 cases agreed in value" in run_pytest("pytest --parity=live", tmp_path)
+    assert "100 cases agreed in value" in run("pytest --parity=live", tmp_path)
 
 
 def test_the_readmes_ratios_are_the_measured_ones():

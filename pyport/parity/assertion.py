@@ -73,6 +73,16 @@ def assert_parity(
     __tracebackhide__ = True
     criteria = Criteria(Rules(rtol, atol, nan_is_na), raises, only, ignore, positions)
     case = Case(r_function, args, {**named, **(kwargs or {})}, seed, sample_kind)
+    assert_case(case, python_function, criteria, known)
+
+
+def assert_case(
+    case: Case,
+    python_function: Callable[..., Any],
+    criteria: Criteria,
+    known: str | Mapping[GivenPath, str] | None,
+) -> None:
+    __tracebackhide__ = True
     verdict = judge(case, python_function, criteria)
     declared: Mapping[GivenPath, str] = {(): known} if isinstance(known, str) else known or {}
     undeclared = [
@@ -88,7 +98,7 @@ def assert_parity(
             where = f" at {path}" if path else ""
             heading = f"R and Python now agree{where}, despite the known difference: {why}"
             raise AssertionError(f"{heading}\n{reproduction(case, python_function)}")
-    r_function.source.session.tally["errors" if verdict.both_raised else "values"] += 1
+    case.r_function.source.session.tally["errors" if verdict.both_raised else "values"] += 1
 
 
 def _is_excused(difference: Difference, given: GivenPath) -> bool:

@@ -10,7 +10,13 @@ import hypothesis
 from pyport.parity.case import Case
 from pyport.parity.compare.differences import Difference
 from pyport.parity.compare.elements import Rules
-from pyport.parity.errors import ConversionError, RWorkerError, TraceError
+from pyport.parity.errors import (
+    ConversionError,
+    RError,
+    RUnavailableError,
+    RWorkerError,
+    TraceError,
+)
 from pyport.parity.snippets import python_snippet, r_snippet
 from pyport.parity.trace.functions import find_divergence
 
@@ -28,7 +34,7 @@ class _Tracing:
     def __str__(self) -> str:
         try:
             divergence = find_divergence(self.case, self.port, self.rules)
-        except (TraceError, RWorkerError, ConversionError) as error:
+        except (TraceError, RError, RUnavailableError, RWorkerError, ConversionError) as error:
             return f"No diverging variable can be named. {error}"
         if divergence is None:
             return (
@@ -70,6 +76,7 @@ def _causes(case: Case, differences: list[Difference]) -> list[str]:
 
 def reproduction(case: Case, port: Callable[..., Any]) -> str:
     snippets = {"R": r_snippet(case), "Python": python_snippet(case, port)}
-    return "\n".join(
-        f"Reproduce in {side}:\n{textwrap.indent(code, '  ')}" for side, code in snippets.items()
-    )
+    parts = [f"Reproduce in {x}:\n{textwrap.indent(code, '  ')}" for x, code in snippets.items()]
+    if case.call.seed is not None and case.call.seed.state:
+        parts.append("Both sides started from the .Random.seed that was captured with the call.")
+    return "\n".join(parts)

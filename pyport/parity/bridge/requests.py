@@ -69,6 +69,8 @@ class Seed(NamedTuple):
 
     value: int
     sample_kind: str | None = None
+    # A whole `.Random.seed`, which takes the place of the other two.
+    state: tuple[int, ...] = ()
 
 
 class Argument(NamedTuple):

@@ -6,5 +6,5 @@ local(envir = new.env(parent = baseenv()), {
   helpers <- new.env(parent = baseenv())
   for (file in job$helpers) sys.source(file, helpers)
   helpers$be_like_a_desktop()
-  helpers[[job$entry]](job$arguments)
+  invisible(helpers[[job$entry]](job$arguments))
 })

@@ -35,6 +35,8 @@ def _invocation(call: Call) -> list[RValue]:
         parts = {"value": integers([call.seed.value])}
         if call.seed.sample_kind:
             parts["sample_kind"] = strings([call.seed.sample_kind])
+        if call.seed.state:
+            parts["state"] = integers(call.seed.state)
         seed = named_list(parts)
     return [
         _reference(call.target),

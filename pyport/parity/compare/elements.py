@@ -70,11 +70,11 @@ def time_class(vector: RValue) -> str | None:
 def class_mismatch(r: RValue, python: RValue) -> bool:
     """Say whether the elements are of kinds that no tolerance can reconcile."""
     kinds = time_class(r), time_class(python)
-    if r.missing.all() and python.missing.all():
+    if kinds[0] == kinds[1] or (r.missing.all() and python.missing.all()):
         return False
     if kinds == ("POSIXct", "Date"):  # Times without a zone that all fall on midnight.
         return not python.notes.is_naive
-    return kinds[0] != kinds[1]
+    return True
 
 
 def _doubles(vector: RValue) -> Floats:

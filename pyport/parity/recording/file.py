@@ -29,13 +29,29 @@ def _describe(call: Call) -> Entry:
     if call.arguments is not None:
         described["inputs"] = [[keyword, as_json(value)] for keyword, value in call.arguments]
     if call.seed is not None:
-        described["seed"] = list(call.seed)
+        described["seed"] = [call.seed.value, call.seed.sample_kind]
     return described
 
 
 def _key(call: Call, described: Entry) -> str:
     sources = "".join(origin.digest for origin in call.origins())
     return text_digest(sources + as_line(described))[:20]
+
+
+def read_recording(path: Path, advice: str) -> list[Entry]:
+    """Return the header and the entries of a recording that is whole and of a known format."""
+    if not path.is_file():
+        raise RecordingError(f"The recording {path} does not exist. {advice}")
+    stored = read_lines(path)
+    if stored is None:
+        problem = "is truncated or was edited: its checksum does not match"
+        raise RecordingError(f"The recording {path} {problem}. {advice}")
+    if stored[0].get("format") not in range(1, FORMAT + 1):
+        raise RecordingError(
+            f"The recording {path} has format {stored[0].get('format')}, but this "
+            f"pyport reads formats up to {FORMAT}; upgrade pyport."
+        )
+    return stored
 
 
 class Recording:
@@ -165,17 +181,7 @@ class Recording:
 
     @functools.cached_property
     def _stored(self) -> list[Entry]:
-        if not self.path.is_file():
-            raise self._error("does not exist")
-        stored = read_lines(self.path)
-        if stored is None:
-            raise self._error("is truncated or was edited: its checksum does not match")
-        if stored[0].get("format") not in range(1, FORMAT + 1):
-            raise RecordingError(
-                f"The recording {self.path} has format {stored[0].get('format')}, but this "
-                f"pyport reads formats up to {FORMAT}; upgrade pyport."
-            )
-        return stored
+        return read_recording(self.path, self._advice)
 
     def _read(self, read: Any, entry: Entry) -> Any:
         try:

@@ -29,8 +29,6 @@ class ScriptComparison:
     python_script: PythonScript
     options: Options
     on_line: Callable[[Script, int], None] | None = None
-    # What the Python script finds in `sys.argv`, and whether its figures are wanted.
-    arguments: tuple[str, ...] = ()
     keeps_figures: bool = False
 
     def run(self, through: Callable[[Callable[[], RRun]], RRun] | None = None) -> Report:
@@ -54,7 +52,6 @@ class ScriptComparison:
                 self.options.seed,
                 self._taken(r.run),
                 list(r.stored),
-                self.arguments,
                 self.keeps_figures,
             )
             python = run_python(job, vectors, self._watcher(self.python_script))

@@ -141,11 +141,14 @@ class Judge:
 
     def _stream_row(self, slip: Slip) -> Row:
         row = Row(STREAM, Status.NOT_PORTED, slip.r.first_line, notes=[slip.detail])
-        row.python_line = slip.python and slip.python.first_line
+        row.python_line = slip.python.first_line if slip.python else None
         row.is_ignored = any(lists(self._options.ignore, value) for value in slip.r.values)
         drawn = [self._rows[x] for each in slip.affected for x in each.values if x in self._rows]
         # Draws for a plot or an unported step do no harm unless something ported comes after them.
-        if any(each.python is not None and not each.is_ignored for each in drawn):
+        ported = [each for each in drawn if each.python is not None and not each.is_ignored]
+        # The same holds if Python gets the right numbers without its own streams.
+        is_moot = slip.python is None and all(each.status.is_proof for each in ported)
+        if ported and not is_moot:
             row.status = Status.DIFFERS
         return row
 

@@ -25,14 +25,21 @@ class RRun(NamedTuple):
     stored: tuple[StoredVector, ...] = ()
 
 
+def script_arguments(script: RScript) -> dict[str, RValue]:
+    """Return what `run_chunks` in chunks.R needs to know."""
+    return {
+        "path": strings([str(script.path)]),
+        "trailing": strings(script.arguments),
+        "chunks": to_r(tuple(chunk._asdict() for chunk in script.chunks)),
+        "params": to_r(script.params, "params"),
+    }
+
+
 def run_r(
     script: RScript, seed: int | None, scratch: Path, vectors: Vectors, watcher: Watcher | None
 ) -> RRun:
     scratch.mkdir()
-    arguments = {
-        "path": strings([str(script.path)]),
-        "chunks": to_r(tuple(chunk._asdict() for chunk in script.chunks)),
-        "params": to_r(script.params, "params"),
+    arguments = script_arguments(script) | {
         "seed": NULL if seed is None else integers([seed]),
         "stored_from": to_r(events.STORED_FROM),
         "most_printed": to_r(events.MOST_PRINTED),

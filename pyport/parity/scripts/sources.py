@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -34,6 +34,8 @@ class Script:
     path: Path
     text: str
     places: list[str]
+    # What the script is given on its command line.
+    arguments: tuple[str, ...] = field(default=(), kw_only=True)
 
     @property
     def lines(self) -> list[str]:

@@ -21,7 +21,7 @@ from pyport.parity.trace.statements import Loop, Source, Statement, source_of
 from pyport.parity.values.rvalue import Opaque, RType, RValue
 from pyport.parity.values.to_r import for_comparison
 
-_PYPORT = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
+_PYPORT = os.path.dirname(os.path.dirname(os.path.dirname(__file__))) + os.sep
 _LIBRARIES = (_PYPORT, *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
 _UNKNOWN = RValue(RType.OPAQUE, Opaque("value"), {})
 _CONTAINERS = np.ndarray, pd.Series, pd.DataFrame, list

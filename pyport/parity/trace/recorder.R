@@ -84,17 +84,25 @@ report_filled <- function(site, name, where) {
   if (exists(name, where)) record(site, get(name, where), NULL)
 }
 
-# Ends the recording, and returns it as in_r.py reads it.
-recorded <- function() {
+# Ends the recording, and returns it as in_r.py reads it. It leaves out the events that it has not
+# converted after `seconds`.
+recorded <- function(seconds = Inf) {
   is_complete <- switch_box$on
   switch_box$on <- FALSE
   values <- event_values
-  is_plain <- vapply(values, function(x) is.null(attributes(x)) && (is.numeric(x) || is.logical(x)), TRUE)
-  values[!is_plain] <- lapply(values[!is_plain], function(x) {
-    tryCatch(portable(x), error = function(error) opaque(emptyenv()))
-  })
   event_values <<- list()
-  used <- unique(event_sites)
-  list(used, sites[used], event_sites, values, lengths(event_passes), as.integer(unlist(event_passes)),
-       indices, quantities, is_complete)
+  kept <- seq_along(values)
+  deadline <- proc.time()[[3]] + seconds
+  is_plain <- vapply(values, function(x) is.null(attributes(x)) && (is.numeric(x) || is.logical(x)), TRUE)
+  for (i in which(!is_plain)) {
+    if (proc.time()[[3]] > deadline) {
+      kept <- seq_len(i - 1)
+      is_complete <- FALSE
+      break
+    }
+    values[i] <- list(tryCatch(portable(values[[i]]), error = function(error) opaque(emptyenv())))
+  }
+  used <- unique(event_sites[kept])
+  list(used, sites[used], event_sites[kept], values[kept], lengths(event_passes[kept]),
+       as.integer(unlist(event_passes[kept])), indices, quantities, is_complete)
 }

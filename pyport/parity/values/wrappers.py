@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from pyport.validation.missing import NA as NA
+
 
 @dataclass(frozen=True, eq=False)
 class Attributed(np.lib.mixins.NDArrayOperatorsMixin):

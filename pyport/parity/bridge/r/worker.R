@@ -53,7 +53,8 @@ DEFAULT_KINDS <- c("Mersenne-Twister", "Inversion", "Rejection")
 seed_stream <- function(seed) {
   before <- globalenv()$.Random.seed
   kinds <- if (is.null(before)) RNGkind()
-  if (is.null(seed$sample_kind)) set.seed(seed$value)
+  if (!is.null(seed$state)) assign(".Random.seed", seed$state, globalenv())
+  else if (is.null(seed$sample_kind)) set.seed(seed$value)
   else suppressWarnings(set.seed(seed$value, sample.kind = seed$sample_kind))
   function() {
     if (!is.null(before)) return(assign(".Random.seed", before, globalenv()))
@@ -101,9 +102,10 @@ parsed <- function(text, name) {
   parse(text = lines, srcfile = srcfilecopy(name, lines), keep.source = TRUE, encoding = "UTF-8")
 }
 
-pose_as_rscript <- function(path) {
-  arguments <- c(file.path(R.home("bin"), "exec", "R"), "--no-echo", "--no-restore", paste0("--file=", path))
-  replace_in_base("commandArgs", function(trailingOnly = FALSE) if (trailingOnly) character() else arguments)
+pose_as_rscript <- function(path, trailing = character()) {
+  arguments <- c(file.path(R.home("bin"), "exec", "R"), "--no-echo", "--no-restore", paste0("--file=", path),
+                 if (length(trailing)) "--args", trailing)
+  replace_in_base("commandArgs", function(trailingOnly = FALSE) if (trailingOnly) trailing else arguments)
 }
 
 # A process belongs to one source, which has its global environment. Another source that lends a

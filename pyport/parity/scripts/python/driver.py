@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyport.base import default_rng, set_seed
+from pyport.base import RNG, default_rng, set_seed
 from pyport.parity.scripts.events import (
     MOST_PRINTED,
     SCRIPT_TRACE,
@@ -99,16 +99,19 @@ class Driver:
         statement = Statement(number, node.lineno, node.end_lineno or node.lineno, reads)
         self.run.statements.append(statement)
         before = dict(self._names)
-        stream = default_rng().stream
-        position = stream.position
+        places = {rng: (rng.stream, rng.stream.position) for rng in self._streams()}
         code = self._compiled(node)
         is_traced = reading.has_loop(node) or any(map(self._is_users, reads))
         with self._tracing(statement) if is_traced else contextlib.nullcontext():
             exec(code, self._names)
         statement.values[:0] = self._assigned(statement, node, before)
-        rng = default_rng()
-        if rng.stream is not stream or rng.stream.position != position:
-            statement.random_seed = integers(rng.random_seed)
+        for rng in self._streams():
+            if places.get(rng) != (rng.stream, rng.stream.position):
+                statement.random_seed = integers(rng.random_seed)
+
+    def _streams(self) -> list[RNG]:
+        """Return the default stream, and those that the script has made for itself."""
+        return [*(x for x in self._names.values() if isinstance(x, RNG)), default_rng()]
 
     def _compiled(self, node: ast.stmt) -> types.CodeType:
         is_shown = node in self._shown
@@ -174,7 +177,8 @@ class Driver:
         taken: Taken = versions[min(count, len(versions)) - 1]
         self._names[name] = _like(self._names[name], copy.deepcopy(taken.value))
         if taken.random_seed is not None:
-            default_rng().random_seed = taken.random_seed
+            for rng in self._streams():
+                rng.random_seed = taken.random_seed
 
     def _note_printed(self, site: printing.Site, value: Any) -> None:
         if value is None or self._printed > 2 * MOST_PRINTED:
@@ -192,7 +196,7 @@ class Driver:
 
 
 def _is_data(value: Any) -> bool:
-    return not (callable(value) or isinstance(value, types.ModuleType))
+    return not (callable(value) or isinstance(value, (types.ModuleType, RNG)))
 
 
 def _like(own: Any, taken: Any) -> Any:
@@ -217,7 +221,7 @@ def _become_main(job: Job) -> types.ModuleType:
     main.__file__ = str(script.path)
     vars(main)[printing.REPORTER] = printing.report
     sys.modules["__main__"] = main
-    sys.argv = [str(script.path), *job.arguments]
+    sys.argv = [str(script.path), *script.arguments]
     sys.path.insert(0, str(script.path.parent))
     if script.cell_ends:
         vars(builtins)["display"] = print

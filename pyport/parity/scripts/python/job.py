@@ -24,7 +24,6 @@ class Job(NamedTuple):
     taken: dict[str, list[Taken]]
     # R's long vectors, which Python need not write again.
     stored: list[StoredVector]
-    arguments: tuple[str, ...] = ()
     keeps_figures: bool = False
 
     def taken_as(self, name: str) -> list[Taken]:

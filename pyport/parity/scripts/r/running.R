@@ -4,32 +4,14 @@ DRAWING <- c("par", "layout", "dev.off", "dev.new", "pdf", "png", "postscript", 
              "boxplot", "persp", "legend", "palette", "graphics.off", "options", "theme_set")
 LOADING <- c("data", "load", "source", "attach")
 
-job <- NULL
 # The global variables as the last statement left them.
 before <- list()
 last_seed <- NULL
 has_plotted <- FALSE
 statement_count <- 0L
 trace_room <- NULL
-
-in_scratch <- function(name) file.path(job$scratch, name)
-
-without_noting <- function(work) {
-  is_noting <<- FALSE
-  on.exit(is_noting <<- TRUE)
-  work
-}
-
-append_to <- function(name, value) without_noting({
-  connection <- file(in_scratch(name), "ab")
-  serialize(value, connection, xdr = FALSE, version = 2)
-  close(connection)
-})
-
-fail_at <- function(line, error) {
-  append_to("failure", list(as.integer(line), enc2utf8(conditionMessage(error))))
-  quit("no", 1)
-}
+# The time that is left for converting traced values.
+trace_seconds <- 0.45
 
 run_script <- function(arguments) {
   job <<- arguments
@@ -37,42 +19,13 @@ run_script <- function(arguments) {
   most_printed <<- job$most_printed
   watch_reads()
   extend_source()
-  pose_as_rscript(job$path)
   for (hook in c("before.plot.new", "before.grid.newpage")) setHook(hook, function() has_plotted <<- TRUE)
   # This also runs if the script quits.
   reg.finalizer(globalenv(), function(env) append_to("ending", list(provenance(), indices)), TRUE)
   if (!is.null(job$seed)) set.seed(job$seed)
-  if (length(job$params)) assign("params", revived(job$params), globalenv())
-  before <<- global_variables()
+  before <<- list(params = revived(job$params))
   last_seed <<- globalenv()$.Random.seed
-  for (chunk in job$chunks) run_chunk(chunk)
-}
-
-chunk_option <- function(chunk, name, default) {
-  if (isNamespaceLoaded("knitr") && !chunk$is_inline) {
-    if (!identical(knitr::opts_chunk$get(name), name %in% c("eval", "error"))) default <- knitr::opts_chunk$get(name)
-  }
-  options <- as.list(str2lang(sprintf("list(%s)", chunk$options)))
-  given <- which(names(options) == name)
-  if (length(given)) eval(options[[max(given)]], globalenv()) else default
-}
-
-run_chunk <- function(chunk) {
-  statements <- tryCatch(
-    {
-      selected <- chunk_option(chunk, "eval", TRUE)
-      if (isFALSE(selected)) return()
-      parsed(paste0(strrep("\n", chunk$line - 1), chunk$code), job$path)
-    },
-    error = function(error) {
-      found <- regmatches(conditionMessage(error), regexec(":(\\d+):\\d+:", conditionMessage(error)))[[1]]
-      fail_at(if (length(found)) found[2] else chunk$line, error)
-    }
-  )
-  may_fail <- isTRUE(chunk_option(chunk, "error", FALSE))
-  for (i in seq_along(statements)[selected]) {
-    run_statement(statements[[i]], attr(statements, "srcref")[[i]], may_fail)
-  }
+  run_chunks(run_statement)
 }
 
 global_variables <- function() {
@@ -81,8 +34,7 @@ global_variables <- function() {
 }
 
 prepared <- function(code, context) {
-  # A script may ask this to find out whether it is the one that Rscript runs.
-  if (head_of(code) == "if") code[[2]] <- do.call(substitute, list(code[[2]], list(sys.nframe = function() 0L)))
+  code <- as_main(code)
   is_text <- function_of(code) %in% c(JOINING, FORMATTING, "round", "signif")
   code <- if (is_text) reporting(code, context) else with_prints(code, context)
   is_traced <- any(c("function", LOOPING, "{") %in% all.names(code))
@@ -103,6 +55,7 @@ run_statement <- function(code, srcref, may_fail) {
       result <- withVisible(as_users_code(eval(prepared(code, context), globalenv())))
       save_trace()
       has_printed <- length(printed) > 0
+      replace_in_base(".Last.value", result$value)
       if (result$visible) show_value(result$value)
       result
     },
@@ -111,7 +64,8 @@ run_statement <- function(code, srcref, may_fail) {
   switch_box$on <- FALSE
   # A function of a package may print its answer itself, and return it invisibly.
   has_spoken <- !is.null(result) && !has_printed && !result$visible && output_size() > written && speaks(code)
-  is_shown <- isTRUE(result$visible) && !(has_printed && is_only_text(code))
+  # What is visible may still print nothing, as a data.table does after :=.
+  is_shown <- isTRUE(result$visible) && !(has_printed && is_only_text(code)) && !is_updated_in_place(code)
   if (is_shown || has_spoken) note_printed(new_site(code, context), result$value)
   append_to("statements", described(code, srcref, result))
 }
@@ -123,6 +77,8 @@ show_value <- function(value) {
 }
 
 is_only_text <- function(code) function_of(unpiped(code)) %in% c(JOINING, FORMATTING, "round", "signif")
+
+is_updated_in_place <- function(code) head_of(code) == "[" && ":=" %in% vapply(as.list(code)[-1], head_of, "")
 
 speaks <- function(code) {
   is.call(code) && !function_of(code) %in% c(ASSIGNING, LOOPING, LOADING, SHOWING_ALL, "library", "require",
@@ -136,7 +92,9 @@ output_size <- function() {
 
 save_trace <- function() {
   trace_room <<- trace_room - c(event_count, bytes_recorded)
-  if (event_count) append_to(sprintf("trace-%d", statement_count), recorded())
+  start <- proc.time()[[3]]
+  if (event_count) append_to(sprintf("trace-%d", statement_count), recorded(max(trace_seconds / 3, 0.005)))
+  trace_seconds <<- trace_seconds - (proc.time()[[3]] - start)
   switch_box$on <- FALSE
 }
 

@@ -1,0 +1,115 @@
+"""Each kind of file runs as it would by itself."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from pyport.parity.scripts.r_side import run_r
+from pyport.parity.scripts.sources import read_r
+from pyport.parity.scripts.stored import Vectors
+
+DOCUMENT = """
+    ---
+    title: "A: b"
+    params:
+      k: 3
+    ---
+    ```{r first-chunk, echo=FALSE}
+    a <- params$k * 2
+    ```
+    ```{r, eval=FALSE}
+    this is not R
+    ```
+    ```{r}
+    #| eval: false
+    stop()
+    ```
+    ```{python}
+    import nothing
+    ```
+    ```{r, error=TRUE}
+    stop("as the text explains")
+    b <- a + 1
+    ```
+    Half of that is `r b / 2`.
+"""
+
+
+@pytest.mark.parametrize("file", ["a.Rmd", "a.qmd"])
+def test_a_document_against_a_notebook(compare, file):
+    cells = [
+        {"cell_type": "markdown", "source": ["a = 0"]},
+        {"cell_type": "code", "source": ["%matplotlib inline\n", "!ls\n", "a = 6"]},
+        {"cell_type": "code", "source": ["b = a + 1\n", "b / 2"]},
+    ]
+    report = compare(DOCUMENT, json.dumps({"cells": cells}), file, "a.ipynb")
+    assert report.exit_status == 0
+    places = [(row.name, row.r_line, report.python_place(row)) for row in report.rows]
+    assert places == [("a", 7, "1:3"), ("b", 21, "2:1"), ("b/2", 23, "2:2")]
+
+
+AWKWARD = """
+f <- function(x) x^2 + 3
+D(body(f), "x")
+g <- function(a, b) { if (missing(b)) deparse(substitute(a)) else stop("lazy") }
+g(1 + 2)
+y <- scan()
+1 2
+3
+
+sum(y)
+.Last.value + 1
+print.mine <- function(x, ...) cat("mine\\n")
+structure(1, class = "mine")
+for (i in 1:2) { v <- i; if (v > 1) break }
+ls()
+if (sys.nframe() == 0) invisible(print(commandArgs(TRUE)))
+"""
+
+
+def printed_with_and_without(script, tmp_path):
+    expected = subprocess.run(
+        ["Rscript", script.name], cwd=tmp_path, capture_output=True, text=True
+    )
+    run = run_r(read_r(script), None, tmp_path / "scratch", Vectors(), None).run
+    assert (expected.returncode, run.failure) == (0, None)
+    output = (tmp_path / "scratch" / "output").read_text()
+    messages = set(expected.stderr.splitlines())
+    return expected.stdout.splitlines(), [x for x in output.splitlines() if x not in messages]
+
+
+def test_an_awkward_script_prints_what_it_does_under_rscript(tmp_path):
+    (tmp_path / "a.R").write_text(AWKWARD)
+    expected, found = printed_with_and_without(tmp_path / "a.R", tmp_path)
+    assert found == expected
+
+
+@pytest.mark.parametrize("chapter", ["ch02.R", "ch14.R", "ch16.R"])
+def test_so_do_the_scripts_of_mass(r, tmp_path, chapter):
+    folder = Path(r.eval("system.file('scripts', package = 'MASS')"))
+    [file] = folder.glob(f"{chapter}*")
+    lines = r.function("readLines")(str(file))
+    (tmp_path / chapter).write_text("\n".join(lines) + "\n")
+    expected, found = printed_with_and_without(tmp_path / chapter, tmp_path)
+    assert found == expected
+
+
+def test_a_script_under_pytest_replays_until_its_data_changes(pytester):
+    pytester.makefile(".R", a="x <- scan('x.txt'); long <- rep(x, 2e4); again <- long; sum(again)")
+    pytester.makefile(".txt", x="2")
+    pytester.makepyfile(
+        a="long = again = [2] * 20000; print(sum(long))",
+        test_a="""
+        from pyport.parity import assert_scripts
+        def test_it(r):
+            assert_scripts(r, "a.R", "a.py")
+        """,
+    )
+    for mode in ("record", "replay"):
+        pytester.runpytest_subprocess(f"--parity={mode}").assert_outcomes(passed=1)
+    pytester.makepyfile(a="long = again = [3] * 20000; print(sum(long))")
+    pytester.runpytest_subprocess("--parity=replay").stdout.fnmatch_lines(["*long: differs*"])
+    pytester.makefile(".txt", x="3")
+    pytester.runpytest_subprocess("--parity=replay").stdout.fnmatch_lines(["*x.txt has changed*"])
