@@ -43,6 +43,10 @@ def by_position(d, i):
     return base.mean(d["Petal.Length"].to_numpy()[i])
 
 
+def by_position_with_noise(d, i):
+    return by_position(d, i) + base.runif(1)[0]
+
+
 def test_strata_of_a_sorted_frame(r):
     in_r = r.eval(
         IN_R
@@ -218,21 +222,48 @@ def test_another_librarys_generator_is_not_copied_to_workers(backend, sometimes,
     assert len(set(drawn)) == len(drawn) > 180
 
 
-def _first_draw(queue):
-    queue.put(base.runif(1)[0])
-
-
-@pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork")
-@pytest.mark.parametrize(("seed", "distinct"), [(None, 3), (1, 1)])
-def test_forked_children_draw_alike_only_after_a_seed(seed, distinct):
-    base.set_seed(seed)
+def in_forked_children(draw):
     context = multiprocessing.get_context("fork")
     queue = context.SimpleQueue()
     for _ in range(3):
-        child = context.Process(target=_first_draw, args=[queue])
+        child = context.Process(target=lambda: queue.put(draw()[0]))
         child.start()
         child.join()
-    assert len({queue.get() for _ in range(3)}) == distinct
+    return {queue.get() for _ in range(3)}
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork")
+@pytest.mark.parametrize("seed", [None, 1])
+def test_forked_children_of_the_default_stream_draw_apart(seed):
+    # set.seed(1); length(unique(parallel::mclapply(1:3, function(job) runif(1)))) is 3.
+    base.set_seed(seed)
+    assert len(in_forked_children(lambda: base.runif(1))) == 3
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork")
+def test_a_fork_leaves_other_seeds_alone(r):
+    def seeding():
+        base.set_seed(1)
+        return base.runif(1)
+
+    first = r.eval("set.seed(1); runif(1)")
+    own = base.RNG(1)
+    base.set_seed(1)
+    assert in_forked_children(lambda: base.runif(1, rng=own)) == {first}
+    assert in_forked_children(seeding) == {first}
+    assert base.runif(1)[0] == first
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork")
+@pytest.mark.parametrize(
+    ("code", "statistic"), [("0", by_position), ("runif(1)", by_position_with_noise)]
+)
+def test_forked_workers_get_rs_resamples(r, code, statistic):
+    in_r = r.eval(IN_R + f"c(boot::boot(d, function(d, i) mean(d$Petal.Length[i]) + {code}, 30)$t)")
+    base.set_seed(1)
+    with joblib.parallel_config("multiprocessing"):
+        b = cran.boot(SORTED, statistic, 30, n_jobs=2)
+    assert b.t.ravel().tolist() == list(in_r)
 
 
 def test_threads_that_share_a_stream_share_out_its_draws():

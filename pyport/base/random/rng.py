@@ -116,17 +116,20 @@ class RNG:
 
 
 def _after_fork() -> None:
-    """Give each child process numbers of its own, unless the user chose them with a seed."""
+    """Give each child process numbers of its own, as R's `mclapply` does even after `set.seed`.
+
+    Only a stream that the user made from a seed goes on as it was.
+    """
     for rng in _every_rng:
         rng.lock = threading.RLock()  # A thread that did not survive the fork may hold the old one.
-        if not rng.is_seeded:
+        if rng is _default or not rng.is_seeded:
             rng.reseed(None)
 
 
+_default = RNG()
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_after_fork)
 
-_default = RNG()
 _stand_in: ContextVar[Callable[[RNG], RNG] | None] = ContextVar("stand_in", default=None)
 
 
@@ -158,7 +161,10 @@ def default_rng() -> RNG:
 
 
 def set_seed(seed: int | None, *, sample_kind: SampleKind | None = None) -> None:
-    """Seed the default stream. As in R, a `sample_kind` holds until another is given."""
+    """Seed the default stream. As in R, a `sample_kind` holds until another is given.
+
+    A forked process drops the seed, as those of R's `mclapply` do, so seed each job within itself.
+    """
     resolve_rng(None).reseed(seed, sample_kind)
 
 
