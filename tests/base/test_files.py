@@ -7,6 +7,7 @@ import unicodedata
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
 
 from pyport import base
 from pyport.base.files.names import make_names
@@ -153,10 +154,19 @@ def test_what_r_writes_is_read_back(r, tmp_path):
 def test_missing_values_have_pandas_types():
     frame = base.read_csv(text="i,l,d,s,whole,flag\n1,T,NaN,,1,T\n,,,NA,2,F\n1,T,0,x,3,T")
     dtypes = frame.drop(columns="s").dtypes.astype(str).tolist()
-    assert dtypes == ["Int64", "boolean", "float64", "int64", "bool"]
+    assert dtypes == ["float64", "boolean", "float64", "int64", "bool"]
     assert is_na(frame.d.to_numpy()).tolist() == [False, True, False]
     assert frame.s.isna().tolist() == [False, True, False]
     assert frame.s.dtype == pd.Series(["text"]).dtype
+
+
+def test_integers_with_missing_values_suit_a_model(r, tmp_path):
+    path = str(tmp_path / "air.csv")
+    r.function("function(path) write.csv(airquality, path)")(path)
+    in_r = r.eval("unname(coef(glm(Ozone ~ Wind, data = airquality)))")
+    fit = smf.glm("Ozone ~ Wind", base.read_csv(path)).fit()
+    assert fit.params.tolist() == pytest.approx(list(in_r), rel=1e-12)
+    assert base.read_csv(path, col_classes={"Ozone": "integer"}).Ozone.dtype == "Int64"
 
 
 def test_the_frame_can_be_changed():

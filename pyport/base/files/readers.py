@@ -120,8 +120,8 @@ def read_table(
     -------
     DataFrame
         Each column is the first of logical, integer, double, complex and text that fits it.
-        Doubles equal R's bit for bit, and a missing one is `NA`. Logical and integer columns with
-        missing values have the types `boolean` and `Int64`. Row names are text, as in `rownames`.
+        Doubles equal R's bit for bit, and a missing one is `NA`. Where values are missing, integers
+        are doubles and logicals have the type `boolean`. Row names are text, as in `rownames`.
 
     Notes
     -----

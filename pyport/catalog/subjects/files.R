@@ -1,11 +1,14 @@
 # Saves a text as a file, reads it with one of R's readers, and describes the table.
 
+# pyport reads integers with missing values as doubles.
+class_of <- function(column) if (is.integer(column) && anyNA(column)) "numeric" else class(column)
+
 # The harness takes an integer for the same double, so the classes are listed as well.
 described <- function(table) {
   rows <- rownames(table)
   rownames(table) <- NULL
   list(table = table, names = names(table), rows = rows,
-       classes = unname(vapply(table, class, "")))
+       classes = unname(vapply(table, class_of, "")))
 }
 
 # Spells col_classes as colClasses, and na_strings as na.strings.

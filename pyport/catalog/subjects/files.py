@@ -37,12 +37,13 @@ _PACKERS: dict[str, Callable[[bytes], bytes]] = {
 }
 _SUFFIXES = {"gzip": ".gz", "bz2": ".bz2", "lzma": ".xz"}
 _CLASSES = {"b": "logical", "i": "integer", "f": "numeric", "O": "character"}
+_CLASSES |= {"category": "factor", "Int64": "numeric"}
 
 
 def _described(frame: pd.DataFrame) -> dict[str, Any]:
     is_numbered = isinstance(frame.index, pd.RangeIndex)
     rows = (frame.index + 1).astype(str) if is_numbered else frame.index
-    classes = ["factor" if dtype == "category" else _CLASSES[dtype.kind] for dtype in frame.dtypes]
+    classes = [_CLASSES.get(dtype.name) or _CLASSES[dtype.kind] for dtype in frame.dtypes]
     return {
         "table": frame.reset_index(drop=True),
         "names": frame.columns.to_numpy(object),
