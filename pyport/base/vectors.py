@@ -101,7 +101,7 @@ def without(x: Any, index: Any) -> Any:
     is_dropped = np.zeros(len(x) + 1, bool)
     if positions.size:
         if positions.dtype.kind not in "iu" or positions.item(positions.argmin()) < 0:
-            raise ValueError(f"index must hold positions of at least 0, not {index!r}.")
+            raise _not_positions(index)
         if positions.dtype == np.uint64:  # The largest would turn negative as indices.
             positions = np.minimum(positions, len(x)).astype(np.int64)
         is_dropped.put(positions, True, mode="clip")
@@ -116,3 +116,13 @@ def without(x: Any, index: Any) -> Any:
     if np.ndim(x) > 1:
         return np.asarray(x).compress(keep, axis=0)
     return as_vector("x", x)[keep]
+
+
+def _not_positions(index: Any) -> ValueError:
+    values = np.ravel(index)
+    if pd.api.types.infer_dtype(values[~pd.isna(values)]) == "boolean":
+        return ValueError("index must hold positions, not a mask; pass np.flatnonzero(mask).")
+    if values.dtype.kind != "i":
+        return ValueError(f"index must hold integer positions, not values of type {values.dtype}.")
+    row = (values < 0).argmax()
+    return ValueError(f"index must hold positions of at least 0, but row {row} is {values[row]}.")
