@@ -8,7 +8,7 @@ import pandas as pd
 from pyport.base.collation import collation_key
 from pyport.validation.arrays import as_vector, is_factor
 from pyport.validation.frames import IS_MATRIX
-from pyport.validation.labels import as_text, code_labels, label_key
+from pyport.validation.labels import as_text, code_labels, match_labels
 from pyport.validation.types import Data, Ints
 
 
@@ -41,6 +41,7 @@ def factor(
     ----------
     x : array_like
         The values. As in R they are compared as text, in which a number has 15 digits.
+        True and False match the levels 1 and 0, and the other way round.
     levels : array_like, optional
         The levels, in order. Other values become missing. By default they are the values of `x`:
         numbers by size, and strings as R collates them (a, A, b, B).
@@ -81,11 +82,11 @@ def factor(
 
 
 def _places_among(levels: "pd.Index[Any]", found: "pd.Index[Any]") -> Any:
-    keys = pd.Index([label_key(level) for level in levels.to_numpy()], object)
-    if not keys.is_unique:
-        repeated = levels[keys.duplicated()].tolist()[0]
+    is_repeated = match_labels(levels, levels) != np.arange(len(levels))
+    if is_repeated.any():
+        repeated = levels[is_repeated].tolist()[0]
         raise ValueError(f"levels must differ, but {repeated!r} is repeated.")
-    return keys.get_indexer(pd.Index([label_key(label) for label in found.to_numpy()], object))
+    return match_labels(found, levels)
 
 
 def table(x: Data, y: Data | None = None) -> Any:

@@ -62,6 +62,19 @@ def label_key(label: Any) -> str:
     return text
 
 
+def match_labels(labels: Any, table: Any) -> Ints:
+    """Return the first place of each label in `table`, or -1, as R's `match` does."""
+    sides = [pd.Index(labels).to_numpy(), pd.Index(table).to_numpy()]
+    kinds = {pd.api.types.infer_dtype(side) for side in sides}
+    # Beside numbers, TRUE is 1. Beside text, it is "TRUE".
+    if "boolean" in kinds and kinds & {"integer", "floating", "mixed-integer-float"}:
+        sides = [side.astype(np.float64) for side in sides]
+    places: dict[str, int] = {}
+    for place, label in enumerate(sides[1]):
+        places.setdefault(label_key(label), place)
+    return np.array([places.get(label_key(label), -1) for label in sides[0]], np.int64)
+
+
 def code_labels(labels: Any) -> tuple[Ints, Any]:
     """Number the distinct labels of a vector as they appear, with -1 for a missing one.
 

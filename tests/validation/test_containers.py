@@ -98,6 +98,20 @@ def test_labels_are_compared_as_text(r):
     assert base.table([1, "1", 1.0, True]).tolist() == [3, 1]
 
 
+@pytest.mark.parametrize(
+    ("x", "levels", "in_r"),
+    [
+        ([True, False], [0, 1], "c(TRUE, FALSE), 0:1"),
+        (pl.Series([True, None]), [1.0, 0.0], "c(TRUE, NA), c(1, 0)"),
+        ([True, None, False], [0, 1], "c(TRUE, NA, FALSE), 0:1"),
+        ([1, 0, 2], [False, True], "c(1L, 0L, 2L), c(FALSE, TRUE)"),
+        ([True, False], ["0", "1"], "c(TRUE, FALSE), c('0', '1')"),
+    ],
+)
+def test_truth_values_match_numbers_but_not_their_text(r, x, levels, in_r):
+    assert_parity(r.function(f"function() factor({in_r})"), lambda: base.factor(x, levels))
+
+
 @pytest.mark.parametrize("write", [str, lambda number: str(float(number))])
 def test_kappa_of_numbers_against_their_text(write):
     ratings = [1, 2, 10] * 4

@@ -5,7 +5,15 @@ from hypothesis import strategies as st
 
 from pyport import base
 from pyport.catalog import inputs
-from pyport.catalog.entries import Declared, Example, base_port, example
+from pyport.catalog.entries import (
+    Declared,
+    Demonstration,
+    Example,
+    Gives,
+    base_port,
+    constant,
+    example,
+)
 from pyport.catalog.machines import Arithmetic
 from pyport.parity import Positions, strategies
 
@@ -44,6 +52,8 @@ _FACTORS = st.one_of(
     st.builds(example, _CATEGORIES),
     st.builds(example, _TENTHS, st.just(base.seq(0, 1, 0.1))),
     st.builds(example, strategies.integer(low=1, high=12), st.just(["10", "2", "1"])),
+    st.builds(example, strategies.logical(na=True), st.sampled_from([[0, 1], [1.0, 0.0]])),
+    st.builds(example, strategies.integer(low=0, high=2), st.just([True, False])),
 )
 
 
@@ -77,4 +87,19 @@ PORTS = [
     base_port("factor", _FACTORS, "base::factor", real=lambda: [example(["b", "B", "a"])]),
     base_port("table", st.builds(example, _CATEGORIES) | _cross_tables(), "base::table"),
 ]
-DECLARED: list[Declared] = []
+
+DECLARED = [
+    Declared(
+        "`factor` of the doubles 0 and 1 with the levels `FALSE` and `TRUE`",
+        "Every value is NA, although integers match",
+        "They match, as integers do",
+        [
+            Demonstration(
+                "factor",
+                lambda: example(np.array([1.0, 0.0]), [False, True]),
+                r=constant("factor(c(NA, NA), c(FALSE, TRUE))"),
+                python=Gives("function(x, levels) factor(as.integer(x), levels)"),
+            )
+        ],
+    )
+]
