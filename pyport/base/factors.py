@@ -1,5 +1,6 @@
 """R's `factor` and `table`. Levels keep their Python type, where R's become strings."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 from pyport.base.collation import collation_key
 from pyport.validation.arrays import as_vector, is_factor
 from pyport.validation.frames import IS_MATRIX
-from pyport.validation.labels import as_text, code_labels, match_labels
+from pyport.validation.labels import as_text, by_key, code_labels, match_labels
 from pyport.validation.types import Data, Ints
 
 
@@ -45,8 +46,8 @@ def factor(
     levels : array_like, optional
         The levels, in order. Other values become missing. By default they are the values of `x`:
         numbers by size, and strings as R collates them (a, A, b, B).
-    labels : array_like, optional
-        A new name for each level. Levels that are given the same name merge.
+    labels : array_like or dict, optional
+        A new name for each level, in order or keyed by level. Levels with the same name merge.
     ordered : bool, optional
         Whether the levels have an order. By default they do if those of `x` do.
 
@@ -60,6 +61,8 @@ def factor(
     >>> base.factor(["b", "B", "a"]).categories.tolist()
     ['a', 'b', 'B']
     """
+    if isinstance(levels, Mapping):
+        raise ValueError("levels must be a vector, not a dict; labels takes a dict keyed by level.")
     values = as_vector("x", x)
     codes, found = coded("x", values)
     if levels is None:
@@ -70,7 +73,7 @@ def factor(
         names = pd.Index(as_vector("levels", levels)).dropna()
         codes = _recoded(codes, _places_among(names, found))
     if labels is not None:
-        given = as_vector("labels", labels)
+        given = as_vector("labels", by_key("labels", labels, names, "level"))
         if len(given) != len(names):
             raise ValueError(f"labels must name all {len(names)} levels, not {len(given)}.")
         merged, distinct = code_labels(given)

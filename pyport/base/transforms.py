@@ -10,6 +10,7 @@ import pandas as pd
 from pyport.base.summaries import sum
 from pyport.validation.arrays import as_floats, as_numeric, as_vector
 from pyport.validation.frames import to_pandas
+from pyport.validation.labels import by_key
 from pyport.validation.scalars import as_integer
 from pyport.validation.types import Data, Floats
 
@@ -76,6 +77,8 @@ def scale(
 
 
 def _for_each_column(name: str, values: Data, x: Any, count: int) -> Floats:
+    if isinstance(x, pd.DataFrame):
+        values = by_key(name, values, x.columns, "column of x")
     is_named = isinstance(values, pd.Series) and isinstance(x, pd.DataFrame)
     if is_named and values.index.is_unique and set(values.index) == set(x.columns):
         values = values.loc[x.columns]

@@ -10,6 +10,7 @@ import pandas as pd
 from pyport.base.factors import coded
 from pyport.validation.arrays import as_floats, as_numeric, as_vector, is_factor
 from pyport.validation.frames import as_narwhals
+from pyport.validation.labels import by_key
 from pyport.validation.scalars import as_count, as_integer
 from pyport.validation.types import Array, Data, Floats, Ints, Vector
 
@@ -45,6 +46,7 @@ def rep(x: Data, times: Data = 1, length_out: float | None = None, each: float =
         if length and not len(positions):
             raise ValueError(f"x must have elements to fill a length_out of {length}.")
         return values[np.resize(positions, length)]
+    times = by_key("times", times, values, "element of x")
     counts = [as_count("times", count) for count in as_vector("times", times).tolist()]
     if len(counts) == 1:
         return values[np.tile(positions, counts[0])]

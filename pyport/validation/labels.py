@@ -1,6 +1,7 @@
 """Class labels. R compares them as text, in which a number has 15 significant digits."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -73,6 +74,18 @@ def match_labels(labels: Any, table: Any) -> Ints:
     for place, label in enumerate(sides[1]):
         places.setdefault(label_key(label), place)
     return np.array([places.get(label_key(label), -1) for label in sides[0]], np.int64)
+
+
+def by_key(name: str, values: Any, labels: Any, of: str) -> Any:
+    """Return the value that a dict has for each label. Anything but a dict is left as it is."""
+    if not isinstance(values, Mapping):
+        return values
+    places = match_labels(labels, list(values))
+    if (places < 0).any():
+        lacking = pd.Index(labels)[places < 0].tolist()[0]
+        raise ValueError(f"{name} must have a key for each {of}, but has none for {lacking!r}.")
+    listed = list(values.values())
+    return [listed[place] for place in places]
 
 
 def code_labels(labels: Any) -> tuple[Ints, Any]:

@@ -112,6 +112,39 @@ def test_truth_values_match_numbers_but_not_their_text(r, x, levels, in_r):
     assert_parity(r.function(f"function() factor({in_r})"), lambda: base.factor(x, levels))
 
 
+@pytest.mark.parametrize(
+    ("in_r", "python"),
+    [
+        (
+            "factor(c(1, 0, 1), labels = c('no', 'yes'))",
+            lambda: base.factor([1, 0, 1], labels={1: "yes", 0: "no", 9: "unknown"}),
+        ),
+        (
+            "factor(c(TRUE, FALSE), 1:0, c('yes', 'no'))",
+            lambda: base.factor([True, False], [1, 0], {False: "no", True: "yes"}),
+        ),
+        ("rep(c('a', 'b'), 1:2)", lambda: base.rep(["a", "b"], {"b": 2, "a": 1})),
+        (
+            "sample(c('a', 'b'), 20, TRUE, c(0.1, 0.9))",
+            lambda: base.sample(["a", "b"], 20, True, {"b": 0.9, "a": 0.1}),
+        ),
+        (
+            "c(scale(data.frame(a = 1, b = 2), c(10, 20), FALSE))",
+            lambda: base.scale(pl.DataFrame({"a": 1, "b": 2}), {"b": 20, "a": 10}, False).values[0],
+        ),
+    ],
+)
+def test_a_dict_goes_by_its_keys(r, in_r, python):
+    assert_parity(r.function(f"function() {in_r}"), python, seed=1)
+
+
+def test_a_dict_whose_keys_cannot_serve_is_refused():
+    with pytest.raises(ValueError, match="a key for each level, but has none for 0"):
+        base.factor([1, 0], labels={"yes": 1, "no": 0})
+    with pytest.raises(ValueError, match="levels must be a vector, not a dict"):
+        base.factor([1, 0], {1: "yes", 0: "no"})
+
+
 @pytest.mark.parametrize("write", [str, lambda number: str(float(number))])
 def test_kappa_of_numbers_against_their_text(write):
     ratings = [1, 2, 10] * 4

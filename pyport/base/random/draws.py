@@ -11,6 +11,7 @@ from pyport.base.random.sampling import PIECE
 from pyport.base.random.twister import twist
 from pyport.base.random.weighted import weighted
 from pyport.validation.arrays import as_floats, as_vector, refuse_frame
+from pyport.validation.labels import by_key
 from pyport.validation.scalars import as_count, as_integer
 from pyport.validation.types import Data, Floats, Vector
 
@@ -95,6 +96,7 @@ def sample(
     if prob is None:
         positions = resolve_rng(rng).positions(n, size, replace)
     else:
+        prob = by_key("prob", prob, population, "item of x")
         weights = _weights(prob, n, 1 if replace else max(size, 1))
         rng = resolve_rng(rng)
         with rng.lock:
