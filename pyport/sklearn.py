@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from pyport.engines.neighbours.distances import by_svd
 from pyport.engines.neighbours.exact import search
 from pyport.engines.neighbours.votes import Ballot, classify
+from pyport.validation.arrays import refuse_factors
 from pyport.validation.points import as_classification
 from pyport.validation.scalars import as_integer
 from pyport.validation.types import Array, Data, Floats, Ints
@@ -23,6 +24,7 @@ class KNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Data, y: Data) -> Self:
         as_integer("n_neighbors", self.n_neighbors, 1)
+        refuse_factors("X", X)
         self.X_, y = validate_data(self, X, y, dtype=np.float64, copy=True)
         check_classification_targets(y)
         self.classes_, self.codes_ = np.unique(y, return_inverse=True)
@@ -55,5 +57,6 @@ class KNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _arguments(self, X: Data) -> tuple[Floats, Ints, Floats, int]:
         check_is_fitted(self)
+        refuse_factors("X", X)
         k = as_integer("n_neighbors", self.n_neighbors, 1, len(self.X_), "the rows fitted")
         return self.X_, self.codes_, validate_data(self, X, dtype=np.float64, reset=False), k

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyport.validation.arrays import as_floats, as_regression
+from pyport.validation.arrays import as_numeric, as_regression
 from pyport.validation.missing import NA
 from pyport.validation.types import Data, Floats
 
@@ -22,7 +22,7 @@ def norm(x: Data, type: str = "2") -> float:
     """R's `norm(x, "2")`, the only type offered. It is an SVD, so not `sqrt(sum(x * x))`."""
     if type != "2":
         raise ValueError(f"type must be '2', the only norm offered, not {type!r}.")
-    values = as_floats("x", x)
+    values = as_numeric("x", x)
     return float(spectral_norms(values if values.ndim == 2 else values.reshape(-1, 1)))
 
 
@@ -30,12 +30,12 @@ def solve(a: Data, b: Data | None = None) -> Floats:
     """The inverse of `a`, or the solution of `a @ x = b`, refused wherever R refuses."""
     import scipy.linalg.lapack as lapack
 
-    matrix = as_floats("a", a)
+    matrix = as_numeric("a", a)
     if matrix.size == 1:
         matrix = matrix.reshape(1, 1)
     if matrix.ndim != 2 or len(matrix) != matrix.shape[1]:
         raise ValueError(f"a must be a square matrix, not an array of shape {matrix.shape}.")
-    right = np.eye(len(matrix)) if b is None else as_floats("b", b)
+    right = np.eye(len(matrix)) if b is None else as_numeric("b", b)
     if right.shape[:1] != matrix.shape[:1]:
         raise ValueError(f"b must have the {len(matrix)} rows of a, not shape {right.shape}.")
     factors, _, solution, zero_pivot = lapack.dgesv(matrix, right)

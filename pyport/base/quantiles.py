@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pyport.validation.arrays import as_floats, as_numeric, refuse_frame
+from pyport.validation.arrays import as_numeric, refuse_frame
 from pyport.validation.missing import NA
 from pyport.validation.scalars import as_integer
 from pyport.validation.types import Data
@@ -24,7 +24,7 @@ def quantile(
     """The quantiles of `x` at `probs`, without R's names."""
     type = as_integer("type", type, 1, 9)
     refuse_frame("x", x)
-    values, p = np.sort(as_numeric("x", x), axis=None), as_floats("probs", probs)
+    values, p = np.sort(as_numeric("x", x), axis=None), as_numeric("probs", probs)
     if not ((p >= 0) & (p <= 1)).all():
         raise ValueError(f"probs must be from 0 to 1, not {probs!r}.")
     if (missing := np.count_nonzero(np.isnan(values))) and not na_rm:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyport.base.summaries import sum
-from pyport.validation.arrays import as_floats, as_numeric, as_vector
+from pyport.validation.arrays import as_numeric, as_vector
 from pyport.validation.frames import to_pandas
 from pyport.validation.labels import by_key
 from pyport.validation.scalars import as_integer
@@ -82,7 +82,7 @@ def _for_each_column(name: str, values: Data, x: Any, count: int) -> Floats:
     is_named = isinstance(values, pd.Series) and isinstance(x, pd.DataFrame)
     if is_named and values.index.is_unique and set(values.index) == set(x.columns):
         values = values.loc[x.columns]
-    column = as_floats(name, values).reshape(-1, 1)
+    column = as_numeric(name, values).reshape(-1, 1)
     if len(column) != count:
         raise ValueError(f"{name} must have a value for all {count} columns, not {len(column)}.")
     return column

@@ -23,7 +23,7 @@ from pyport.base import (
 )
 from pyport.engines.results import BtResult
 from pyport.faithful.guards import check_bt, check_equal_folds, check_knn_1
-from pyport.validation.arrays import as_floats
+from pyport.validation.arrays import as_numeric
 from pyport.validation.points import as_classification
 from pyport.validation.types import Data, Floats, Ints, StatisticFunction, Vector
 
@@ -273,6 +273,6 @@ def func_2(data: pd.DataFrame, index: Ints, *, j: int = 0) -> float:
 
 
 def _coef_of_lm(columns: Any, subset: Ints) -> Floats:
-    rows = as_floats("data", columns)[subset]
+    rows = as_numeric("data", columns)[subset]
     rows = rows[~np.isnan(rows).any(axis=1)]
     return lm_coef(np.column_stack([np.ones(len(rows)), rows[:, 1:]]), rows[:, 0])

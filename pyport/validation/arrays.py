@@ -85,9 +85,34 @@ def _frame_as_floats(name: str, frame: pd.DataFrame) -> Floats:
 
 def as_numeric(name: str, values: Any) -> Floats:
     """Do as `as_floats`, but refuse a factor, with which R does no arithmetic."""
+    doubles = as_floats(name, values)
+    refuse_factors(name, values)
+    return doubles
+
+
+def refuse_factors(name: str, values: Any) -> None:
+    """Refuse a factor, or a data frame with one, since numeric levels would pass for numbers."""
     if is_factor(values):
         raise ValueError(f"{name} must be numeric, not a factor; astype(float) gives its values.")
-    return as_floats(name, values)
+    if not isinstance(values, pd.DataFrame):
+        return
+    for label, dtype in values.dtypes.items():
+        if isinstance(dtype, pd.CategoricalDtype):
+            raise ValueError(
+                f"column {label!r} of {name} must be numeric, not a factor; "
+                f"pd.get_dummies gives a column for each level, and astype(float) its values."
+            )
+
+
+def factors_as_numbers(name: str, values: Any) -> Any:
+    """Take the levels of factors for numbers, for the few functions of R's that do."""
+    if is_factor(values):
+        return as_floats(name, values)
+    if isinstance(values, Mapping):
+        return {key: factors_as_numbers(name, each) for key, each in values.items()}
+    if isinstance(values, pd.DataFrame) and any(dtype == "category" for dtype in values.dtypes):
+        return pd.DataFrame(as_floats(name, values), values.index, values.columns)
+    return values
 
 
 def refuse_frame(name: str, values: Any) -> None:
@@ -146,7 +171,7 @@ def magnitude(values: Floats) -> float:
 
 
 def as_finite(name: str, values: Any) -> Floats:
-    array = as_floats(name, values)
+    array = as_numeric(name, values)
     if math.isfinite(magnitude(array)) or np.isfinite(array).all():
         return array
     position = tuple(np.argwhere(~np.isfinite(array))[0])

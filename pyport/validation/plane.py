@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pyport.validation.arrays import as_finite, as_matrix, as_vector
+from pyport.validation.arrays import as_finite, as_matrix, as_vector, refuse_factors
 from pyport.validation.frames import as_frame, to_pandas
 from pyport.validation.points import SAFE_SIZE, check_reach
 from pyport.validation.scalars import as_integer, as_number
@@ -68,6 +68,9 @@ def as_plane(df: Any) -> Plane:
     names = frame.columns.tolist()
     if any(names.count(name) != 1 for name in _COLUMNS):
         raise ValueError(f"df must have the columns x1, x2 and y once each, not {names}.")
+    # The class may be a factor, but not a coordinate.
+    refuse_factors("column x1 of df", frame["x1"])
+    refuse_factors("column x2 of df", frame["x2"])
     x1, x2, y = (as_finite(f"column {name} of df", frame[name].to_numpy()) for name in _COLUMNS)
     is_other = (y != 0) & (y != 1)
     if is_other.any():

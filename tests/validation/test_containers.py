@@ -8,6 +8,7 @@ import pytest
 import pyport
 from pyport import base, cran, datasets, faithful
 from pyport.parity import NA, assert_parity
+from pyport.sklearn import KNNClassifier
 from pyport.validation.labels import number_as_text
 
 IRIS = datasets.iris()
@@ -76,6 +77,69 @@ def test_a_dict_of_series_is_set_side_by_side_not_aligned():
 def test_a_data_frames_columns_are_never_pooled(frame, function):
     with pytest.raises(ValueError, match="not a data frame"):
         function(frame)
+
+
+CARS = datasets.auto()[::8]
+WITH_A_FACTOR = CARS[["acceleration"]].assign(cylinders=base.factor(CARS.cylinders))
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        WITH_A_FACTOR,
+        as_polars(CARS[["acceleration", "cylinders"]]).with_columns(
+            pl.col("cylinders").cast(str).cast(pl.Categorical)
+        ),
+    ],
+    ids=["pandas", "polars"],
+)
+@pytest.mark.parametrize(
+    "call",
+    [
+        base.scale,
+        base.sum,
+        base.round,
+        base.norm,
+        lambda X: base.solve(X[:2]),
+        lambda X: base.lm_coef(X, CARS.mpg),
+        lambda X: pyport.bt_ols(X, CARS.mpg, 20),
+        lambda X: pyport.cv_linear(X, CARS.mpg, 7),
+        lambda X: faithful.cv_fast(X, CARS.mpg, 7),
+        lambda X: pyport.knn(X, CARS.origin, [[12, 4]], 1),
+        lambda X: pyport.knn(np.eye(2), [0, 1], X, 1),
+        lambda X: pyport.cv_knn(X, CARS.origin, [1], 7),
+    ],
+)
+def test_a_factors_levels_are_no_numbers(frame, call):
+    with pytest.raises(ValueError, match=r"column 'cylinders' of \w must be numeric"):
+        call(frame)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda f: base.lm_coef(CARS.weight, f),
+        lambda f: pyport.cv_linear({"x": CARS.weight, "f": f}, CARS.mpg, 7),
+        lambda f: pyport.count_k({"x1": f, "x2": CARS.mpg, "y": CARS.mpg > 20}, 0, 0, 1),
+        lambda f: faithful.func_2(CARS.assign(V1=CARS.mpg, V3=f, V4=CARS.year), range(9)),
+        lambda f: KNNClassifier().fit(f.to_frame(), CARS.origin),
+    ],
+)
+def test_a_factor_is_no_response_or_coordinate(call):
+    with pytest.raises(ValueError, match="not a factor"):
+        call(WITH_A_FACTOR.cylinders)
+
+
+@pytest.mark.parametrize(
+    ("in_r", "python"),
+    [
+        ("class::knn(X, X, cl, 3)", lambda X, cl: cran.knn(X, X, cl, 3)),
+        ("class::knn.cv(X, cl, 3)", lambda X, cl: cran.knn_cv(X, cl, 3)),
+    ],
+)
+def test_the_package_class_does_take_levels_for_numbers(r, in_r, python):
+    function = r.function(f"function(X, cl) {in_r}")
+    assert_parity(function, python, WITH_A_FACTOR, CARS.origin.to_numpy(), seed=1)
 
 
 def test_a_set_has_no_order_to_sample_from():

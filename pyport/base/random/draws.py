@@ -10,7 +10,7 @@ from pyport.base.random.rng import RNG, resolve_rng
 from pyport.base.random.sampling import PIECE
 from pyport.base.random.twister import twist
 from pyport.base.random.weighted import weighted
-from pyport.validation.arrays import as_floats, as_vector, refuse_frame
+from pyport.validation.arrays import as_numeric, as_vector, refuse_frame
 from pyport.validation.labels import by_key
 from pyport.validation.scalars import as_count, as_integer
 from pyport.validation.types import Data, Floats, Vector
@@ -20,7 +20,7 @@ _LARGEST_POPULATION = 45 * 10**14
 
 def _parameter(name: str, values: Data, n: int) -> Floats:
     """A distribution's parameter: one value, or a vector recycled to `n`."""
-    parameter = as_floats(name, values).ravel(order="F")
+    parameter = as_numeric(name, values).ravel(order="F")
     if not (parameter.size and np.isfinite(parameter).all()):
         raise ValueError(f"{name} must be finite, not {values!r}.")
     return parameter if parameter.size == 1 else np.resize(parameter, n)
@@ -111,7 +111,7 @@ def sample(
 
 
 def _weights(prob: Data, n: int, needed: int) -> Floats:
-    weights = as_vector("prob", as_floats("prob", prob))
+    weights = as_vector("prob", as_numeric("prob", prob))
     if len(weights) != n:
         raise ValueError(f"prob must have one value for each of {n} items, not {len(weights)}.")
     if (bad := np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))).size:

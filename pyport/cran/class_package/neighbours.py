@@ -16,7 +16,7 @@ from pyport.engines.neighbours.exact import search
 from pyport.engines.neighbours.folds import first_allowed
 from pyport.runtime.progress import progress
 from pyport.runtime.threads import slices
-from pyport.validation.arrays import as_matrix
+from pyport.validation.arrays import as_matrix, factors_as_numbers
 from pyport.validation.frames import to_pandas
 from pyport.validation.labels import as_labels
 from pyport.validation.points import as_queries, check_reach, column_names
@@ -38,7 +38,8 @@ def knn(
     Returns a Categorical, missing where fewer than `l` votes agree; with `prob`, that and each
     winner's share of the votes. Unlike R's, it matches data frames' columns by name.
     """
-    train = to_pandas(train)
+    train = factors_as_numbers("train", to_pandas(train))
+    test = factors_as_numbers("test", test)
     x = as_matrix("train", train)
     is_point = np.ndim(test) == 0 or (np.ndim(test) == 1 and x.shape[1] > 1)
     z = as_queries("test", test, column_names(train), x.shape[1], is_point)
@@ -52,7 +53,7 @@ def knn_cv(
     *, rng: RNG | None = None,
 ) -> Any:  # fmt: skip
     """`knn` for each row of `train`, from all the other rows."""
-    x = as_matrix("train", train, least_rows=2)
+    x = as_matrix("train", factors_as_numbers("train", train), least_rows=2)
     return _Classifier(x, x, cl, k, leaves_out_self=True).decide(l, prob, use_all, resolve_rng(rng))
 
 
