@@ -37,6 +37,7 @@ def as_confusion(tab: Any) -> Confusion:
         # Labels such as "true 0" and "predicted 0" say nothing about alignment.
         say_nothing = len(rows) == len(columns) > 1 and set(rows).isdisjoint(columns)
         if rows != columns and not say_nothing:
+            _refuse_other_codes(rows, columns)
             return Confusion(_aligned(counts, rows, columns), was_aligned=True)
     if len(counts) != counts.shape[1]:
         raise ValueError(f"tab must be square or have labels, but its shape is {counts.shape}.")
@@ -72,6 +73,25 @@ def _classes(labels: "pd.Index[Any]") -> list[str]:
     # Codes such as "01" and "1" on one side are classes of their own.
     exact = [label_key(label) for label in labels.to_numpy()]
     return classes if len(set(classes)) == len(set(exact)) else exact
+
+
+def _as_numbers(classes: list[str]) -> Floats:
+    """Return NaN for a class that is no number."""
+    return np.asarray(pd.to_numeric(classes, errors="coerce"), np.float64)
+
+
+def _refuse_other_codes(rows: list[str], columns: list[str]) -> None:
+    """Refuse sides such as 1, 2 and 0, 1, whose shared labels may stand for different classes."""
+    if len(rows) != len(columns) or len(rows) < 2 or set(rows) == set(columns):
+        return
+    row_steps = np.diff(np.sort(_as_numbers(rows)))
+    column_steps = np.diff(np.sort(_as_numbers(columns)))
+    if np.allclose(row_steps * column_steps[0], column_steps * row_steps[0]):
+        raise ValueError(
+            f"tab must code its classes alike on both sides, but has rows {rows} and columns "
+            f"{columns}; pass tab.to_numpy() to pair them by position, or tabulate factors with "
+            f"the same levels to pair them by label."
+        )
 
 
 def _aligned(counts: Floats, rows: list[str], columns: list[str]) -> Floats:

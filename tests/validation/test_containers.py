@@ -219,6 +219,23 @@ def test_kappa_of_truth_values_against_numbers():
     assert pyport.calc_kappa(pd.DataFrame([[0, 4], [5, 0]], [0, 1], [True, False])) == 1
 
 
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [([1, 2], [0, 1]), ([-1, 1], [0, 1]), ([1, 2, 3], [0, 1, 2]), ([1, 2], [False, True])],
+)
+def test_kappa_of_two_codings_is_refused(first, second):
+    with pytest.raises(ValueError, match="code its classes alike"):
+        pyport.calc_kappa(base.table(first, second))
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [([*"aabb"], [*"aaac"]), ([1, 2, 3, 3], [1, 2, 4, 2])]
+)
+def test_kappa_where_each_side_lacks_a_class(reference, first, second):
+    in_r = reference["kappa.of.ratings"](np.array(first), np.array(second))
+    assert pyport.calc_kappa(base.table(first, second)) == in_r
+
+
 @pytest.mark.parametrize("size", [0.7 * 151, 150.5])
 def test_a_size_loses_its_fraction(r, size):
     assert_parity(r.package("base")["sample"], base.sample, 150, size, seed=1)

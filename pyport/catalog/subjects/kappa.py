@@ -137,4 +137,19 @@ DECLARED = [
         ],
         faithful="It refuses",
     ),
+    Declared(
+        "`Calc_Kappa` on a square table whose sides may be two codings, such as 1, 2 and 0, 1",
+        "It pairs them by position, which is wrong if each side lacks a class",
+        "It refuses where numeric labels overlap in part, and one side is the other shifted or "
+        "stretched",
+        [
+            Demonstration(
+                "Calc_Kappa",
+                lambda: example(table([1, 1, 2, 2], [0, 0, 1, 1])),
+                r=constant("1"),
+                python=Raises("code its classes alike"),
+                r_code=_AS_MATRIX,
+            )
+        ],
+    ),
 ]
