@@ -13,7 +13,7 @@ def calc_kappa(tab: Data) -> float:
     Parameters
     ----------
     tab : array_like of shape (classes, classes)
-        The counts, as from `base.table` or `pd.crosstab`.
+        The counts, as from `base.table`, `pd.crosstab` or a `pivot` of polars.
 
     Returns
     -------

@@ -1,6 +1,7 @@
 """Checks of a confusion table, whose rows and columns are matched by label."""
 
 import contextlib
+import re
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from pyport.validation.labels import as_text, label_key
 from pyport.validation.types import Floats
 
 _MARGINS = {"All", "Sum", "Total"}
+_NUMBER = r"-?\d+(\.\d+)?"
 _TRUTH_VALUES = {"FALSE": "0", "TRUE": "1"}
 
 
@@ -24,6 +26,9 @@ class Confusion(NamedTuple):
 
 def as_confusion(tab: Any) -> Confusion:
     tab = to_pandas(tab)
+    is_pivot = _has_label_column(tab)
+    if is_pivot:
+        tab = tab.set_index(tab.columns[0])
     counts = as_matrix("tab", tab)
     is_negative = (counts < 0).any(axis=1)
     if is_negative.any():
@@ -36,12 +41,29 @@ def as_confusion(tab: Any) -> Confusion:
         columns = _classes(tab.columns)
         # Labels such as "true 0" and "predicted 0" say nothing about alignment.
         say_nothing = len(rows) == len(columns) > 1 and set(rows).isdisjoint(columns)
-        if rows != columns and not say_nothing:
+        # A pivot has its classes in order of appearance, so its positions say nothing either.
+        if rows != columns and (is_pivot or not say_nothing):
             _refuse_other_codes(rows, columns)
             return Confusion(_aligned(counts, rows, columns), was_aligned=True)
     if len(counts) != counts.shape[1]:
         raise ValueError(f"tab must be square or have labels, but its shape is {counts.shape}.")
     return Confusion(counts, was_aligned=False)
+
+
+def _has_label_column(tab: Any) -> bool:
+    """Say whether the first column holds the rows' classes, as in a pivot of polars."""
+    if not isinstance(tab, pd.DataFrame) or has_row_labels(tab) or tab.shape[1] < 2:
+        return False
+    first = tab.iloc[:, 0]
+    if first.dtype.kind not in "iuf":
+        return pd.api.types.infer_dtype(first) in ("string", "categorical", "boolean")
+    # Numbers are classes if the other columns are named after them, as 0 and 1 or X0 and X1.
+    first_name, *names = _classes(tab.columns)
+    stem = re.sub(_NUMBER + "$", "", names[0])
+    numbers = _as_numbers([name.removeprefix(stem) for name in names])
+    if np.isnan(numbers).any() or re.fullmatch(re.escape(stem) + _NUMBER, first_name):
+        return False
+    return first.is_unique and bool(first.isin(numbers).any())
 
 
 def _is_labelled(tab: Any) -> bool:
@@ -98,7 +120,7 @@ def _aligned(counts: Floats, rows: list[str], columns: list[str]) -> Floats:
     place = {label: i for i, label in enumerate(dict.fromkeys(rows + columns))}
     if set(rows).isdisjoint(columns) and min(len(rows), len(columns)) > 1:
         raise ValueError(
-            f"tab must be square or share labels, not have rows {rows} and columns {columns}."
+            f"tab must share labels between its sides, not have rows {rows} and columns {columns}."
         )
     aligned = np.zeros((len(place), len(place)))
     cells = np.ix_([place[label] for label in rows], [place[label] for label in columns])

@@ -236,6 +236,38 @@ def test_kappa_where_each_side_lacks_a_class(reference, first, second):
     assert pyport.calc_kappa(base.table(first, second)) == in_r
 
 
+def pivot(first, second):
+    frame = pl.DataFrame({"t": first, "p": second})
+    return frame.pivot("p", index="t", values="p", aggregate_function="len").fill_null(0)
+
+
+@pytest.mark.parametrize(
+    "tabulate", [pivot, lambda t, p: pd.crosstab(t, p).reset_index()], ids=["polars", "pandas"]
+)
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ([0, 1, 2, 2, 0, 1], [0, 1, 1, 1, 0, 1]),
+        ([1, -1, 1, 1, -1], [-1, -1, 1, 1, -1]),
+        ([*"bacca"], [*"aacca"]),
+        ([True, False, True, True], [False, False, True, True]),
+    ],
+)
+def test_kappa_takes_a_first_column_of_classes_for_labels(reference, tabulate, first, second):
+    first = np.array(first)
+    second = np.array(second)
+    in_r = reference["kappa.of.ratings"](first, second)
+    assert pyport.calc_kappa(tabulate(first, second)) == in_r
+
+
+@pytest.mark.parametrize(
+    "tab", [pivot(["yes", "no"], [0, 1]), base.read_csv(text=",0,1\n0,2,0\n1,0,2\n2,0,2")]
+)
+def test_kappa_refuses_a_column_of_classes_that_match_no_name(tab):
+    with pytest.raises(ValueError, match="must share labels"):
+        pyport.calc_kappa(tab)
+
+
 @pytest.mark.parametrize("size", [0.7 * 151, 150.5])
 def test_a_size_loses_its_fraction(r, size):
     assert_parity(r.package("base")["sample"], base.sample, 150, size, seed=1)
