@@ -1,48 +1,17 @@
 """R's `scale` and `poly`. Inside a formula they remember the training data, as R's do."""
 
-import functools
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from pyport.base.models.memory import remembering
 from pyport.base.summaries import sum
 from pyport.validation.arrays import as_numeric, as_vector
 from pyport.validation.frames import to_pandas
 from pyport.validation.labels import by_key
 from pyport.validation.scalars import as_integer
 from pyport.validation.types import Data, Floats
-
-Transform = TypeVar("Transform", bound=Callable[..., Any])
-
-
-class _PatsyTransform:
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self.transform = functools.partial(function, _state={})
-
-    def memorize_chunk(self, *args: Any, **kwargs: Any) -> None:
-        self.transform(*args, **kwargs)
-
-    def memorize_finish(self) -> None:
-        """The first call of `transform` has filled the state."""
-
-
-def remembering(function: Transform) -> Transform:
-    """Have patsy and formulaic, statsmodels' two formula engines, keep a `_state` dict for it."""
-
-    @functools.wraps(function)
-    def transform(*args: Any, **kwargs: Any) -> Any:
-        for unused in ("_metadata", "_spec", "_context"):
-            kwargs.pop(unused, None)
-        return function(*args, **kwargs)
-
-    vars(transform).update(
-        __patsy_stateful_transform__=functools.partial(_PatsyTransform, transform),
-        __is_stateful_transform__=True,
-        get_required_variables=lambda *args, **kwargs: (),
-    )
-    return transform  # type: ignore[return-value]
 
 
 @remembering

@@ -1,5 +1,7 @@
 """What the catalog's generated cases leave out: named values, long vectors, edges and errors."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +10,7 @@ import statsmodels.formula.api as smf
 from hypothesis import given
 from hypothesis import strategies as st
 
+import pyport  # noqa: F401 - a formula names it
 from pyport import base, datasets
 from pyport.base import poly, scale
 from pyport.parity import assert_parity, strategies
@@ -90,18 +93,32 @@ def test_factor_takes_levels_and_labels(r):
     assert_parity(r.package("base")["factor"], base.factor, list("cabz"), list("cba"), list("xyx"))
 
 
-@pytest.mark.parametrize("engine", ["patsy", "formulaic"])
-@pytest.mark.parametrize("term", ["poly(horsepower, 3)", "scale(horsepower)"])
-def test_a_formula_remembers_its_training_data(r, monkeypatch, engine, term):
+# With formulaic, statsmodels' `predict` knows no module's name, and says so.
+@pytest.mark.parametrize(
+    ("engine", "prefix"),
+    [("formulaic", ""), ("patsy", ""), ("patsy", "base."), ("patsy", "pyport.base.")],
+)
+@pytest.mark.parametrize(
+    "term", ["poly(horsepower, 3)", "scale(horsepower)", "scale(weight):scale(year)"]
+)
+def test_a_formula_remembers_its_training_data(r, monkeypatch, engine, prefix, term):
     monkeypatch.setattr(statsmodels.formula.options, "formula_engine", engine)
 
     def fit(train, new):
-        model = smf.ols(f"mpg ~ {term}", train, eval_env={"poly": poly, "scale": scale}).fit()
+        model = smf.ols("mpg ~ " + re.sub(r"(?=poly|scale)", prefix, term), train).fit()
         return model.params.to_numpy(), model.predict(new).to_numpy()
 
     code = f"function(d, new) {{ m <- lm(mpg ~ {term}, d); list(coef(m), predict(m, new)) }}"
     auto = datasets.auto()
     assert_parity(r.function(code), fit, auto[:200], auto[300:302], rtol=1e-10)
+
+
+def test_each_call_and_each_fit_has_a_memory_of_its_own(r):
+    auto = datasets.auto()
+    formula = "mpg ~ I(base.scale(weight) - base.scale(year))"
+    first, _ = (smf.ols(formula, rows).fit() for rows in (auto[:200], auto[200:]))
+    in_r = r.function("function(d) fitted(lm(mpg ~ I(scale(weight) - scale(year)), d))[1:3]")
+    assert_parity(in_r, lambda d: first.predict(d[:3]).to_numpy(), auto[:200], rtol=1e-10)
 
 
 def test_scale_keeps_a_data_frames_labels():

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pyport.base import quantile
-from pyport.base.transforms import remembering
+from pyport.base.models.memory import remembering
 from pyport.validation.arrays import as_finite_vector
 from pyport.validation.scalars import check_choice
 from pyport.validation.types import Data, Floats
