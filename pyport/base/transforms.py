@@ -23,6 +23,9 @@ def scale(
     The result is shaped like `x`, where R turns a vector into a matrix.
     """
     state = {} if _state is None else _state
+    # Values that were given are remembered too, since they may have come from the data.
+    center = state.get("center", center)
+    scale = state.get("scale", scale)
     x = to_pandas(x)
     values = as_numeric("x", x)
     columns = values.reshape(len(values), -1).T
@@ -31,14 +34,15 @@ def scale(
     with np.errstate(invalid="ignore", divide="ignore"):
         if center is True:
             totals = np.where(present, columns, 0).cumsum(axis=1, dtype=np.longdouble)[:, -1]
-            center = state.setdefault("center", (totals / counts).astype(np.float64))
+            center = (totals / counts).astype(np.float64)
         if center is not False:
             columns = columns - _for_each_column("center", center, x, len(columns))
         if scale is True:
             squares = sum(np.where(present, columns * columns, 0), axis=-1)
-            scale = state.setdefault("scale", np.sqrt(squares / np.maximum(counts - 1, 1)))
+            scale = np.sqrt(squares / np.maximum(counts - 1, 1))
         if scale is not False:
             columns = columns / _for_each_column("scale", scale, x, len(columns))
+    state.update(center=center, scale=scale)
     scaled = np.array(columns.T.reshape(values.shape))
     if isinstance(x, pd.DataFrame):
         return pd.DataFrame(scaled, x.index, x.columns)

@@ -113,6 +113,15 @@ def test_a_formula_remembers_its_training_data(r, monkeypatch, engine, prefix, t
     assert_parity(r.function(code), fit, auto[:200], auto[300:302], rtol=1e-10)
 
 
+@pytest.mark.parametrize("name", ["scale", "base.scale"])
+def test_a_centre_and_a_scale_that_were_given_are_remembered(r, name):
+    auto = datasets.auto()
+    fit = smf.ols(f"mpg ~ {name}(weight, np.median(weight), weight.max())", auto).fit()
+    term = "scale(weight, center = median(weight), scale = max(weight))"
+    code = f"function(d) predict(lm(mpg ~ {term}, d), d[1:3, ])"
+    assert_parity(r.function(code), lambda d: fit.predict(d[:3]).to_numpy(), auto, rtol=1e-10)
+
+
 def test_each_call_and_each_fit_has_a_memory_of_its_own(r):
     auto = datasets.auto()
     formula = "mpg ~ I(base.scale(weight) - base.scale(year))"
