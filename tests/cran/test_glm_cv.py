@@ -1,4 +1,5 @@
 import numpy as np
+import patsy
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula
@@ -64,6 +65,48 @@ def test_models_give_rs_delta(r, monkeypatch, engine, in_r, formula, family):
         seed=1,
         rtol=1e-10,
     )
+
+
+def center(x):
+    """A user's helper, which neither R nor patsy remembers, although patsy has one of this name."""
+    return x - x.mean()
+
+
+def assert_delta_is_rs(r, in_r, fit, K=5, rtol=1e-10):
+    code = f"""function(d) {{
+      center <- function(x) x - mean(x)
+      boot::cv.glm(d, glm({in_r}, data = d), K = {K})$delta
+    }}"""
+    expected = r.function(code)
+    assert_parity(expected, lambda d: cran.cv_glm(d, fit, K=K).delta, AUTO, seed=1, rtol=rtol)
+
+
+@pytest.mark.parametrize("engine", ["patsy", "formulaic"])
+@pytest.mark.parametrize(
+    ("in_r", "terms"),
+    [
+        ("poly(horsepower, 2)", "base.poly(horsepower, 2)"),
+        ("poly(horsepower, 2):year", "base.poly(horsepower, 2):year"),
+        ("scale(horsepower)", "base.scale(horsepower)"),
+        ("scale(weight, center = median(weight)) - 1", "base.scale(weight, np.median(weight)) - 1"),
+        ("center(horsepower)", "center(horsepower)"),
+        ("I(weight > quantile(weight, 0.3))", "I(weight > np.percentile(weight, 30))"),
+        (
+            "splines::bs(weight, knots = quantile(weight, 1:2 / 4))",
+            "bs(weight, knots=np.percentile(weight, [25, 50]))",
+        ),
+    ],
+)
+def test_a_term_is_remembered_just_where_r_remembers_it(r, monkeypatch, engine, in_r, terms):
+    monkeypatch.setattr(statsmodels.formula.options, "formula_engine", engine)
+    assert_delta_is_rs(r, f"mpg ~ {in_r}", smf.ols(f"mpg ~ {terms}", AUTO).fit())
+
+
+@pytest.mark.parametrize("term", ["patsy.bs(weight, df=4)", "I(patsy.center(weight) ** 2)"])
+def test_a_transform_that_patsy_forgets_is_named(term):
+    fit = smf.ols(f"mpg ~ {term}", AUTO, eval_env={"patsy": patsy}).fit()
+    with pytest.raises(ValueError, match=r"must call patsy\.\w+ by its bare name"):
+        cran.cv_glm(AUTO, fit, K=5)
 
 
 def test_k_is_adjusted_with_a_warning():

@@ -1,6 +1,5 @@
 """A fitted statsmodels formula model, as the model that R's `glm` would have fitted."""
 
-import ast
 import functools
 import re
 import warnings
@@ -16,6 +15,7 @@ from pyport.base.models.families import Binomial, Family, Gaussian, Poisson
 from pyport.base.models.fitting import Problem, fit_glm
 from pyport.base.models.splines import bs
 from pyport.cran.boot_package.refits import Designs, Model
+from pyport.cran.boot_package.terms import check_remembered, is_fixed
 from pyport.validation.types import Bools, Floats
 
 _FAMILIES: dict[str, type[Family]] = {
@@ -30,9 +30,6 @@ _LINKS = {
     "inverse_power": "inverse",
 }  # fmt: skip
 _NEUTRAL = {"offset": 0, "exposure": 0, "freq_weights": 1, "var_weights": 1, "n_trials": 1}
-_ROW_BY_ROW = {"I", "C", "Q", "Treatment", "Sum"}
-# With an intercept and no interaction, these span the same space whichever rows they learn from.
-_SAME_SPAN = {"poly", "scale", "center", "standardize"}
 
 
 def from_statsmodels(fit: Any, data: pd.DataFrame, names: Mapping[str, Any]) -> Model:
@@ -46,7 +43,10 @@ def from_statsmodels(fit: Any, data: pd.DataFrame, names: Mapping[str, Any]) -> 
     X = np.asarray(design, float)
     _check_plain_fit(fit, Problem.unweighted(X, np.asarray(model.endog, float)), family)
     problem = Problem.unweighted(X, _as_r_codes_it(response, data))
-    if _is_fixed(formula.factors(design), design.columns, data, formula.names):
+    factors = formula.factors(design, data)
+    if formula.is_patsy:
+        check_remembered(factors, formula.names)
+    if is_fixed(factors, design.columns, formula.names):
         return Model(problem, family, relearn=None)
     return Model(problem, family, functools.partial(formula.relearn, data))
 
@@ -90,9 +90,9 @@ class _Formula:
         self._text = model.formula
         # statsmodels 0.14 calls it `design_info`.
         spec = getattr(model.data, "model_spec", None) or model.data.design_info
-        self._is_patsy = hasattr(spec, "factor_infos")
+        self.is_patsy = hasattr(spec, "factor_infos")
         # patsy keeps what each name meant at the time of the fit.
-        factors = spec.factor_infos.values() if self._is_patsy else []
+        factors = spec.factor_infos.values() if self.is_patsy else []
         remembered = [info.state["eval_env"].namespace for info in factors]
         self.names: Mapping[str, Any] = ChainMap({"bs": bs}, *remembered, dict(names))
 
@@ -102,7 +102,7 @@ class _Formula:
         import patsy
 
         try:
-            if self._is_patsy:
+            if self.is_patsy:
                 environment = patsy.EvalEnvironment([self.names])
                 return patsy.dmatrices(self._text, data, environment, return_type="dataframe")  # type: ignore[no-any-return]
             matrices = formulaic.model_matrix(self._text, data, context=self.names)
@@ -113,11 +113,13 @@ class _Formula:
             ) from error
         return matrices.lhs, matrices.rhs
 
-    def factors(self, design: Any) -> list[str]:
-        """Return the Python expressions that the design's terms are made of."""
-        if self._is_patsy:
-            return [each.code for each in design.design_info.factor_infos]
-        return [each.expr for term in design.model_spec.terms for each in term.factors]
+    def factors(self, matrix: Any, data: pd.DataFrame) -> list[str]:
+        """Return the Python expressions in a matrix's terms, other than plain columns."""
+        if self.is_patsy:
+            codes = [each.code for each in matrix.design_info.factor_infos]
+        else:
+            codes = [each.expr for term in matrix.model_spec.terms for each in term.factors]
+        return [code for code in codes if code not in data.columns]
 
     def relearn(self, data: pd.DataFrame, left_out: Bools) -> Designs:
         response, training = self.matrices(data[~left_out])
@@ -131,7 +133,7 @@ class _Formula:
         import patsy
 
         try:
-            if self._is_patsy:
+            if self.is_patsy:
                 [design] = patsy.build_design_matrices([training.design_info], data, "raise")
             else:
                 with warnings.catch_warnings():
@@ -202,48 +204,3 @@ def _as_r_codes_it(response: pd.DataFrame, data: pd.DataFrame) -> Floats:
         if variable in (name, f"C({name})", f"Q('{name}')", f'Q("{name}")'):
             level_of_row = factor(data[name]).codes
     return np.asarray(level_of_row, float)
-
-
-def _is_fixed(
-    factors: list[str], columns: "pd.Index[str]", data: pd.DataFrame, names: Mapping[str, Any]
-) -> bool:
-    """Say whether rows of the full design give the same fits as a design learnt from those rows."""
-    for code in factors:
-        if code in data.columns:
-            continue
-        expression = ast.parse(code, mode="eval").body
-        parts = [expression]
-        if isinstance(expression, ast.Call) and ast.unparse(expression.func) in _SAME_SPAN:
-            is_in_interaction = any(code in column and ":" in column for column in columns)
-            if "Intercept" not in columns or is_in_interaction:
-                return False
-            parts = [*expression.args, *(keyword.value for keyword in expression.keywords)]
-        if not all(_is_row_by_row(part, names) for part in parts):
-            return False
-    return True
-
-
-def _is_row_by_row(node: ast.AST, names: Mapping[str, Any]) -> bool:
-    match node:
-        case ast.Name() | ast.Constant():
-            return True
-        case ast.BinOp(op=ast.MatMult()):
-            return False
-        case ast.BinOp() | ast.UnaryOp() | ast.Compare():
-            operands = [each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)]
-            return all(_is_row_by_row(each, names) for each in operands)
-        case ast.Call(func=function, args=arguments, keywords=keywords):
-            values = [*arguments, *(keyword.value for keyword in keywords)]
-            return _is_elementwise(function, names) and all(
-                _is_row_by_row(value, names) for value in values
-            )
-    return False
-
-
-def _is_elementwise(function: ast.expr, names: Mapping[str, Any]) -> bool:
-    match function:
-        case ast.Name(id=name):
-            return name in _ROW_BY_ROW or isinstance(names.get(name), np.ufunc)
-        case ast.Attribute(value=ast.Name(id=module), attr=name):
-            return isinstance(getattr(names.get(module), name, None), np.ufunc)
-    return False
