@@ -6,7 +6,7 @@ import statsmodels.formula
 import statsmodels.formula.api as smf
 
 from pyport import base, cran, datasets
-from pyport.base import poly
+from pyport.base import poly, scale  # noqa: F401 - a formula calls scale
 from pyport.parity import assert_parity
 
 AUTO = datasets.auto().assign(high=lambda auto: (auto.mpg > 24).astype(int))
@@ -107,6 +107,23 @@ def test_a_transform_that_patsy_forgets_is_named(term):
     fit = smf.ols(f"mpg ~ {term}", AUTO, eval_env={"patsy": patsy}).fit()
     with pytest.raises(ValueError, match=r"must call patsy\.\w+ by its bare name"):
         cran.cv_glm(AUTO, fit, K=5)
+
+
+@pytest.mark.parametrize("engine", ["patsy", "formulaic"])
+@pytest.mark.parametrize(
+    ("in_r", "response", "family"),
+    [
+        ("I(mpg > median(mpg))", "I(mpg > np.median(mpg))", "binomial"),
+        ("I(mpg - mean(mpg))", "I(mpg - mpg.mean())", "gaussian"),
+        ("scale(mpg)", "scale(mpg)", "gaussian"),
+        ("scale(mpg)", "base.scale(mpg)", "gaussian"),
+    ],
+)
+def test_the_response_is_learnt_in_each_fold(r, monkeypatch, engine, in_r, response, family):
+    monkeypatch.setattr(statsmodels.formula.options, "formula_engine", engine)
+    distribution = getattr(FAMILIES, family.title())()
+    fit = smf.glm(f"{response} ~ horsepower", AUTO, family=distribution).fit()
+    assert_delta_is_rs(r, f"{in_r} ~ horsepower, {family}", fit)
 
 
 def test_k_is_adjusted_with_a_warning():

@@ -60,6 +60,8 @@ def _models(draw: st.DrawFn) -> Example:
     )
     data = inputs.relabelled(generator, pd.DataFrame({"x": x, "w": w, "y": y}))
     formula = inputs.pick(generator, *_FORMULAS)
+    if family == "gaussian" and generator.random() < 0.4:
+        formula = formula.replace("y ~", "I(y - mean(y)) ~")
     cost = inputs.pick(generator, *_COSTS)
     # R refits once for each fold, so many folds are the rarer case.
     K = draw(st.integers(2, n if generator.random() < 0.15 else 6))

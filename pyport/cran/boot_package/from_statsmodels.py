@@ -14,8 +14,8 @@ from pyport.base import factor
 from pyport.base.models.families import Binomial, Family, Gaussian, Poisson
 from pyport.base.models.fitting import Problem, fit_glm
 from pyport.base.models.splines import bs
-from pyport.cran.boot_package.refits import Designs, Model
-from pyport.cran.boot_package.terms import check_remembered, is_fixed
+from pyport.cran.boot_package.refits import Model, Split
+from pyport.cran.boot_package.terms import check_remembered, is_fixed, learns_nothing
 from pyport.validation.types import Bools, Floats
 
 _FAMILIES: dict[str, type[Family]] = {
@@ -46,9 +46,11 @@ def from_statsmodels(fit: Any, data: pd.DataFrame, names: Mapping[str, Any]) -> 
     factors = formula.factors(design, data)
     if formula.is_patsy:
         check_remembered(factors, formula.names)
-    if is_fixed(factors, design.columns, formula.names):
+    has_fixed_response = learns_nothing(formula.factors(response, data), formula.names)
+    if has_fixed_response and is_fixed(factors, design.columns, formula.names):
         return Model(problem, family, relearn=None)
-    return Model(problem, family, functools.partial(formula.relearn, data))
+    y = problem.y if has_fixed_response else None
+    return Model(problem, family, functools.partial(formula.relearn, data, y))
 
 
 def _check_supported(fit: Any) -> None:
@@ -121,12 +123,18 @@ class _Formula:
             codes = [each.expr for term in matrix.model_spec.terms for each in term.factors]
         return [code for code in codes if code not in data.columns]
 
-    def relearn(self, data: pd.DataFrame, left_out: Bools) -> Designs:
+    def relearn(self, data: pd.DataFrame, y: Floats | None, left_out: Bools) -> Split:
+        """`y` is the response, or None if that too must be learnt from the training rows."""
         response, training = self.matrices(data[~left_out])
         if len(response) != np.count_nonzero(~left_out):
             raise ValueError("The formula must give no missing values on a fold, but it does.")
         held_out = self._design_like(training, data[left_out])
-        return Designs(np.asarray(training, float), held_out, self._design_like(training, data))
+        everywhere = self._design_like(training, data)
+        if y is None:
+            training_y = _as_r_codes_it(response, data[~left_out])
+        else:
+            training_y = y[~left_out]
+        return Split(training_y, np.asarray(training, float), held_out, everywhere)
 
     def _design_like(self, training: Any, data: pd.DataFrame) -> Floats:
         import formulaic

@@ -60,6 +60,7 @@ def cv_glm(
     glmfit : fitted model
         A statsmodels formula model: OLS, or a Gaussian, binomial or Poisson GLM. Whatever its
         formula learns from the data, such as a spline's knots, is learnt again in each fold.
+        As in R, that goes for the response too, but `cost` gets the response of the whole data.
     cost : callable, default the mean squared error
         `cost(y, yhat)` returns one number. As in R, a factor's `y` is 0 for its first level and 1
         for its second, although statsmodels codes it the other way round.

@@ -13,9 +13,10 @@ from pyport.validation.folds import check_full_rank
 from pyport.validation.types import Bools, Floats
 
 
-class Designs(NamedTuple):
-    """The design matrices of a formula that has learnt from the training rows alone."""
+class Split(NamedTuple):
+    """The training rows' response, and the designs of a formula that learnt from those alone."""
 
+    y: Floats
     training: Floats
     held_out: Floats
     everywhere: Floats
@@ -34,7 +35,7 @@ class Model:
 
     problem: Problem
     family: Family
-    relearn: Callable[[Bools], Designs] | None
+    relearn: Callable[[Bools], Split] | None
 
     @property
     def is_least_squares(self) -> bool:
@@ -53,18 +54,20 @@ class Model:
 
     def refit(self, left_out: Bools, fold: int, rank: int) -> Predictions:
         """Fit the other rows, which must still have the `rank` of the whole."""
-        X = self.problem.X
-        designs = self.relearn(left_out) if self.relearn else Designs(X[~left_out], X[left_out], X)
-        fit = fit_glm(self.problem.take(~left_out)._replace(X=designs.training), self.family)
+        if self.relearn:
+            split = self.relearn(left_out)
+        else:
+            X = self.problem.X
+            split = Split(self.problem.y[~left_out], X[~left_out], X[left_out], X)
+        training = self.problem.take(~left_out)._replace(X=split.training, y=split.y)
+        fit = fit_glm(training, self.family)
         if len(fit.last_step.kept) < rank:
             # Weights near 0 can also cost a column, and then R's answer is right.
-            kept = least_squares(
-                designs.training, self.problem.y[~left_out], ALIASING_TOLERANCE
-            ).kept
-            padding = np.zeros((len(designs.training), max(rank - len(kept), 0)))
-            check_full_rank(np.hstack([designs.training[:, kept], padding]), fold)
+            kept = least_squares(split.training, split.y, ALIASING_TOLERANCE).kept
+            padding = np.zeros((len(split.training), max(rank - len(kept), 0)))
+            check_full_rank(np.hstack([split.training[:, kept], padding]), fold)
         with np.errstate(all="ignore"):
             return Predictions(
-                self.family.link.mean(fit.predict(designs.held_out, self.problem.offset[left_out])),
-                self.family.link.mean(fit.predict(designs.everywhere, self.problem.offset)),
+                self.family.link.mean(fit.predict(split.held_out, self.problem.offset[left_out])),
+                self.family.link.mean(fit.predict(split.everywhere, self.problem.offset)),
             )

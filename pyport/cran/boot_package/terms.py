@@ -49,6 +49,11 @@ def check_remembered(factors: list[str], names: Names) -> None:
                 )
 
 
+def learns_nothing(factors: list[str], names: Names) -> bool:
+    """Say whether each row's values follow from that row alone."""
+    return all(_is_row_by_row(ast.parse(code, mode="eval").body, names) for code in factors)
+
+
 def is_fixed(factors: list[str], columns: "pd.Index[str]", names: Names) -> bool:
     """Say whether rows of the full design give the same fits as a design learnt from those rows."""
     for code in factors:
