@@ -126,6 +126,27 @@ def test_the_response_is_learnt_in_each_fold(r, monkeypatch, engine, in_r, respo
     assert_delta_is_rs(r, f"{in_r} ~ horsepower, {family}", fit)
 
 
+@pytest.mark.parametrize("fitter", [smf.ols, smf.glm])
+@pytest.mark.parametrize(
+    ("in_r", "terms"),
+    [
+        ("poly(weight, 4, raw = TRUE)", "poly(weight, 4, raw=True)"),
+        ("poly(weight, 6, raw = TRUE)", "poly(weight, 6, raw=True)"),
+        ("poly(year + 1900, 3, raw = TRUE)", "poly(year + 1900, 3, raw=True)"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*rank-deficient")
+def test_raw_powers_that_statsmodels_fits_badly(r, fitter, in_r, terms):
+    assert_delta_is_rs(r, f"mpg ~ {in_r}", fitter(f"mpg ~ {terms}", AUTO).fit(), rtol=1e-7)
+
+
+@pytest.mark.filterwarnings("ignore:.*rank-deficient")
+def test_raw_powers_that_r_cannot_fit_either_are_named():
+    fit = smf.ols("mpg ~ poly(year + 1900, 4, raw=True)", AUTO).fit()
+    with pytest.raises(ValueError, match="too nearly a combination"):
+        cran.cv_glm(AUTO, fit, K=5)
+
+
 def test_k_is_adjusted_with_a_warning():
     with pytest.warns(UserWarning, match="K has been set to 196"):
         assert cran.cv_glm(AUTO, smf.ols("mpg ~ weight", AUTO).fit(), K=200).K == 196

@@ -186,16 +186,41 @@ def _check_same_data(model: Any, response: Any, design: Any, data: pd.DataFrame)
 
 def _check_plain_fit(fit: Any, problem: Problem, family: Family) -> None:
     """Refuse coefficients that fit worse than ours, as those of any restricted fit do."""
+
+    def deviance_of(result: Any) -> float:
+        mu = family.link.mean(problem.X @ np.asarray(result.params))
+        return family.deviance(problem.y, mu, problem.weights)
+
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-        best = fit_glm(problem, family).estimate.deviance
-        mu = family.link.mean(problem.X @ np.asarray(fit.params))
-        deviance = family.deviance(problem.y, mu, problem.weights)
-        spread = family.deviance(problem.y, np.full_like(mu, problem.y.mean()), problem.weights)
-    if deviance > best + 1e-6 * spread:
+        ours = fit_glm(problem, family)
+        best = ours.estimate.deviance
+        deviance = deviance_of(fit)
+        null_mu = np.full_like(problem.y, problem.y.mean())
+        tolerance = 1e-6 * family.deviance(problem.y, null_mu, problem.weights)
+        if not deviance > best + tolerance:
+            return
+        # statsmodels' plain fit also falls short where columns differ vastly in size, as raw
+        # powers do. The model is still the one that R fits.
+        is_plain = abs(deviance - deviance_of(_plain_fit(fit.model))) <= tolerance
+    if not is_plain:
         raise NotImplementedError(
             f"glmfit must come from a plain, converged fit(), not fit_regularized or "
             f"fit_constrained, but its deviance is {deviance:.7g} where {best:.7g} is possible."
         )
+    # Rounding error would decide which folds drop the column, in R as well.
+    for column, name in enumerate(fit.model.exog_names):
+        if column not in ours.last_step.kept:
+            raise ValueError(
+                f"glmfit's column {name!r} is too nearly a combination of the others to be "
+                f"fitted; centre the variable, or use poly without raw=True."
+            )
+
+
+def _plain_fit(model: Any) -> Any:
+    """Fit a new model, since fitting changes the one that it is called on."""
+    if hasattr(model, "family"):
+        return type(model)(model.endog, model.exog, family=model.family).fit()
+    return type(model)(model.endog, model.exog).fit()
 
 
 def _as_r_codes_it(response: pd.DataFrame, data: pd.DataFrame) -> Floats:
