@@ -8,7 +8,7 @@ import pandas as pd
 from hypothesis import strategies as st
 
 from pyport import faithful
-from pyport.base import cov, factor, mean, runif, sd, var
+from pyport.base import cov, factor, mean, runif, sd, sum, var
 from pyport.catalog.inputs import generators, relabelled
 from pyport.parity import Pair, RSource
 from pyport.validation.types import Ints
@@ -33,6 +33,10 @@ def _assigning(df: pd.DataFrame, index: Ints) -> Any:
     df["X"] = df["X"] + 1
     df.iloc[0, 0] = 0
     return mean(_x(df, index))
+
+
+def _left_out(df: pd.DataFrame, index: Ints) -> Any:
+    return sum(df.X[np.setdiff1d(np.arange(len(df)), index)])
 
 
 def _shares(df: pd.DataFrame, index: Ints) -> Any:
@@ -70,6 +74,7 @@ STATISTICS = {
         lambda df, index: runif(1)[0] if index[0] == 2 else _x(df, index)[0],
     ),
     "by label": Statistic("function(d, i) mean(d$X[i])", lambda df, index: mean(df.X[index])),
+    "left out": Statistic("function(d, i) sum(d$X[-i])", _left_out),
     "reading labels": Statistic(
         "function(d, i) mean(nchar(rownames(d))[i] * d$X[i])", _label_lengths
     ),
@@ -77,12 +82,13 @@ STATISTICS = {
         "function(d, i) { d$X <- d$X + 1; d[1, 1] <- 0; mean(d$X[i]) }", _assigning
     ),
     "shares": Statistic(
-        "function(d, i) c(table(factor(sign(d$X[i]), -1:1, c('below', 'at', 'above')))) / length(i)",
+        "function(d, i) "
+        "c(table(factor(sign(d$X[i]), -1:1, c('below', 'at', 'above')))) / length(i)",
         _shares,
     ),
 }
 # Those of one value that test how a statistic is called.
-AWKWARD = ["drawing", "sometimes drawing", "by label", "reading labels", "assigning"]
+AWKWARD = ["drawing", "sometimes drawing", "by label", "left out", "reading labels", "assigning"]
 
 
 def with_statistic(source: RSource, args: tuple[Any, ...]) -> tuple[Any, ...]:

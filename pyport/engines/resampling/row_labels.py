@@ -1,132 +1,132 @@
-"""Makes sure that pandas takes a resample's positions for positions.
+"""Makes sure that pandas takes positions in a statistic's data for positions.
 
-R's `x[i]` picks rows by position. pandas' `x[i]` and `x.loc[i]` pick them by label, which is the
-same only while the labels are 0, 1, 2 ... Dropping the labels would mend such a statistic, but
-break one that reads them. So the statistic is rehearsed to find out which kind it is.
+R's `x[i]` picks rows by position. pandas' `x[i]` and `x.loc[i]` pick them by label, and pandas
+aligns by label too. That is the same only while the labels are 0, 1, 2 ... Dropping the labels
+would mend such a statistic, but break one that reads them. So it is rehearsed on real resamples
+under other labels, to find out which kind it is.
 """
 
-import warnings
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyport.base.random.rng import rehearsal
-from pyport.validation.arrays import as_floats
+from pyport.engines.resampling.label_uses import LabelUse, Purpose, watching_labels
+from pyport.engines.resampling.rehearsals import Call, are_close, numbers_in, pilots, rehearse
 from pyport.validation.frames import has_row_labels
 from pyport.validation.types import Ints
 
-Call = Callable[[Any, Ints], Any]
-
-_ADVICE = "pick rows with .iloc[index], or renumber them first with reset_index(drop=True)"
-
-
-def rehearse(call: Call, data: Any, index: Ints) -> Any:
-    """Return the statistic's value, or the exception that it raises, without moving any stream."""
-    try:
-        with rehearsal(), warnings.catch_warnings(action="ignore"):
-            return call(data, index.copy())
-    except Exception as error:
-        return error
+ADVICE = "pick rows with .iloc[index], or renumber them first with reset_index(drop=True)"
+_PILOTS = 4
 
 
-def _agree(first: Any, second: Any) -> bool:
-    try:
-        ours = as_floats("value", first)
-        theirs = as_floats("value", second)
-    except (TypeError, ValueError):  # An exception is not numeric.
-        return False
-    if np.isnan(ours).all():  # As `reindex` gives for labels that it does not find.
-        return False
-    # Sorting by label may change the order of a sum.
-    return ours.shape == theirs.shape and np.allclose(ours, theirs, 1e-12, 0, equal_nan=True)
-
-
-def with_usable_labels(name: str, call: Call, data: Any, index: Ints) -> Any:
+def with_usable_labels(name: str, call: Call, data: Any) -> Any:
     """Return `data` with the row labels under which the statistic gives R's answer."""
     if not has_row_labels(data):
         return data
     n = len(data)
-    as_given = rehearse(call, data, index)
-    # A position counted from the end picks the same row, but is another label.
-    if _agree(as_given, rehearse(call, data, index - n)):
+    numbered = data.reset_index(drop=True)
+    # No position is one of these labels, so a statistic that takes one for a label stands out.
+    apart = data.set_axis(pd.RangeIndex(-2 * n, -n))
+    quick = _Trials(call, [np.arange(n), *pilots(n, 1)])
+    with watching_labels() as uses:
+        when_apart = quick.on(apart)
+    when_numbered = quick.on(numbered)
+    mixes_them = any(_meets_positions(use, n) for use in uses)
+    if not mixes_them and _agree(when_numbered, when_apart):
         return data
 
-    numbered = data.reset_index(drop=True)
-    as_numbered = rehearse(call, numbered, index)
-    # These aliases work both as positions and as labels, so only reading the labels can tell.
-    aliases = np.arange(n)
-    aliases[::2] -= n
-    if _agree(as_numbered, rehearse(call, data.set_axis(aliases), aliases[index])):
-        return numbered
+    # Fails in the same way whatever the labels, so its own error says most.
+    errors = {repr(outcome) for outcome in (when_numbered[0], rehearse(call, data, np.arange(n)))}
+    if isinstance(when_numbered[0], Exception) and len(errors) == 1:
+        return data
 
-    out_of_reach = data.set_axis(pd.RangeIndex(n, 2 * n))
-    looks_up_labels = isinstance(rehearse(call, out_of_reach, index), KeyError)
-    fails_regardless = isinstance(as_given, Exception) and repr(as_given) == repr(as_numbered)
-    if looks_up_labels and not fails_regardless:
+    trials = _Trials(call, [np.arange(n), *pilots(n, _PILOTS)])
+    if _never_reads_labels(trials, data, mixes_them):
+        return numbered
+    # Labels that the statistic names itself, or shares with other data, move with their rows.
+    if mixes_them and not _agree(trials.on(data), trials.moved(data, lambda moved: moved)):
         raise ValueError(
-            f"{name} looks up index among the data's row labels, which are not the positions "
-            f"0 to {n - 1}; {_ADVICE}."
+            f"{name} takes positions for the data's row labels, which are not 0 to {n - 1}; "
+            f"{ADVICE}."
         )
     return data
 
 
-class _WatchedIndex(np.ndarray):
-    """Positions that see which pandas objects they index, since pandas calls a callable key."""
+@dataclass(frozen=True)
+class _Trials:
+    """The statistic's outcomes on a few resamples."""
 
-    on_use: Callable[[Ints, Any], Ints]
+    call: Call
+    resamples: list[Ints]
 
-    def __array_finalize__(self, source: Any) -> None:
-        if isinstance(source, _WatchedIndex):
-            self.on_use = source.on_use
+    def on(self, data: Any) -> list[Any]:
+        return [rehearse(self.call, data, index) for index in self.resamples]
 
-    def __call__(self, indexed: Any) -> Ints:
-        positions = np.asarray(self)
-        if positions.dtype.kind == "i" and has_row_labels(indexed):
-            return self.on_use(positions, indexed)
-        return positions
+    def aliased(self, data: Any) -> list[Any]:
+        """Count every other row from the end, in both the labels and the resample."""
+        outcomes = []
+        for number, index in enumerate(self.resamples):
+            aliases = np.arange(len(data))
+            aliases[number % 2 :: 2] -= len(data)
+            outcomes.append(rehearse(self.call, _opaque(data.set_axis(aliases)), aliases[index]))
+        return outcomes
 
-
-def _watching(call: Call, on_use: Callable[[Ints, Any], Ints]) -> Call:
-    def watched_call(data: Any, index: Ints) -> Any:
-        watched = index.view(_WatchedIndex)
-        watched.on_use = on_use
-        return call(data, watched)
-
-    return watched_call
-
-
-def call_watched(name: str, call: Call, data: Any, index: Ints) -> Any:
-    """Call the statistic, and refuse it if it takes positions for the labels of other data.
-
-    Only the data itself can be relabelled, not a further argument or a global variable.
-    """
-    was_used = False
-
-    def note(positions: Ints, indexed: Any) -> Ints:
-        nonlocal was_used
-        was_used = True
-        return positions
-
-    def count_from_the_end(positions: Ints, indexed: Any) -> Ints:
-        return positions - len(indexed)
-
-    try:
-        value = _watching(call, note)(data, index.copy())
-    except KeyError as error:
-        if was_used and "index" in str(error):
-            raise _labels_elsewhere(name) from error
-        raise
-    if was_used and isinstance(
-        rehearse(_watching(call, count_from_the_end), data, index), KeyError
-    ):
-        raise _labels_elsewhere(name)
-    return value
+    def moved(self, data: Any, relabel: Callable[[Any], Any]) -> list[Any]:
+        """Shuffle the rows, and have each resample pick the same ones in their new places."""
+        order = np.random.default_rng(1).permutation(len(data))
+        places = order.argsort()
+        moved = relabel(data.take(order))
+        return [rehearse(self.call, moved, places[index[order]]) for index in self.resamples]
 
 
-def _labels_elsewhere(name: str) -> ValueError:
-    return ValueError(
-        f"{name} looks up index among the row labels of a pandas object other than its data, "
-        f"and those are not the positions 0, 1, 2 ...; {_ADVICE}."
+def _opaque(data: Any) -> Any:
+    """Make the labels categories, which can be looked up but not computed with."""
+    return data.set_axis(pd.CategoricalIndex(data.index))
+
+
+def _never_reads_labels(trials: _Trials, data: Any, mixes_them: bool) -> bool:
+    """Say whether the value stays as it is while each row's label and position change together."""
+    with watching_labels() as uses:
+        expected = trials.on(data.reset_index(drop=True))
+    # A test for one label is false under all others, so no value would show it.
+    lost = set(data.index).difference(range(len(data)))
+    for use in uses:
+        is_of_rows = use.purpose is not Purpose.ALIGN and use.labels.dtype.kind == "i"
+        if is_of_rows and not lost.isdisjoint(filter(pd.api.types.is_hashable, use.listed_keys())):
+            return False
+    if _agree(expected, trials.aliased(data)):
+        return True
+    # Aliases fail for positions that are computed, such as those that a resample leaves out.
+    return mixes_them and _agree(
+        expected, trials.moved(data, lambda moved: _opaque(moved.reset_index(drop=True)))
     )
+
+
+def _meets_positions(use: LabelUse, n: int) -> bool:
+    """Say whether pandas set positions against the labels that were put apart from them."""
+
+    def are_apart(labels: Any) -> bool:
+        return labels.dtype.kind == "i" and len(labels) > 0 and labels.max() < -n
+
+    keys = use.integer_keys()
+    if use.purpose is not Purpose.ALIGN:
+        return are_apart(use.labels) and bool(((keys >= 0) & (keys < n)).any())
+    if are_apart(use.labels):
+        return len(keys) > 0 and np.array_equal(keys, np.arange(len(keys)))
+    return are_apart(keys) and use.labels.equals(pd.RangeIndex(len(use.labels)))
+
+
+def _agree(first: list[Any], second: list[Any]) -> bool:
+    """Say whether two runs gave the same numbers, in any order, and gave some at all."""
+    pairs = []
+    for ours, theirs in zip(map(numbers_in, first), map(numbers_in, second), strict=True):
+        if ours is None and theirs is None:
+            continue
+        if ours is None or theirs is None or len(ours) != len(theirs):
+            return False
+        pairs.append(np.sort([ours, theirs]))
+    # Taken together, so that a value near 0 is judged on the scale of the others.
+    return bool(pairs) and are_close(*np.hstack(pairs))

@@ -8,8 +8,11 @@ import numpy as np
 import pandas as pd
 
 from pyport.engines.resampling.copies import disposable, snapshot
+from pyport.engines.resampling.label_uses import watching_labels
 from pyport.engines.resampling.layout import Layout, as_values, axes_of, names_parts
-from pyport.engines.resampling.row_labels import call_watched, rehearse, with_usable_labels
+from pyport.engines.resampling.other_labels import check_other_labels, rehearsed_uses
+from pyport.engines.resampling.rehearsals import pilots, rehearse
+from pyport.engines.resampling.row_labels import with_usable_labels
 from pyport.validation.scalars import check_function
 from pyport.validation.types import Floats, Ints, StatisticFunction
 
@@ -40,19 +43,35 @@ class Statistic:
         self._function = function
         self._data = snapshot(data)
         self._arguments = {key: snapshot(value) for key, value in (arguments or {}).items()}
+        self._has_been_watched = False
 
     def _call(self, data: Any, index: Ints) -> Any:
         if not self._arguments:
             return self._function(disposable(data), index)
         return self._function(disposable(data), index, **disposable(self._arguments))
 
+    def _call_on_one(self, data: Any, index: Ints) -> Any:
+        return self._call(data, index[None] if self.vectorized else index)
+
+    def _call_on_resamples(self, index: Ints) -> Any:
+        """Watch the first call for labels. By then, imports and compiling are out of the way."""
+        if self._has_been_watched:
+            return self._call(self._data, index)
+        with watching_labels() as uses:
+            value = self._call(self._data, index)
+        check_other_labels(self.name, self._call_on_one, self._data, uses)
+        self._has_been_watched = True
+        return value
+
     def original(self) -> Floats:
         """Return the value on the data as given, and learn its layout."""
-        index = np.arange(self.n)
-        if self.vectorized:
-            index = index[None]
-        self._data = with_usable_labels(self.name, self._call, self._data, index)
-        value = call_watched(self.name, self._call, self._data, index)
+        self._data = with_usable_labels(self.name, self._call_on_one, self._data)
+        try:
+            value = self._call_on_one(self._data, np.arange(self.n))
+        except KeyError:
+            uses = rehearsed_uses(self._call_on_one, self._data, np.arange(self.n))
+            check_other_labels(self.name, self._call_on_one, self._data, uses)
+            raise
         values = as_values(self.name, value)
         axes = axes_of(value)
         if self.vectorized:
@@ -69,14 +88,14 @@ class Statistic:
         return values
 
     def _pilot_labels(self, axis: int) -> "Iterator[pd.Index[Any]]":
-        for index in np.random.default_rng(0).integers(self.n, size=(_PILOTS, 1, self.n)):
-            axes = axes_of(rehearse(self._call, self._data, index if self.vectorized else index[0]))
+        for index in pilots(self.n, _PILOTS):
+            axes = axes_of(rehearse(self._call_on_one, self._data, index))
             if len(axes) >= -axis:
                 yield axes[axis]
 
     def on_resample(self, index: Ints) -> Floats | float:
         """Return the value of a statistic that is not vectorized."""
-        value = self._call(self._data, index)
+        value = self._call_on_resamples(index)
         if isinstance(value, float) and self.layout.shape == ():
             return value
         return self.layout.arranged(value)
@@ -85,7 +104,7 @@ class Statistic:
         """Return the value for each row of `block`."""
         if not self.vectorized:
             return np.array([self.on_resample(index) for index in block])
-        value = self._call(self._data, block)
+        value = self._call_on_resamples(block)
         self._check_block(np.shape(value), len(block))
         return self.layout.arranged(value, leading=(len(block),))
 

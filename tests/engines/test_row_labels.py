@@ -1,0 +1,191 @@
+"""Positions that reach pandas in roundabout ways still give R's answer, or a refusal."""
+
+import cProfile
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
+
+import pyport
+from pyport import base, cran, datasets
+
+CARS = datasets.auto()[::12].reset_index(drop=True)[["mpg", "weight", "cylinders"]]
+SORTED = CARS.sort_values("weight", kind="stable")
+NUMBERED = SORTED.reset_index(drop=True)
+N = len(CARS)
+LABELLINGS = {
+    "sorted": SORTED,
+    "filtered": SORTED.set_axis(np.arange(N) * 2),
+    "named": SORTED.set_axis([f"car {i}" for i in range(N)]),
+}
+WEIGHT = SORTED.weight
+BY_CYLINDERS = pd.Series([1.0, 2, 3, 4, 5], [8, 6, 5, 4, 3])
+
+
+@pytest.fixture
+def assert_is_rs(r):
+    """In R, `d` is the sorted frame, `label` its row labels and `o` the rows left out."""
+
+    def check(data, statistic, body):
+        in_r = r.function(f"""function(d, label) {{
+          statistic <- function(d, i) {{
+            o <- setdiff(seq_len(nrow(d)), i)
+            if (!length(o)) o <- i
+            {body}
+          }}
+          set.seed(1)
+          with(boot::boot(d, statistic, 20), unname(c(t0, t)))
+        }}""")(NUMBERED, SORTED.index.to_numpy())
+        b = cran.boot(data, statistic, 20, rng=base.RNG(1))
+        assert [*b.t0, *b.t.ravel()] == pytest.approx(list(in_r), rel=1e-9)
+
+    return check
+
+
+def left_out(i):
+    rows = np.setdiff1d(np.arange(N), i)
+    return rows if len(rows) else i
+
+
+def unmarked(i):
+    is_drawn = np.zeros(N, bool)
+    is_drawn[i] = True
+    return i if is_drawn.all() else np.flatnonzero(~is_drawn)
+
+
+def held_out_error(training, test):
+    return ((test.mpg - smf.ols("mpg ~ weight", training).fit().predict(test)) ** 2).mean()
+
+
+def assigning(d, i):
+    d["y"] = d.mpg.iloc[i].reset_index(drop=True)
+    return d.y.corr(d.weight)
+
+
+ERROR = "mean((d$mpg[o] - predict(lm(mpg ~ weight, d[i, ]), d[o, ]))^2)"
+TAKING_POSITIONS = {
+    "left out": (lambda d, i: held_out_error(d.iloc[i], d.loc[left_out(i)]), ERROR),
+    "both": (lambda d, i: held_out_error(d.loc[i], d.loc[left_out(i)]), ERROR),
+    "by a mask": (lambda d, i: d.mpg[unmarked(i)].max(), "max(d$mpg[o])"),
+    "assigned": (assigning, "cor(d$mpg[i], d$weight)"),
+    "aligned": (
+        lambda d, i: (pd.Series(d.mpg.to_numpy()[i]) * d.weight).sum(),
+        "sum(d$mpg[i] * d$weight)",
+    ),
+    "isin": (lambda d, i: d.mpg[d.index.isin(i)].sum(), "sum(d$mpg[unique(i)])"),
+    "np.isin": (lambda d, i: d.mpg[np.isin(d.index, i)].sum(), "sum(d$mpg[unique(i)])"),
+    "difference": (lambda d, i: d.mpg[d.index.difference(i)].sum(), "sum(d$mpg[-i])"),
+    "rarely true": (lambda d, i: d.mpg[i].mean() > 25, "0 + (mean(d$mpg[i]) > 25)"),
+}
+
+
+@pytest.mark.parametrize("labelling", LABELLINGS)
+@pytest.mark.parametrize("case", TAKING_POSITIONS)
+def test_computed_positions_are_positions(assert_is_rs, labelling, case):
+    assert_is_rs(LABELLINGS[labelling], *TAKING_POSITIONS[case])
+
+
+READING_LABELS = {
+    "a threshold": (lambda d, i: (d.index.to_numpy()[i] > 9).mean(), "mean(label[i] > 9)"),
+    "the largest": (
+        lambda d, i: d.mpg.iloc[i].sum() / d.index.to_numpy().max(),
+        "sum(d$mpg[i]) / max(label)",
+    ),
+    "left out": (lambda d, i: d.index[left_out(i)].to_numpy().sum(), "sum(label[o])"),
+    "with an array": (
+        lambda d, i: d.index.to_numpy()[i] @ WEIGHT.to_numpy()[i],
+        "sum(label[i] * d$weight[i])",
+    ),
+    "its own": (lambda d, i: d.mpg[d.index[i]].mean(), "mean(d$mpg[i])"),
+    "named ones": (
+        lambda d, i: d.mpg.iloc[i].mean() - d.mpg.drop([3, 7]).mean(),
+        "mean(d$mpg[i]) - mean(d$mpg[!label %in% c(3, 7)])",
+    ),
+    "looked up": (lambda d, i: CARS.weight[d.index[i]].mean(), "mean(d$weight[i])"),
+    "joined": (lambda d, i: d.assign(w=CARS.weight).w.iloc[i].mean(), "mean(d$weight[i])"),
+    "shared": (
+        lambda d, i: sm.OLS(WEIGHT.iloc[i], d.mpg.iloc[i]).fit().params.iloc[0],
+        "coef(lm(weight ~ mpg - 1, d[i, ]))",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", READING_LABELS)
+def test_labels_that_are_read_are_kept(assert_is_rs, case):
+    assert_is_rs(SORTED, *READING_LABELS[case])
+
+
+@pytest.mark.parametrize(
+    ("data", "statistic"),
+    [
+        (SORTED, lambda d, i: d.mpg[left_out(i)].sum() / d.index.max()),
+        (SORTED, lambda d, i: d.mpg[left_out(i)].sum() + WEIGHT.to_numpy()[i].sum()),
+        (SORTED, lambda d, i: (d.mpg * pd.Series(WEIGHT.to_numpy()[i])).sum()),
+        (LABELLINGS["filtered"], lambda d, i: d.mpg[i][d.index[i] > 50].sum()),
+        (LABELLINGS["named"], lambda d, i: d.mpg[i][d.index[i] != "car 3"].sum()),
+    ],
+)
+def test_what_renumbering_might_change_is_refused(data, statistic):
+    with pytest.raises(ValueError, match="takes positions for the data's row labels"):
+        pyport.bt(data, statistic, 5)
+
+
+@pytest.mark.parametrize("data", [SORTED, NUMBERED], ids=["sorted", "numbered"])
+@pytest.mark.parametrize(
+    "pick",
+    [
+        lambda i: WEIGHT[i.tolist()],
+        lambda i: WEIGHT.loc[np.unique(i)],
+        lambda i: WEIGHT.reindex(i),
+        lambda i: [WEIGHT[j] for j in i],
+        lambda i: WEIGHT[i[:9].tolist()],
+        lambda i: WEIGHT[left_out(i)],
+        lambda i: WEIGHT[unmarked(i)],
+        lambda i: WEIGHT.drop(i),
+        lambda i: WEIGHT[3] + WEIGHT[list(i)].sum() + WEIGHT[left_out(i)].sum(),
+        lambda i: LABELLINGS["filtered"].weight[i.tolist()],
+    ],
+)
+def test_positions_among_other_labels_are_refused(data, pick):
+    with pytest.raises(ValueError, match=r"row labels.*\.iloc\[index\]"):
+        pyport.bt(data, lambda d, i: d.mpg[i.tolist()].sum() + np.sum(pick(i)), 5)
+
+
+@pytest.mark.parametrize(
+    ("data", "statistic", "body"),
+    [
+        (
+            NUMBERED,
+            lambda d, i: BY_CYLINDERS[d.cylinders[i]].sum(),
+            "sum(match(d$cylinders[i], c(8, 6, 5, 4, 3)))",
+        ),
+        (
+            NUMBERED,
+            lambda d, i: d.mpg[i].groupby(d.cylinders[i]).mean()[4],
+            "with(d[i, ], mean(mpg[cylinders == 4]))",
+        ),
+        (CARS, lambda d, i: WEIGHT[d.index[i]].sum(), "sum(d$weight[order(label)][i])"),
+        (np.arange(N), lambda ids, i: WEIGHT[ids[i]].sum(), "sum(d$weight[order(label)][i])"),
+        (CARS, lambda _, i: WEIGHT[np.arange(N)[i]].sum(), "sum(d$weight[order(label)][i])"),
+    ],
+)
+def test_true_labels_can_be_looked_up_elsewhere(assert_is_rs, data, statistic, body):
+    assert_is_rs(data, statistic, body)
+
+
+def test_a_profiler_changes_nothing_and_is_put_back():
+    with cProfile.Profile():
+        before = sys.getprofile()
+        with pytest.raises(ValueError, match="row labels"):
+            pyport.bt(NUMBERED, lambda d, i: WEIGHT[i.tolist()].sum(), 5)
+        assert sys.getprofile() is before
+
+
+@pytest.mark.parametrize(("data", "most"), [(NUMBERED, 51), (SORTED, 55)])
+def test_a_plain_statistic_is_hardly_rehearsed(data, most):
+    calls = []
+    cran.boot(data, lambda d, i: calls.append(i) or d.mpg.iloc[i].mean(), 50)
+    assert len(calls) <= most
