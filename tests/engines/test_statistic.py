@@ -202,6 +202,77 @@ def test_row_labels_in_a_value_are_not_names(ordered):
     assert np.array_equal(labelled.replicates, bare.replicates)
 
 
+CARS = datasets.auto()[["mpg", "origin", "year"]].assign(late=lambda d: d.year > 76)
+CARS["region"] = np.array(["usa", "Europe", "japan"])[CARS.origin.to_numpy(int) - 1]
+POLARS_CARS = pl.DataFrame({name: column.tolist() for name, column in CARS.items()})
+
+
+def polars_means(d, i, keys, **options):
+    return d[i].group_by(keys, **options).agg(pl.col("mpg").mean())
+
+
+def pandas_means(d, i, keys):
+    return d.iloc[i].groupby(keys, sort=False, as_index=False).mpg.mean()
+
+
+@pytest.mark.parametrize("keys", [["origin"], ["region"], ["origin", "late"]], ids=str)
+@pytest.mark.parametrize(
+    ("data", "means"),
+    [
+        (POLARS_CARS, polars_means),
+        (POLARS_CARS, lambda *given: polars_means(*given, maintain_order=True)),
+        (POLARS_CARS, lambda d, i, keys: polars_means(d, i, keys).select("mpg", *keys)),
+        (CARS, pandas_means),
+        (CARS, lambda *given: pandas_means(*given).sort_values("mpg")),
+    ],
+)
+def test_the_groups_of_a_frame_are_aligned_by_their_keys(r, data, means, keys):
+    in_r = r.function("""function(d, keys) {
+      set.seed(1)
+      b <- boot::boot(d, function(d, i) tapply(d$mpg[i], d[i, rev(keys)], mean), 30)
+      unname(rbind(c(b$t0), apply(b$t, 2, sd)))
+    }""")(CARS, np.array(keys))
+    b = cran.boot(data, lambda d, i: means(d, i, keys), 30, rng=base.RNG(1))
+    found = np.array([b.t0.xs("mpg", level=1), b.stderr.xs("mpg", level=1)])
+    # Rows that come in a steady order keep it.
+    assert found[:, found[0].argsort()] == pytest.approx(in_r[:, in_r[0].argsort()], rel=1e-10)
+
+
+def test_groups_in_no_order_are_put_in_rs():
+    result = pyport.bt(POLARS_CARS, lambda d, i: polars_means(d, i, "region"), 5)
+    assert result.stderr.index.tolist() == ["Europe", "japan", "usa"]
+
+
+@pytest.mark.parametrize(
+    ("data", "statistic"),
+    [
+        (POLARS_CARS, lambda d, i: polars_means(d, i, "year")["mpg"]),
+        (POLARS_CARS, lambda d, i: polars_means(d, i, "year")["mpg"].to_numpy()),
+        (POLARS_CARS, lambda d, i: polars_means(d, i, (pl.col("year") // 4).alias("era"))),
+        (CARS, lambda d, i: pandas_means(d, i, "year").mpg),
+    ],
+)
+def test_groups_in_no_order_and_without_a_key_are_refused(data, statistic):
+    with pytest.raises(ValueError, match="in one order"):
+        cran.boot(data, statistic, 30)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        lambda x: pd.DataFrame({"p": [0.1, 0.9], "quantile": x.mpg.quantile([0.1, 0.9]).values}),
+        lambda x: pd.DataFrame({"low": x.min().values, "high": x.max().values}),
+        lambda x: x.nlargest(3, "mpg").reset_index(drop=True),
+        lambda x: x.groupby("origin", as_index=False).mean(),
+    ],
+)
+def test_a_frame_in_a_steady_order_is_stacked_as_it_comes(table):
+    data = CARS[["mpg", "origin", "year"]]
+    framed = cran.boot(data, lambda d, i: table(d.iloc[i]), 50, rng=base.RNG(1))
+    bare = cran.boot(data, lambda d, i: table(d.iloc[i]).to_numpy(), 50, rng=base.RNG(1))
+    assert np.array_equal(framed.t, bare.t)
+
+
 def test_a_label_that_a_resample_lacks_is_named():
     with pytest.raises(ValueError, match=r"same labels.*'rare'.*count a factor"):
         pyport.bt(pd.Series(["a"] * 9 + ["rare"]), lambda x, i: x.iloc[i].value_counts(), 50)

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from pyport.engines.resampling.groups import Keys
 from pyport.validation.arrays import as_floats
 from pyport.validation.frames import to_pandas
 from pyport.validation.types import Floats
@@ -58,9 +59,12 @@ class Layout:
     name: str
     shape: tuple[int, ...]
     labels: "tuple[pd.Index[Any] | None, ...]" = ()
+    keys: Keys | None = None
 
     def arranged(self, value: Any, leading: tuple[int, ...] = ()) -> Floats:
         """Return a replicate as doubles in this layout, or a block of `leading` replicates."""
+        if self.keys:
+            value = self.keys.labelled(self.name, value)
         values = as_values(self.name, value)
         axes = axes_of(value)[len(leading) :] if self.labels else []
         if len(axes) == len(self.labels):

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyport.engines.resampling.copies import disposable, snapshot
+from pyport.engines.resampling.groups import check_order, find_keys, is_unlabelled
 from pyport.engines.resampling.label_uses import watching_labels
 from pyport.engines.resampling.layout import Layout, as_values, axes_of, names_parts
 from pyport.engines.resampling.other_labels import check_other_labels, rehearsed_uses
@@ -16,7 +17,7 @@ from pyport.engines.resampling.row_labels import with_usable_labels
 from pyport.validation.scalars import check_function
 from pyport.validation.types import Floats, Ints, StatisticFunction
 
-# How many resamples are rehearsed to see whether the labels of a value are those of rows.
+# How many resamples are rehearsed to see what tells the parts of a value apart.
 _PILOTS = 8
 
 
@@ -72,24 +73,41 @@ class Statistic:
             uses = rehearsed_uses(self._call_on_one, self._data, np.arange(self.n))
             check_other_labels(self.name, self._call_on_one, self._data, uses)
             raise
-        values = as_values(self.name, value)
+        self.layout = self._layout_of(value)
+        if self.vectorized:
+            return as_values(self.name, value)[0]  # type: ignore[no-any-return]
+        return self.layout.arranged(value)
+
+    def _layout_of(self, value: Any) -> Layout:
+        keys = None
+        if not self.vectorized and is_unlabelled(value):
+            keys = find_keys(value, self._data, self._pilot_values())
+        if keys and keys.are_groups:
+            grouped = keys.labelled(self.name, value)
+            return Layout(self.name, grouped.shape, (keys.labels, grouped.columns), keys)
+        shape = as_values(self.name, value).shape
         axes = axes_of(value)
         if self.vectorized:
-            self._check_block(values.shape, 1)
-            values = values[0]
+            self._check_block(shape, 1)
+            shape = shape[1:]
             axes = axes[1:]
-        if not values.size:
+        if 0 in shape:
             raise ValueError(f"{self.name} must return at least one number, not none.")
         labels = []
         for axis, found in enumerate(axes, -len(axes)):
             is_named = names_parts(found, self._data, functools.partial(self._pilot_labels, axis))
             labels.append(found if is_named else None)
-        self.layout = Layout(self.name, values.shape, tuple(labels))
-        return values
+        has_row_names = bool(labels) and labels[0] is not None
+        if not (self.vectorized or keys or has_row_names):
+            check_order(self.name, self._call, self._data, value)
+        return Layout(self.name, shape, tuple(labels), keys)
+
+    def _pilot_values(self) -> Iterator[Any]:
+        for index in pilots(self.n, _PILOTS):
+            yield rehearse(self._call_on_one, self._data, index)
 
     def _pilot_labels(self, axis: int) -> "Iterator[pd.Index[Any]]":
-        for index in pilots(self.n, _PILOTS):
-            axes = axes_of(rehearse(self._call_on_one, self._data, index))
+        for axes in map(axes_of, self._pilot_values()):
             if len(axes) >= -axis:
                 yield axes[axis]
 
