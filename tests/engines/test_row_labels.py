@@ -126,6 +126,10 @@ def test_labels_that_are_read_are_kept(assert_is_rs, case):
         (SORTED, lambda d, i: (d.mpg * pd.Series(WEIGHT.to_numpy()[i])).sum()),
         (LABELLINGS["filtered"], lambda d, i: d.mpg[i][d.index[i] > 50].sum()),
         (LABELLINGS["named"], lambda d, i: d.mpg[i][d.index[i] != "car 3"].sum()),
+        (
+            SORTED.set_axis(pd.date_range("2020", periods=N)),
+            lambda d, i: d.mpg[i][d.index[i] != "2020-01-03"].sum(),
+        ),
     ],
 )
 def test_what_renumbering_might_change_is_refused(data, statistic):

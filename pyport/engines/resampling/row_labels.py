@@ -84,7 +84,8 @@ class _Trials:
 
 def _opaque(data: Any) -> Any:
     """Make the labels categories, which can be looked up but not computed with."""
-    return data.set_axis(pd.CategoricalIndex(data.index))
+    categories = pd.Categorical.from_codes(np.arange(len(data)), data.index)
+    return data.set_axis(pd.CategoricalIndex(categories))
 
 
 def _never_reads_labels(trials: _Trials, data: Any, mixes_them: bool) -> bool:
@@ -92,17 +93,26 @@ def _never_reads_labels(trials: _Trials, data: Any, mixes_them: bool) -> bool:
     with watching_labels() as uses:
         expected = trials.on(data.reset_index(drop=True))
     # A test for one label is false under all others, so no value would show it.
-    lost = set(data.index).difference(range(len(data)))
-    for use in uses:
-        is_of_rows = use.purpose is not Purpose.ALIGN and use.labels.dtype.kind == "i"
-        if is_of_rows and not lost.isdisjoint(filter(pd.api.types.is_hashable, use.listed_keys())):
-            return False
+    if any(_seeks_a_lost_label(use, data.index) for use in uses):
+        return False
     if _agree(expected, trials.aliased(data)):
         return True
     # Aliases fail for positions that are computed, such as those that a resample leaves out.
     return mixes_them and _agree(
         expected, trials.moved(data, lambda moved: _opaque(moved.reset_index(drop=True)))
     )
+
+
+def _seeks_a_lost_label(use: LabelUse, labels: "pd.Index[Any]") -> bool:
+    """Say whether numbered rows were searched for one of `labels` that is no position."""
+    if use.purpose is Purpose.ALIGN or use.labels.dtype.kind != "i":
+        return False
+    integers = use.integer_keys()
+    if len(integers):
+        keys = integers[(integers < 0) | (integers >= len(labels))].tolist()
+    else:
+        keys = use.listed_keys()
+    return any(pd.api.types.is_scalar(key) and key in labels for key in keys)
 
 
 def _meets_positions(use: LabelUse, n: int) -> bool:
