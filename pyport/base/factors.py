@@ -81,7 +81,7 @@ def factor(
         codes = _recoded(codes, merged)
     if ordered is None:
         ordered = is_factor(values) and values.ordered
-    return pd.Categorical.from_codes(codes, names, ordered)  # type: ignore[arg-type]
+    return pd.Categorical.from_codes(codes, names, ordered)
 
 
 def _places_among(levels: "pd.Index[Any]", found: "pd.Index[Any]") -> Any:

@@ -49,7 +49,7 @@ def scale(
     return pd.Series(scaled, x.index, name=x.name) if isinstance(x, pd.Series) else scaled
 
 
-def _for_each_column(name: str, values: Data, x: Any, count: int) -> Floats:
+def _for_each_column(name: str, values: Any, x: Any, count: int) -> Floats:
     if isinstance(x, pd.DataFrame):
         values = by_key(name, values, x.columns, "column of x")
     is_named = isinstance(values, pd.Series) and isinstance(x, pd.DataFrame)

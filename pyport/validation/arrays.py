@@ -51,7 +51,7 @@ def as_floats(name: str, values: Any) -> Floats:
     array = _as_array(name, values)
     if isinstance(values, np.ma.MaskedArray):
         missing = np.ma.getmaskarray(values)
-    elif pd.api.types.is_extension_array_dtype(getattr(values, "dtype", None)):
+    elif isinstance(getattr(values, "dtype", None), pd.api.extensions.ExtensionDtype):
         missing = np.asarray(pd.isna(values))
     elif array.dtype.kind in _NUMERIC_KINDS:
         return array.astype(np.float64, copy=False)

@@ -102,7 +102,8 @@ def sample(
         with rng.lock:
             positions = weighted(rng.stream, weights, size, replace, rng.sample_kind == "Rounding")
     if not isinstance(population, range):
-        return population[positions]
+        drawn: Vector = population[positions]
+        return drawn
     if population.step != 1:
         positions *= population.step
     if population.start:
@@ -111,7 +112,7 @@ def sample(
 
 
 def _weights(prob: Data, n: int, needed: int) -> Floats:
-    weights = as_vector("prob", as_numeric("prob", prob))
+    weights: Floats = as_vector("prob", as_numeric("prob", prob))
     if len(weights) != n:
         raise ValueError(f"prob must have one value for each of {n} items, not {len(weights)}.")
     if (bad := np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))).size:

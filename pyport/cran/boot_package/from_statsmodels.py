@@ -130,10 +130,7 @@ class _Formula:
             raise ValueError("The formula must give no missing values on a fold, but it does.")
         held_out = self._design_like(training, data[left_out])
         everywhere = self._design_like(training, data)
-        if y is None:
-            training_y = _as_r_codes_it(response, data[~left_out])
-        else:
-            training_y = y[~left_out]
+        training_y = _as_r_codes_it(response, data[~left_out]) if y is None else y[~left_out]
         return Split(training_y, np.asarray(training, float), held_out, everywhere)
 
     def _design_like(self, training: Any, data: pd.DataFrame) -> Floats:

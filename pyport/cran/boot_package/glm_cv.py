@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyport.base import mean, rep, sample
+from pyport.base import mean, sample
 from pyport.base.random.rng import RNG
 from pyport.cran.boot_package.from_statsmodels import from_statsmodels
 from pyport.cran.boot_package.refits import Model, Predictions
@@ -92,7 +92,8 @@ def cv_glm(
     model = from_statsmodels(glmfit, as_frame("data", data), names)
     n = len(model.problem.y)
     K = _nearest_count(n, as_integer("K", n if K is None else K, 2, n, "the rows of data"))
-    fold_of = np.asarray(sample(rep(np.arange(K), -(-n // K)), n, rng=rng))
+    places = np.tile(np.arange(K), -(-n // K))
+    fold_of = np.asarray(sample(places, n, rng=rng))
     with serial_blas():
         if model.is_least_squares:
             return CvGlm(_delta_from_one_fit(model, fold_of, cost), K)

@@ -99,7 +99,7 @@ class Layout:
             return values
         if values.ndim == 1:
             return pd.Series(values, self.labels[0])
-        return pd.DataFrame(values, *self.labels)
+        return pd.DataFrame(values, self.labels[0], self.labels[1])
 
     def flattened(self) -> Self:
         """Return the layout of the values taken column by column, as R's `c` takes a matrix."""
