@@ -75,6 +75,14 @@ TAKING_POSITIONS = {
         lambda d, i: (pd.Series(d.mpg.to_numpy()[i]) * d.weight).sum(),
         "sum(d$mpg[i] * d$weight)",
     ),
+    "joined": (
+        lambda d, i: d.join(pd.Series(d.mpg.to_numpy()[i], name="y")).eval("y * weight").sum(),
+        "sum(d$mpg[i] * d$weight)",
+    ),
+    "side by side": (
+        lambda d, i: pd.concat([pd.Series(d.mpg.to_numpy()[i]), d.weight], axis=1).cov().iloc[0, 1],
+        "cov(d$mpg[i], d$weight)",
+    ),
     "isin": (lambda d, i: d.mpg[d.index.isin(i)].sum(), "sum(d$mpg[unique(i)])"),
     "np.isin": (lambda d, i: d.mpg[np.isin(d.index, i)].sum(), "sum(d$mpg[unique(i)])"),
     "difference": (lambda d, i: d.mpg[d.index.difference(i)].sum(), "sum(d$mpg[-i])"),
@@ -106,6 +114,22 @@ READING_LABELS = {
     ),
     "looked up": (lambda d, i: CARS.weight[d.index[i]].mean(), "mean(d$weight[i])"),
     "joined": (lambda d, i: d.assign(w=CARS.weight).w.iloc[i].mean(), "mean(d$weight[i])"),
+    "aligned": (lambda d, i: (d.mpg / WEIGHT).iloc[i].mean(), "mean((d$mpg / d$weight)[i])"),
+    "aligned later": (
+        lambda d, i: (d.mpg.iloc[i] / WEIGHT.iloc[i]).mean(),
+        "mean((d$mpg / d$weight)[i])",
+    ),
+    "side by side": (
+        lambda d, i: pd.concat([d.mpg, WEIGHT], axis=1).iloc[i].corr().iloc[0, 1],
+        "cor(d$mpg[i], d$weight[i])",
+    ),
+    "merged": (
+        lambda d, i: d[["mpg"]].join(WEIGHT).iloc[i].corr().iloc[0, 1],
+        "cor(d$mpg[i], d$weight[i])",
+    ),
+    "from elsewhere": (lambda d, i: d.mpg[WEIGHT.index[i]].mean(), "mean(d$mpg[i])"),
+    "left out elsewhere": (lambda d, i: d.mpg[WEIGHT.index[left_out(i)]].sum(), "sum(d$mpg[o])"),
+    "all from elsewhere": (lambda d, i: d.mpg[WEIGHT.index].iloc[i].sum(), "sum(d$mpg[i])"),
     "shared": (
         lambda d, i: sm.OLS(WEIGHT.iloc[i], d.mpg.iloc[i]).fit().params.iloc[0],
         "coef(lm(weight ~ mpg - 1, d[i, ]))",

@@ -31,6 +31,8 @@ _PURPOSES = {
     "get_indexer_non_unique": Purpose.LOOK_UP,
     # pandas asks this before it aligns two objects.
     "equals": Purpose.ALIGN,
+    "join": Purpose.ALIGN,
+    "union": Purpose.ALIGN,
     "isin": Purpose.COMPARE,
     "__eq__": Purpose.COMPARE,
     "__ne__": Purpose.COMPARE,
@@ -57,6 +59,16 @@ class LabelUse(NamedTuple):
         return np.asarray(keys, np.int64).ravel()
 
 
+def _is_a_step_of_another(frame: FrameType) -> bool:
+    """A lookup asks `equals` as a shortcut, for example, and a join looks labels up."""
+    caller = frame.f_back
+    while caller and caller.f_globals.get("__name__", "").startswith("pandas.core.indexes."):
+        if caller.f_code.co_name in _PURPOSES:
+            return True
+        caller = caller.f_back
+    return False
+
+
 @contextmanager
 def watching_labels() -> Iterator[list[LabelUse]]:
     """Within this block, each use of labels by this thread is added to the list."""
@@ -67,13 +79,8 @@ def watching_labels() -> Iterator[list[LabelUse]]:
         if event != "call" or code.co_name not in _PURPOSES or code.co_argcount < 2:
             return
         labels, keys = map(frame.f_locals.get, code.co_varnames[:2])
-        purpose = _PURPOSES[code.co_name]
-        if not isinstance(labels, pd.Index):
-            return
-        # An index also asks `equals` of itself, as a shortcut within a lookup.
-        is_inner = frame.f_back is not None and frame.f_back.f_code.co_name in _PURPOSES
-        if not (purpose is Purpose.ALIGN and is_inner):
-            uses.append(LabelUse(purpose, labels, keys))
+        if isinstance(labels, pd.Index) and not _is_a_step_of_another(frame):
+            uses.append(LabelUse(_PURPOSES[code.co_name], labels, keys))
 
     previous = sys.getprofile()
     is_cprofile = isinstance(previous, cProfile.Profile)

@@ -30,11 +30,12 @@ def with_usable_labels(name: str, call: Call, data: Any) -> Any:
     numbered = data.reset_index(drop=True)
     # No position is one of these labels, so a statistic that takes one for a label stands out.
     apart = data.set_axis(pd.RangeIndex(-2 * n, -n))
-    quick = _Trials(call, [np.arange(n), *pilots(n, 1)])
+    [pilot] = pilots(n, 1)
+    when_apart = [rehearse(call, apart, np.arange(n))]
     with watching_labels() as uses:
-        when_apart = quick.on(apart)
-    when_numbered = quick.on(numbered)
-    mixes_them = any(_meets_positions(use, n) for use in uses)
+        when_apart.append(rehearse(call, apart, pilot))
+    when_numbered = _Trials(call, [np.arange(n), pilot]).on(numbered)
+    mixes_them = any(_meets_positions(use, data.index, pilot) for use in uses)
     if not mixes_them and _agree(when_numbered, when_apart):
         return data
 
@@ -115,18 +116,29 @@ def _seeks_a_lost_label(use: LabelUse, labels: "pd.Index[Any]") -> bool:
     return any(pd.api.types.is_scalar(key) and key in labels for key in keys)
 
 
-def _meets_positions(use: LabelUse, n: int) -> bool:
+def _meets_positions(use: LabelUse, given: "pd.Index[Any]", index: Ints) -> bool:
     """Say whether pandas set positions against the labels that were put apart from them."""
+    n = len(given)
 
     def are_apart(labels: Any) -> bool:
         return labels.dtype.kind == "i" and len(labels) > 0 and labels.max() < -n
 
+    def are_numbered(labels: Any) -> bool:
+        return len(labels) > 0 and np.array_equal(labels, np.arange(len(labels)))
+
     keys = use.integer_keys()
-    if use.purpose is not Purpose.ALIGN:
-        return are_apart(use.labels) and bool(((keys >= 0) & (keys < n)).any())
-    if are_apart(use.labels):
-        return len(keys) > 0 and np.array_equal(keys, np.arange(len(keys)))
-    return are_apart(keys) and use.labels.equals(pd.RangeIndex(len(use.labels)))
+    if use.purpose is Purpose.ALIGN:
+        if are_apart(use.labels):
+            return are_numbered(keys)
+        return are_apart(keys) and are_numbered(use.labels)
+    if not (len(keys) and are_apart(use.labels) and keys.min() >= 0 and keys.max() < n):
+        return False
+    # Other data may supply the `given` labels of the rows that were drawn, or of those left out.
+    sides = [index, np.delete(np.arange(n), index)]
+    if any(np.isin(keys, rows).all() for rows in sides):
+        return True
+    is_given = given.dtype.kind == "i" and np.array_equal(keys, given)
+    return not (is_given or any(pd.Index(keys).isin(given[rows]).all() for rows in sides))
 
 
 def _agree(first: list[Any], second: list[Any]) -> bool:
