@@ -204,6 +204,17 @@ def test_true_labels_can_be_looked_up_elsewhere(assert_is_rs, data, statistic, b
     assert_is_rs(data, statistic, body)
 
 
+def test_labels_that_repeat_can_group_rows_but_not_pick_them(assert_is_rs):
+    data = SORTED.set_axis(np.arange(N) % 3)
+    assert_is_rs(
+        data,
+        lambda d, i: d.mpg.iloc[i].groupby(level=0).mean().max(),
+        "max(tapply(d$mpg[i], i %% 3, mean))",
+    )
+    with pytest.raises(ValueError, match="row labels, which repeat"):
+        pyport.bt(data, lambda d, i: d.mpg.drop(d.index[i]).sum(), 5)
+
+
 def test_a_profiler_changes_nothing_and_is_put_back():
     with cProfile.Profile():
         before = sys.getprofile()

@@ -37,6 +37,8 @@ def with_usable_labels(name: str, call: Call, data: Any) -> Any:
     when_numbered = _Trials(call, [np.arange(n), pilot]).on(numbered)
     mixes_them = any(_meets_positions(use, data.index, pilot) for use in uses)
     if not mixes_them and _agree(when_numbered, when_apart):
+        if any(_seeks_own_labels(use, n) for use in uses) and data.index.has_duplicates:
+            _check_repeats(name, rehearse(call, data, pilot), when_numbered[1])
         return data
 
     # Fails in the same way whatever the labels, so its own error says most.
@@ -54,6 +56,12 @@ def with_usable_labels(name: str, call: Call, data: Any) -> Any:
             f"{ADVICE}."
         )
     return data
+
+
+def _check_repeats(name: str, as_given: Any, as_numbered: Any) -> None:
+    """R's row names never repeat, while `x.loc[x.index[i]]` picks every row of like label."""
+    if numbers_in(as_numbered) is not None and not _agree([as_given], [as_numbered]):
+        raise ValueError(f"{name} picks rows by the data's row labels, which repeat; {ADVICE}.")
 
 
 @dataclass(frozen=True)
@@ -116,22 +124,27 @@ def _seeks_a_lost_label(use: LabelUse, labels: "pd.Index[Any]") -> bool:
     return any(pd.api.types.is_scalar(key) and key in labels for key in keys)
 
 
+def _are_apart(labels: Any, n: int) -> bool:
+    return labels.dtype.kind == "i" and len(labels) > 0 and labels.max() < -n
+
+
+def _seeks_own_labels(use: LabelUse, n: int) -> bool:
+    return use.purpose is Purpose.LOOK_UP and _are_apart(use.integer_keys(), n)
+
+
 def _meets_positions(use: LabelUse, given: "pd.Index[Any]", index: Ints) -> bool:
     """Say whether pandas set positions against the labels that were put apart from them."""
     n = len(given)
-
-    def are_apart(labels: Any) -> bool:
-        return labels.dtype.kind == "i" and len(labels) > 0 and labels.max() < -n
 
     def are_numbered(labels: Any) -> bool:
         return len(labels) > 0 and np.array_equal(labels, np.arange(len(labels)))
 
     keys = use.integer_keys()
     if use.purpose is Purpose.ALIGN:
-        if are_apart(use.labels):
+        if _are_apart(use.labels, n):
             return are_numbered(keys)
-        return are_apart(keys) and are_numbered(use.labels)
-    if not (len(keys) and are_apart(use.labels) and keys.min() >= 0 and keys.max() < n):
+        return _are_apart(keys, n) and are_numbered(use.labels)
+    if not (len(keys) and _are_apart(use.labels, n) and keys.min() >= 0 and keys.max() < n):
         return False
     # Other data may supply the `given` labels of the rows that were drawn, or of those left out.
     sides = [index, np.delete(np.arange(n), index)]
