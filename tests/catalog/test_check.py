@@ -53,7 +53,7 @@ def test_every_public_function_with_an_r_counterpart_is_in_the_catalog():
 
 def test_a_declared_difference_that_stops_differing_fails(r):
     as_published = dataclasses.replace(
-        PORTS["Calc_Kappa"], layers={"faithful": pyport.calc_kappa, "pyport": lambda tab: 0.694}
+        PORTS["Calc_Kappa"], layers=dict.fromkeys(["faithful", "pyport"], lambda tab: 0.694)
     )
     for row in Checker(r, cases=1).check(as_published):
         assert row.confirmed == 0
