@@ -140,3 +140,18 @@ def test_a_source_folders_examples_and_tests(pyport, project):
     assert status == 0
     assert "noisy 2 2 noisy passes unported 0 0 no port" in output
     assert "tiny's a.Rd stopped early: broken" in output
+
+
+def test_each_call_is_kept_as_it_was_made(tmp_path):
+    code = """
+    bump <- function(d) { d[, a := a + 1]; sum(d$a) }
+    bump(data.table::data.table(a = c(1, 2)))
+    k <- 2
+    times <- function(x) x * k
+    times(1); k <- 3; times(1)
+    x <- 1:3; sum(x, x * 2)
+    """
+    total, bump, times = calls_of(tmp_path, code, "bump", "times", "sum")
+    assert bump.calls[0].arguments[0].value.data[0].elements.tolist() == [1, 2]
+    assert [call.answer.value.elements[0] for call in times.calls] == [2, 3]
+    assert "sum(c(1L, 2L, 3L), c(2, 4, 6))" in map(repr, total.calls)

@@ -23,7 +23,7 @@ MOST_ELEMENTS = 100_000
 # After this many calls from one line of code, only a sample of its further calls is looked at.
 _CALLS_A_SITE = 200
 # Two calls that agree in these are duplicates.
-_IDENTITY = "name", "names", "values", "seed"
+_IDENTITY = "name", "names", "values", "seed", "value"
 
 
 class _LeftOut(Exception):

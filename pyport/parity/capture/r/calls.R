@@ -52,6 +52,8 @@ watch_draws <- function(state, name) {
   delayedAssign(name, assign.env = state$frame, {
     before <- globalenv()$.Random.seed
     value <- state$held[[name]]
+    # The function may go on to change a data.table in place.
+    if (inherits(value, "data.table")) state$held[[name]] <- structure(data.table::copy(value), pyport_copy = TRUE)
     after <- globalenv()$.Random.seed
     if (identical(before, state$seed)) state$seed <- after
     else if (!identical(before, after)) state$is_tangled <- TRUE
@@ -95,28 +97,17 @@ is_evaluated <- function(name, where) {
   !any(bytes[starts + 4] >= as.raw(241))
 }
 
-# Returns an environment in which the dots are variables, under their `names`.
-spread_dots <- function(held, names) {
-  if (anyDuplicated(names)) leave_out("two arguments have one name")
-  spread <- function() environment()
-  formals(spread) <- stats::setNames(rep(alist(x = ), length(names)), names)
-  eval(call_of(spread, quote(...)), held)
+value_of <- function(code, name, held) {
+  if (!is_evaluated(name, held)) leave_out("R never evaluated an argument")
+  eval(code, held)
 }
 
 dots_of <- function(held) {
   codes <- as.list(eval(quote(substitute(list(...))), held))[-1]
-  tags <- if (is.null(names(codes))) character(length(codes)) else names(codes)
-  names <- ifelse(nzchar(tags), tags, paste("dot", seq_along(codes)))
-  where <- if (length(codes)) spread_dots(held, names)
-  lapply(seq_along(codes), function(i) {
-    list(name = tags[i], is_named = nzchar(tags[i]), value = argument_value(names[i], where, codes[[i]]))
-  })
-}
-
-argument_value <- function(name, where, code) {
-  if (identical(code, quote(expr = ))) leave_out("an argument is empty")
-  if (is.language(code) && !is_evaluated(name, where)) leave_out("R never evaluated an argument")
-  where[[name]]
+  if (any(vapply(codes, identical, TRUE, quote(expr = )))) leave_out("an argument is empty")
+  values <- if (any(vapply(codes, is.language, TRUE))) value_of(quote(list(...)), "...", held) else codes
+  tags <- if (is.null(names(values))) character(length(values)) else names(values)
+  Map(function(tag, value) list(name = tag, is_named = nzchar(tag), value = value), tags, values, USE.NAMES = FALSE)
 }
 
 # Each argument that was given, with its name and whether the call named it.
@@ -135,7 +126,7 @@ arguments_of <- function(state) {
     # After a gap, an argument is no longer in its place.
     has_gap <- match(name, state$watched$formals) > length(arguments) + 1
     if (is_idle) next
-    value <- argument_value(name, state$held, code)
+    value <- if (is.language(code)) value_of(as.name(name), name, state$held) else code
     arguments <- c(arguments, list(list(name = name, is_named = is_named || has_gap, value = value)))
   }
   arguments
@@ -154,12 +145,18 @@ seed_before <- function(state) {
   state$seed
 }
 
+as_it_was_given <- function(value) {
+  if (!inherits(value, "data.table")) return(value)
+  if (is.null(attr(value, "pyport_copy"))) leave_out("a data.table among the arguments may have been changed")
+  `attr<-`(value, "pyport_copy", NULL)
+}
+
 described_call <- function(state, value) {
   has_failed <- identical(value, NO_VALUE)
   if (has_failed && is.null(state$error)) leave_out("they ended with neither a value nor an error")
   arguments <- arguments_of(state)
   if (has_failed) value <- c(enc2utf8(paste(conditionMessage(state$error), collapse = " ")), class(state$error))
-  values <- lapply(arguments, `[[`, "value")
+  values <- lapply(lapply(arguments, `[[`, "value"), as_it_was_given)
   if (sum(vapply(c(values, list(value)), elements_in, 0)) > capture_job$most_elements) {
     leave_out("they hold more than %s elements", format(capture_job$most_elements, big.mark = ","))
   }
