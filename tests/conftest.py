@@ -1,17 +1,17 @@
+import importlib
 import os
+import re
 from pathlib import Path
 
 import hypothesis
 import matplotlib
 import pytest
 
+import pyport
 from pyport import base
-from pyport.base.random import normal, sampling, twister, weighted
 from pyport.catalog import PORTS
 from pyport.catalog.entries import ARTICLE, CHAPTER
-from pyport.cran.class_package import election
-from pyport.engines.neighbours import exact, votes
-from pyport.runtime import jit
+from pyport.runtime import kernels
 
 matplotlib.use("agg")
 hypothesis.settings.register_profile(
@@ -27,12 +27,11 @@ hypothesis.settings.register_profile(
 )
 hypothesis.settings.load_profile("pyport")
 
-GATES = [
-    value
-    for module in (normal, sampling, twister, weighted, election, votes, exact)
-    for value in vars(module).values()
-    if isinstance(value, jit.Gate)
-]
+# Importing a module declares its kernels.
+for file in Path(pyport.__file__).parent.rglob("*.py"):
+    if re.search(r"(?m)^@kernel$", file.read_text("utf-8")):
+        parts = file.relative_to(Path(pyport.__file__).parents[1]).with_suffix("").parts
+        importlib.import_module(".".join(parts))
 
 
 def pytest_generate_tests(metafunc):
@@ -49,10 +48,16 @@ def _default_stream():
 
 @pytest.fixture(params=["plain", "compiled"])
 def either_path(request, monkeypatch):
-    """Runs a test without numba, and again with every kernel compiled."""
-    monkeypatch.setattr(jit.Gate, "admits", lambda gate, size: gate.is_open)
-    for gate in GATES:
-        monkeypatch.setattr(gate, "is_open", request.param == "compiled")
+    """Runs a test in plain Python, and again with every kernel as machine code."""
+    if request.param == "compiled":
+        monkeypatch.setattr(kernels, "_WORTH_LOADING", 0)
+        monkeypatch.setattr(kernels, "_WORTH_COMPILING", 0)
+        monkeypatch.setattr(kernels, "_WORTH_WAITING", 0)
+        return
+    for module in kernels.MODULES.values():
+        module.wait()
+        monkeypatch.setattr(module, "is_loaded", False)
+        monkeypatch.setattr(module, "stays_plain", True)
 
 
 @pytest.fixture(scope="session")

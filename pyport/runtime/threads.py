@@ -6,7 +6,7 @@ import os
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any, TypeVar
 
 from pyport.runtime.progress import progress
@@ -15,17 +15,12 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 
-@functools.cache
-def _cores() -> int:
-    import joblib
-
-    return int(joblib.cpu_count())
-
-
 def thread_count() -> int:
-    """Every core, or OMP_NUM_THREADS, which joblib and Dask set in their workers."""
+    """Count the cores that this process may use, or read the limit that joblib and Dask set."""
     limit = os.environ.get("OMP_NUM_THREADS", "")
-    return int(limit) if limit.isdigit() and int(limit) else _cores()
+    if limit.isdigit() and int(limit):
+        return int(limit)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @functools.cache
@@ -60,7 +55,7 @@ def slices(start: int, stop: int, size: int) -> list[slice]:
 
 
 def ahead(work: Callable[[Job], Result], jobs: list[Job]) -> Generator[Result, None, None]:
-    """`work` on each job in turn: the first here, and each other while the last is in use."""
+    """Do `work` on each job in turn: the first here, and each other while the last is in use."""
     if len(jobs) <= 1 or thread_count() == 1:
         yield from map(work, jobs)
         return
@@ -74,17 +69,23 @@ def ahead(work: Callable[[Job], Result], jobs: list[Job]) -> Generator[Result, N
 
 
 def run(
-    work: Callable[[Job], Result], jobs: Iterable[Job], label: str, count: int | None = None
+    work: Callable[[Job], Result],
+    jobs: Iterable[Job],
+    label: str,
+    count: int | None = None,
+    uses_blas: bool = True,
 ) -> list[Result]:
-    """`work` on each job, in order. Given their `count`, jobs are made only as threads free up."""
+    """Do `work` on each job. Given their `count`, jobs are made only as threads free up."""
     if count is None:
-        count = len(jobs := list(jobs))
+        jobs = list(jobs)
+        count = len(jobs)
     if count <= 1:
         return [work(job) for job in jobs]
     threads = min(thread_count(), count)
     results: list[Result] = []
     running: collections.deque[Future[Result]] = collections.deque()
-    with serial_blas(), progress(label, count) as advance, ThreadPoolExecutor(threads) as pool:
+    limit = serial_blas() if uses_blas else nullcontext()
+    with limit, progress(label, count) as advance, ThreadPoolExecutor(threads) as pool:
         try:
             for job in jobs:
                 running.append(pool.submit(work, job))

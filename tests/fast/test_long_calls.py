@@ -40,7 +40,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 @pytest.mark.parametrize("in_notebook", [False, True])
 def test_a_bar_shows_in_a_notebook_but_not_in_a_log(monkeypatch, capsys, in_notebook):
-    monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
     if in_notebook:
         monkeypatch.setitem(sys.modules, "ipykernel", sys)
     pyport.bt([1, 2], lambda x, index: 1, 5)

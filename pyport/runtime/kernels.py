@@ -1,0 +1,122 @@
+"""Loops that run as plain Python at first, and as machine code once they have enough to do.
+
+docs/kernels.md says how to write one.
+"""
+
+import functools
+import os
+import threading
+import warnings
+from collections.abc import Callable
+from typing import Any, Generic, ParamSpec, TypeVar
+
+import numpy as np
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+
+# A kernel takes about this long in plain Python for each element of its first argument.
+_SECONDS_AN_ELEMENT = 1e-6
+# The one rule. Once plain Python would have spent this long in a module's kernels,
+# their machine code is loaded if the cache has it;
+_WORTH_LOADING = 0.004
+# if not, it is compiled in another process, while this one carries on in plain Python;
+_WORTH_COMPILING = 0.2
+# and only a call that would take this long by itself waits for that.
+_WORTH_WAITING = 2.0
+
+
+class KernelModule:
+    """The kernels of one module, which are compiled, cached and loaded together."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.kernels: list[Kernel[..., Any]] = []
+        self.is_loaded = False
+        self.stays_plain = os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
+        self._spent = 0.0
+        self.forget_threads()
+
+    def forget_threads(self) -> None:
+        self._lock = threading.Lock()
+        self._has_searched_cache = False
+        self._compiling: threading.Thread | None = None
+
+    def load_for(self, seconds: float) -> bool:
+        """Count a job that takes this long without machine code, and say whether it can have it."""
+        if self.is_loaded or self.stays_plain:
+            return self.is_loaded
+        self._spent += seconds
+        if self._spent < _WORTH_LOADING:
+            return False
+        with self._lock:
+            if not self._has_searched_cache:
+                self._has_searched_cache = True
+                self._load(compile_if_absent=False)
+            if not self.is_loaded and self._compiling is None and self._spent >= _WORTH_COMPILING:
+                self._compiling = threading.Thread(target=self._load, args=[True], daemon=True)
+                self._compiling.start()
+        if seconds >= _WORTH_WAITING:
+            self.wait()
+        return self.is_loaded
+
+    def wait(self) -> None:
+        """Wait for any compilation that is under way."""
+        if self._compiling is not None:
+            self._compiling.join()
+
+    def _load(self, compile_if_absent: bool) -> None:
+        from pyport.runtime import cache
+
+        try:
+            code = (
+                cache.compile_elsewhere(self.name) if compile_if_absent else cache.read(self.name)
+            )
+            if code is None:
+                return
+            from pyport.runtime.loader import load
+
+            functions = load(code, [each.loop for each in self.kernels])
+        except OSError as error:
+            self.stays_plain = True
+            warnings.warn(f"{self.name} stays slow: {error}", RuntimeWarning, stacklevel=1)
+            return
+        for each, function in zip(self.kernels, functions, strict=True):
+            each.machine_code = function
+        self.is_loaded = True
+
+
+MODULES: dict[str, KernelModule] = {}
+
+
+class Kernel(Generic[Parameters, Result]):
+    machine_code: Callable[..., Any]
+
+    def __init__(self, loop: Callable[Parameters, Result]) -> None:
+        functools.update_wrapper(self, loop)
+        self.loop = loop
+        self.module = MODULES.setdefault(loop.__module__, KernelModule(loop.__module__))
+        self.module.kernels.append(self)
+
+    def __call__(self, *arguments: Parameters.args, **_: Parameters.kwargs) -> Result:
+        module = self.module
+        first: Any = arguments[0]
+        if module.is_loaded or module.load_for(first.size * _SECONDS_AN_ELEMENT):
+            return self.machine_code(*arguments)  # type: ignore[no-any-return]
+        # Machine code does not warn of an overflow or a division by zero.
+        with np.errstate(all="ignore"):
+            return self.loop(*arguments, **_)
+
+
+def kernel(loop: Callable[Parameters, Result]) -> Kernel[Parameters, Result]:
+    """Declare a loop as a kernel. Its first argument is an array whose size measures the work."""
+    return Kernel(loop)
+
+
+def _after_fork() -> None:
+    for module in MODULES.values():
+        module.forget_threads()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
