@@ -7,8 +7,7 @@ import pandas as pd
 import pytest
 import statsmodels.formula
 import statsmodels.formula.api as smf
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import pyport  # noqa: F401 - a formula names it
 from pyport import base, datasets

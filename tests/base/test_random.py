@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from pyport import base
-from pyport.base.random.normal import normal_quantiles
+from pyport.base.random.normal import qnorm
 from pyport.parity import assert_parity
 
 KINDS = ["Rejection", "Rounding"]
@@ -47,10 +47,9 @@ def test_weighted_samples_with_tied_weights_are_rs(r, either_path, n, replace, k
     assert_parity(r.package("base")["sample"], base.sample, *arguments, seed=5, sample_kind=kind)
 
 
-def test_the_far_tails_of_the_normal_are_rs(r, either_path):
+def test_the_far_tails_of_the_normal_are_rs(r):
     p = np.r_[2.0 ** -np.arange(1, 60), 1 - 2.0 ** -np.arange(1, 54), 0.075, 0.925, 1]
-    normal_quantiles(p, quantiles := np.empty(len(p)))
-    assert quantiles.tolist() == r.package("stats")["qnorm"](p).tolist()
+    assert qnorm(p).tolist() == r.package("stats")["qnorm"](p).tolist()
 
 
 def test_a_zero_word_is_not_a_zero(r):

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Words = NDArray[np.uint32]
+from pyport.runtime.signatures import Words
 
 
 class Generator(NamedTuple):

@@ -1,12 +1,16 @@
-"""The normal quantile function, by Wichura (1988), Algorithm AS 241, Applied Statistics 37."""
+"""Normal draws, through the quantile function of Wichura (1988), Algorithm AS 241, Applied Statistics 37."""
 
 import math
 
 import numpy as np
 
-from pyport.runtime.jit import kernel
+from pyport.base.random.maths import exp
+from pyport.base.random.source import Source, fill, first_two, uniform
+from pyport.runtime.kernels import kernel
+from pyport.runtime.signatures import FloatMatrix, FloatVector, IntVector, Words
 from pyport.validation.types import Data, Floats
 
+_FIRST_BITS = 2.0**27
 # The paper's rational approximations, as (numerator, denominator) from the highest power down.
 _CENTRE = (
     (2.5090809287301226727e3, 5.2264952788528545610e3),
@@ -40,30 +44,62 @@ _FAR_TAIL = (
 )
 
 
-@kernel(large=10_000)
-def normal_quantiles(p: Floats, out: Floats) -> None:
-    """R's `qnorm`, bit for bit. SciPy's `ndtri` and NumPy's vectorised `log` are ulps away."""
-    for i in range(len(p)):
-        q = float(p[i]) - 0.5
-        numerator = denominator = 0.0
-        if abs(q) <= 0.425:
-            r = 0.180625 - q * q
-            for above, below in _CENTRE:
-                numerator, denominator = numerator * r + above, denominator * r + below
-            out[i] = q * numerator / denominator
-        elif p[i] == 1.0:
-            out[i] = math.inf
-        else:
-            r = math.sqrt(-math.log(min(p[i], 1.0 - p[i])))
-            coefficients, r = (_TAIL, r - 1.6) if r <= 5.0 else (_FAR_TAIL, r - 5.0)
-            for above, below in coefficients:
-                numerator, denominator = numerator * r + above, denominator * r + below
-            out[i] = math.copysign(numerator / denominator, q)
+def _ratio(r: float, coefficients: tuple[tuple[float, float], ...]) -> tuple[float, float]:
+    numerator = 0.0
+    denominator = 0.0
+    for above, below in coefficients:
+        numerator = numerator * r + above
+        denominator = denominator * r + below
+    return numerator, denominator
+
+
+def normal_quantile(p: float) -> float:
+    """Give R's `qnorm` bit for bit. SciPy's `ndtri` and NumPy's vectorised `log` are ulps away."""
+    q = p - 0.5
+    if abs(q) <= 0.425:
+        numerator, denominator = _ratio(0.180625 - q * q, _CENTRE)
+        return q * numerator / denominator
+    if p == 1.0:
+        return math.inf
+    r = math.sqrt(-math.log(min(p, 1.0 - p)))
+    if r <= 5.0:
+        numerator, denominator = _ratio(r - 1.6, _TAIL)
+    else:
+        numerator, denominator = _ratio(r - 5.0, _FAR_TAIL)
+    return math.copysign(numerator / denominator, q)
 
 
 def qnorm(p: Data) -> Floats:
     """Return the standard normal quantiles of a few probabilities."""
-    probabilities = np.array(p, float)
-    quantiles = np.empty(len(probabilities))
-    normal_quantiles(probabilities, quantiles)
-    return quantiles
+    return np.array([normal_quantile(each) for each in np.array(p, float).tolist()])
+
+
+def normal(source: Source) -> float:
+    """Draw a standard normal by inversion. One uniform has too few bits, so two are joined."""
+    coarse = math.floor(_FIRST_BITS * uniform(source))
+    return normal_quantile((coarse + uniform(source)) / _FIRST_BITS)
+
+
+def _shifted_normal(source: Source, setup: tuple[float, float]) -> float:
+    mean, sd = setup
+    if sd == 0 or math.isinf(mean):
+        return mean
+    return mean + sd * normal(source)
+
+
+def _log_normal(source: Source, setup: tuple[float, float]) -> float:
+    return exp(_shifted_normal(source, setup))
+
+
+@kernel
+def normals(
+    out: FloatVector, rows: FloatMatrix, words: Words, scale: float, used: IntVector
+) -> int:
+    return fill(out, rows, Source(words, scale, used), first_two, _shifted_normal)
+
+
+@kernel
+def log_normals(
+    out: FloatVector, rows: FloatMatrix, words: Words, scale: float, used: IntVector
+) -> int:
+    return fill(out, rows, Source(words, scale, used), first_two, _log_normal)

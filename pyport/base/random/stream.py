@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyport.base.random.generators import Generator, Words
+from pyport.base.random.generators import Generator
+from pyport.runtime.signatures import Words
 from pyport.validation.types import Floats
 
 # What R makes of a word of 0, since a uniform must not be 0.
@@ -20,7 +21,7 @@ class _Checkpoint(NamedTuple):
 
 
 class Stream:
-    """`position` counts the words used. Nothing is changed in place, so `copy.copy` is a snapshot."""
+    """`position` counts the words used. Nothing changes in place, so a copy is a snapshot."""
 
     def __init__(self, generator: Generator, state: Words) -> None:
         self.generator = generator
@@ -68,3 +69,9 @@ class Stream:
     def peek_uniform(self, count: int, out: Floats | None = None) -> Floats:
         uniform: Floats = np.multiply(self.peek(count), self.generator.scale, out=out)
         return np.maximum(uniform, LEAST_UNIFORM, out=uniform)
+
+    def peek_halves(self, count: int) -> Words:
+        """Return the first 16 bits of each of the next uniforms."""
+        if self.generator.scale == 2.0**-32:
+            return self.peek(count) >> 16  # type: ignore[return-value]
+        return (self.peek_uniform(count) * 2**16).astype(np.uint32)

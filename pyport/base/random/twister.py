@@ -7,14 +7,16 @@ import threading
 
 import numpy as np
 
-from pyport.base.random.generators import Generator, Words, scrambled
-from pyport.runtime.jit import kernel
+from pyport.base.random.generators import Generator, scrambled
+from pyport.runtime.kernels import kernel
+from pyport.runtime.signatures import Words
 
 BLOCK = 624
+_NUMPY_SECONDS_A_WORD = 4e-9
 _own = threading.local()
 
 
-@kernel(large=900_000)
+@kernel
 def twist(words: Words) -> None:
     """Continue the block at the start of `words` to their end."""
     for i in range(len(words) - BLOCK):
@@ -23,7 +25,7 @@ def twist(words: Words) -> None:
         words[i + BLOCK] = words[i + 397] ^ (joined >> 1) ^ odd
 
 
-@kernel(large=0)
+@kernel
 def temper(words: Words) -> None:
     for i in range(len(words)):
         word = np.uint32(words[i] ^ (words[i] >> 11))
@@ -39,7 +41,8 @@ def _seeded(seed: int) -> Words:
 
 
 def _generate(state: Words, count: int) -> tuple[Words, Words]:
-    if not (twist.is_open and temper.admits(count)):
+    # NumPy has this generator too, so these kernels never run as plain Python.
+    if not twist.module.load_for(count * _NUMPY_SECONDS_A_WORD):
         return _generate_with_numpy(state, count)
     start = int(state[0])
     last_block = max(start + count - 1, 0) // BLOCK * BLOCK

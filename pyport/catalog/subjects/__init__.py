@@ -3,34 +3,8 @@
 Where R needs help to give the right answer, the oracle is the R file of the same name.
 """
 
-from pyport.catalog.subjects import (
-    boot_package,
-    bootstrap,
-    class_package,
-    cv_glm,
-    draws,
-    files,
-    kappa,
-    knn,
-    linalg,
-    linear,
-    plane,
-    summaries,
-    vectors,
-)
+import importlib
+import pkgutil
 
-SUBJECTS = [
-    plane,
-    kappa,
-    knn,
-    linear,
-    bootstrap,
-    class_package,
-    boot_package,
-    cv_glm,
-    draws,
-    vectors,
-    summaries,
-    linalg,
-    files,
-]
+_MODULES = [importlib.import_module(f"{__name__}.{x.name}") for x in pkgutil.iter_modules(__path__)]
+SUBJECTS = [module for module in _MODULES if hasattr(module, "PORTS")]

@@ -53,5 +53,8 @@ PORTS = [
     base_port("runif", _uniforms(), "stats::runif", rests_on=Arithmetic.C_LIBRARY),
     base_port("rnorm", _NORMALS, "stats::rnorm", rests_on=Arithmetic.C_LIBRARY),
     base_port("sample", _samples(), "base::sample"),
+    base_port(
+        "sample_int", _samples().filter(lambda x: np.isscalar(x["args"][0])), "base::sample.int"
+    ),
 ]
 DECLARED: list[Declared] = []

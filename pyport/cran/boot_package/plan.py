@@ -7,7 +7,6 @@ import numpy as np
 
 from pyport.base import factor
 from pyport.base.random.rng import RNG
-from pyport.base.random.twister import twist
 from pyport.engines.resampling.replicates import BLOCK_CELLS, Draw, draw_in_turn
 from pyport.runtime.threads import slices
 from pyport.validation.labels import as_labels
@@ -37,7 +36,6 @@ class Plan:
         """Unless the plan is simple, this draws all the resamples from `rng` at once."""
         if self.simple and len(self.strata) == 1:
             return functools.partial(draw_in_turn, self.n)
-        twist.admits(self.n * self.R)
         if self.simple:
             return self._draw_one_by_one
         indices = self._indices(rng, self.R)

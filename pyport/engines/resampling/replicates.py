@@ -15,7 +15,6 @@ import numpy as np
 
 from pyport.base.random.rng import RNG, DrawAttempted, frozen
 from pyport.base.random.stream import Stream
-from pyport.base.random.twister import twist
 from pyport.engines.resampling.other_generators import GeneratorWatch
 from pyport.engines.resampling.statistic import Statistic
 from pyport.runtime.progress import progress
@@ -28,7 +27,7 @@ _TASK_CELLS = 2**20
 
 # Gives the resamples whose numbers are in a slice, one in each row. Slices come in order.
 Draw = Callable[[RNG, slice], Ints]
-Advance = Callable[[int], None]
+Advance = Callable[[int], object]
 
 
 class Replicates(NamedTuple):
@@ -38,7 +37,6 @@ class Replicates(NamedTuple):
 
 def draw_in_turn(n: int, rng: RNG, numbers: slice) -> Ints:
     """Draw resamples of n rows one after another."""
-    twist.admits(n * (numbers.stop - numbers.start))
     return rng.positions(n, (numbers.stop - numbers.start) * n).reshape(-1, n)
 
 
