@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from pyport.engines.neighbours.distances import by_svd
+from pyport.engines.neighbours.distances import Distance
 from pyport.engines.neighbours.folds import search_other_folds
 from pyport.engines.neighbours.votes import Ballot, classify
 from pyport.validation.arrays import as_matrix, as_vector
@@ -117,13 +117,13 @@ def cv_knn(x: Data, y: Data, ks: Data, folds: Data) -> Floats:
     fold_of = as_fold_numbers(folds, n)
     counts = _as_counts(ks, available=n - np.bincount(fold_of).max())
     most = int(counts.max())
-    ballot = Ballot(labels, n * most)
+    ballot = Ballot(labels)
 
     def count_mistakes(queries: Array, rows: Ints) -> Array:
         predicted = ballot.codes.take(ballot.winners(rows, counts))
         return np.asarray(np.count_nonzero(predicted != ballot.codes[queries], axis=1))
 
-    mistakes = search_other_folds(points, fold_of, most, by_svd, count_mistakes)
+    mistakes = search_other_folds(points, fold_of, most, Distance.BY_SVD, count_mistakes)
     return np.asarray(np.sum(mistakes, axis=0) / n)
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from pyport.base import mean, without
-from pyport.engines.neighbours.distances import in_plane
-from pyport.engines.neighbours.exact import search
+from pyport.engines.neighbours.distances import Distance
+from pyport.engines.neighbours.index import search
 from pyport.engines.results import CountKResult
 from pyport.validation.arrays import as_finite_vector
 from pyport.validation.plane import as_plane, as_plane_fold, as_plane_query
@@ -30,7 +30,7 @@ def _votes(points: Floats, labels: Floats, queries: Floats, k: int) -> Ints:
         if_others_are_1 = _is_majority(np.where(is_sure, labels.take(rows), 1))
         return np.asarray(if_others_are_0 == if_others_are_1)
 
-    search(points, queries, k, in_plane, vote, is_decided)
+    search(points, queries, k, Distance.IN_PLANE, vote, is_decided)
     return results
 
 
@@ -61,7 +61,7 @@ def count_k(df: pd.DataFrame, p: float, q: float, k: int) -> CountKResult:
     [0.6558, 0.728, 0.956]
     """
     plane, point, k = as_plane_query(df, p, q, k)
-    distances = in_plane(plane.points - point)
+    distances = Distance.IN_PLANE.of(plane.points - point)
     kth = np.partition(distances, k - 1)[k - 1]
     near = np.flatnonzero(distances <= kth)
     rows = near[distances[near].argsort(kind="stable")[:k]]

@@ -15,5 +15,6 @@ Ints: TypeAlias = NDArray[np.int64]
 Data: TypeAlias = ArrayLike
 # pandas' arrays hold what NumPy's cannot: levels, time zones, and NA among integers.
 Vector: TypeAlias = Array | pd.api.extensions.ExtensionArray
+Factor: TypeAlias = pd.Categorical
 # A bootstrap statistic, of the data and the 0-based positions of one resample.
 StatisticFunction: TypeAlias = Callable[..., Any]

@@ -4,37 +4,68 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import pyport
 from pyport import base, faithful
 from pyport.catalog import inputs
 from pyport.catalog.subjects.plane import planes
-from pyport.engines.neighbours import distances, duplicates, exact, scan, tree
-from pyport.engines.neighbours import folds as folds_module
+from pyport.engines.neighbours import (
+    distances,
+    duplicates,
+    folds as folds_module,
+    index,
+    product,
+    scan,
+    settling,
+    tiles,
+    tree,
+)
+from pyport.engines.neighbours.distances import Distance
+
+
+def by_tree(self, z):
+    return index.Plan(self._tree, tree.spatial_order(z))
+
+
+def by_sparse_walk(self, z):
+    return index.Plan(tree.SparseWalk(self._tree), np.arange(len(z)))
+
+
+def by_scan(self, z):
+    return index.Plan(scan.DirectScan(self._scaled), np.arange(len(z)))
+
+
+def by_product(self, z):
+    if not self._product.can_hold(np.abs(z).sum()):
+        return by_scan(self, z)
+    return index.Plan(self._product, np.arange(len(z)))
+
 
 SCREENS = {
-    "direct": lambda x, z: (scan.DirectScan(x), np.arange(len(z))),
-    "float32": lambda x, z: (scan.ProductScan(x), np.arange(len(z))),
-    "float64": lambda x, z: (scan.ProductScan(x, np.float64), np.arange(len(z))),
-    "tree": exact.tree_screen,
+    "direct": by_scan,
+    "product in NumPy": by_product,
+    "product in lanes": by_product,
+    "tree": by_tree,
+    "sparse walk": by_sparse_walk,
 }
-DISTANCES = [distances.by_svd, distances.in_plane, distances.squared]
 
 
 @pytest.fixture(params=SCREENS)
 def screen(request, monkeypatch):
     """One screen, with tiles, leaves and blocks so small that every input takes several."""
-    monkeypatch.setattr(exact, "choose_screen", lambda x, z, k: SCREENS[request.param](x, z))
+    for module in (tree.walk.module, product.multiply.module, settling._measure.module):
+        module.load_for(np.inf)
+    monkeypatch.setattr(index.Index, "plan", lambda self, z, *_: SCREENS[request.param](self, z))
+    monkeypatch.setattr(product.ProductScan, "_uses_kernel", lambda *_: "lanes" in request.param)
     for module, name, value in [
-        (exact, "_FEW_QUERIES", 0), (exact, "_SMALL_PAIRS", 0), (exact, "_SETTLED_CELLS", 64),
-        (scan, "TILE_CELLS", 128), (scan, "PRODUCT_BYTES", 2**14), (scan, "_SORTED_WHOLE", 8),
-        (tree, "LEAF_ROWS", 3), (duplicates, "_BLOCK_CELLS", 64),
+        (index, "FEW_QUERIES", 0), (index, "SMALL_CELLS", 0), (index, "MOST_PAIRS", 200),
+        (scan, "TILE_CELLS", 512), (product, "TILE_BYTES", 2**14), (product, "CACHED_BYTES", 2**10),
+        (tiles, "_SORTED_WHOLE", 8), (tree, "LEAF_ROWS", 3), (duplicates, "_BLOCK_CELLS", 64),
+        (distances, "BLOCK_CELLS", 64),
     ]:  # fmt: skip
         monkeypatch.setattr(module, name, value)
-    monkeypatch.setattr(tree.Tree, "block_size", lambda self, width: 20)
-    return SCREENS[request.param]
+    monkeypatch.setattr(tree.Tree, "block_size", lambda self, width: 40)
 
 
 @st.composite
@@ -51,41 +82,59 @@ def searches(draw, most_rows=700, scales=(1, 1, 1, 1e-30, 1e30, 1e-160)):
 
 def found(x, z, k, distance):
     rows = np.full((len(z), k), -1)
-    exact.search(x, z, k, distance, lambda queries, block: rows.__setitem__(queries, block.T))
+    index.search(x, z, k, distance, lambda queries, block: rows.__setitem__(queries, block.T))
     return rows
 
 
 def by_sorting(x, z, k, distance):
-    return np.array([base.order(distance(point - x))[:k] for point in z])
+    return np.array([base.order(distance.of(point - x))[:k] for point in z])
 
 
 @settings(max_examples=150)
-@given(searches(), st.sampled_from(DISTANCES))
+@given(searches(), st.sampled_from(Distance))
 def test_neighbours_come_in_rs_order(screen, problem, distance):
     assert np.array_equal(found(*problem, distance), by_sorting(*problem, distance))
 
 
 @given(searches(most_rows=60, scales=(1e170,)))
 def test_coordinates_whose_squares_overflow(screen, problem):
-    assert np.array_equal(found(*problem, distances.by_svd), by_sorting(*problem, distances.by_svd))
+    assert np.array_equal(found(*problem, Distance.BY_SVD), by_sorting(*problem, Distance.BY_SVD))
 
 
 @given(searches(most_rows=200))
 def test_the_error_bound_holds_for_every_row(screen, problem):
     x, z, _ = problem
-    listed = screen(x, z)[0].shortlist(z, len(x))
-    for distance in (distances.by_svd, distances.in_plane):
+    listed = index.Index(x, len(x)).plan(z).screen.shortlist(z, len(x))
+    for distance in (Distance.BY_SVD, Distance.IN_PLANE):
         truth = (
-            np.array([distance(z - x[rows]) for rows in listed.rows(len(x))], np.longdouble) ** 2
+            np.array([distance.of(z - x[rows]) for rows in listed.rows(len(x))], np.longdouble) ** 2
         )
         assert (
             np.abs(listed.keys - truth) <= listed.relative * listed.keys + listed.absolute
         ).all()
 
 
+@settings(max_examples=25)
+@given(searches(most_rows=40), st.sampled_from([by_tree, by_product]))
+def test_the_kernels_mean_the_same_in_plain_python(either_path, monkeypatch, problem, plan):
+    monkeypatch.setattr(index.Index, "plan", lambda self, z, *_: plan(self, z))
+    monkeypatch.setattr(product.ProductScan, "_uses_kernel", lambda *_: True)
+    assert np.array_equal(found(*problem, Distance.BY_SVD), by_sorting(*problem, Distance.BY_SVD))
+
+
+@pytest.mark.parametrize("sentinel", [9999999999, 1e15, -1e99])
+@pytest.mark.parametrize("columns", [3, 40])
+def test_far_outliers_among_the_queries_and_the_rows(screen, sentinel, columns):
+    both = np.random.default_rng(1).normal(size=(600, columns))
+    both[::37, 1] = sentinel
+    both[-5:, 0] = sentinel
+    problem = both[:500], both[500:], 20, Distance.BY_SVD
+    assert np.array_equal(found(*problem), by_sorting(*problem))
+
+
 @settings(max_examples=50)
 @given(inputs.classifications(queries=12, most_rows=60))
-def test_knn_is_the_faithful_knn(screen, either_path, problem):
+def test_knn_is_the_faithful_knn(screen, problem):
     assert list(pyport.knn(*problem)) == list(faithful.knn(*problem))
 
 
@@ -122,10 +171,10 @@ def test_large_inputs_as_they_are_routed_on_any_thread_count(
     both = inputs.POINT_KINDS[kind](np.random.default_rng(1), (6600, columns))
     x, z = both[:6000], both[6000:]
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
-    rows = found(x, z, 7, distances.by_svd)
+    rows = found(x, z, 7, Distance.BY_SVD)
     monkeypatch.setenv("OMP_NUM_THREADS", "5")
-    assert np.array_equal(rows, found(x, z, 7, distances.by_svd))
-    assert np.array_equal(rows[::60], by_sorting(x, z[::60], 7, distances.by_svd))
+    assert np.array_equal(rows, found(x, z, 7, Distance.BY_SVD))
+    assert np.array_equal(rows[::60], by_sorting(x, z[::60], 7, Distance.BY_SVD))
 
 
 def test_rows_that_share_a_hash_stay_apart(monkeypatch):
@@ -160,7 +209,7 @@ def test_cv_knn_names_bad_arguments(ks, folds, message):
 @given(st.integers(1, 70_000), st.integers(1, 8), st.sampled_from([3, 10**4, 10**9]))
 def test_pools_of_pools_keep_the_smallest_values(size, width, distinct):
     tile = np.random.default_rng(size).integers(distinct, size=(3, size))
-    values, positions = scan._narrowed(tile, width)
+    values, positions = tiles.narrowed(tile, width)
     assert np.array_equal(np.sort(values)[:, :width], np.sort(tile)[:, :width])
     assert np.array_equal(np.take_along_axis(tile, positions, axis=1), values)
     assert np.diff(np.sort(positions)).all()

@@ -1,75 +1,92 @@
-"""Who votes in `class::knn`, and how its random draws pick the winner."""
+"""How the random draws of `class::knn` pick the winner."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from pyport.runtime.jit import kernel
+from pyport.base.random.source import Source, uniform
+from pyport.base.random.stream import Stream
+from pyport.cran.class_package.voters import Voters
+from pyport.runtime.kernels import kernel
+from pyport.runtime.signatures import FloatVector, IntVector, Words
 from pyport.validation.types import Floats, Ints
 
-# Squared distances this close to the kth count as tied with it.
-ABOVE, BELOW = 1 + 1e-4, 1 - 1e-4
+
+class Rules(NamedTuple):
+    k: int
+    # The votes that a class needs, which is R's `l`.
+    least: int
+    use_all: bool
 
 
-@kernel(large=100_000)
-def shortlist(squared: Floats, k: int) -> Ints:
-    """The rows that R still holds, nearest first, after scanning `squared` in order.
-
-    The list has room for 2k - 1, and grows only for a row exactly as far as the kth, so which
-    near-ties survive depends on every row before them.
-    """
-    held = np.empty(len(squared), np.int64)
-    size, room, admits = 0, 2 * k - 1, np.inf
-    for row in range(len(squared)):
-        if squared[row] > admits:
-            continue
-        place = size
-        while place and squared[held[place - 1]] > squared[row]:
-            held[place] = held[place - 1]
-            place -= 1
-        held[place] = row
-        size += 1
-        if size > room:
-            room += int(squared[held[room]] == squared[held[k - 1]])
-            size = room
-        if size >= k:
-            admits = squared[held[k - 1]] * ABOVE
-    return held[:size]
+def _draw_seats(seats: IntVector, k: int, certain: int, extras: int, source: Source) -> None:
+    """Let each extra voter, whose class follows the first k in `seats`, draw for a tied seat."""
+    open_seats = k - certain
+    if open_seats <= 1:
+        return
+    for extra in range(extras):
+        if (open_seats + extra + 1) * uniform(source) < open_seats:
+            # R offsets the seat by `certain` twice, and loses the draws that then overshoot.
+            seat = certain + int(uniform(source) * open_seats)
+            if seat < open_seats:
+                seats[certain + seat] = seats[k + extra]
 
 
-@kernel(large=10_000)
+def _leader(counts: IntVector, to_beat: int, least: int, source: Source) -> tuple[int, int]:
+    """Return the winning class, or -1, and its votes. Each tie on the way draws, even at 0 votes."""
+    leader = -1
+    best = to_beat
+    level_with_leader = 1
+    for level in range(len(counts)):
+        if counts[level] > best:
+            leader = level
+            best = counts[level]
+            level_with_leader = 1
+        elif counts[level] == best and best >= least:
+            level_with_leader += 1
+            if level_with_leader * uniform(source) < 1:
+                leader = level
+    return leader, best
+
+
+@kernel
+def _elect(
+    rows: IntVector, starts: IntVector, sizes: IntVector, certain: IntVector, own_rows: IntVector,
+    classes: IntVector, k: int, least: int, use_all: bool, seats: IntVector, counts: IntVector,
+    words: Words, scale: float, used: IntVector, winners: IntVector, shares: FloatVector,
+) -> None:  # fmt: skip
+    source = Source(words, scale, used)
+    for query in range(len(starts)):
+        total = 0
+        for row in rows[starts[query] : starts[query] + sizes[query]]:
+            seats[total] = classes[row]
+            total += int(row != own_rows[query])
+        if not use_all:
+            _draw_seats(seats, k, certain[query], total - k, source)
+            total = k
+        counts[:] = 0
+        for seat in range(total):
+            counts[seats[seat]] += 1
+        to_beat = least - 1 + total - k if least > 0 else 0
+        winners[query], votes = _leader(counts, to_beat, least, source)
+        shares[query] = votes / total
+
+
 def elect(
-    classes: Ints, extras: Ints, certain: Ints, k: int, least: int, use_all: bool,
-    counts: Ints, uniforms: Floats, winners: Ints, shares: Floats,
-) -> int:  # fmt: skip
-    """Decide each query, a row of its neighbours' `classes`, and return the draws that took.
-
-    `extras` neighbours after the kth tie with it; the first `certain` are clearly nearer.
-    """
-    drawn = 0
-    for query in range(len(classes)):
-        voters, sure = classes[query], certain[query]
-        total = k + extras[query] if use_all else k
-        open_slots = k - sure
-        if not use_all and open_slots > 1:
-            for extra in range(extras[query]):
-                drawn += 1
-                if (open_slots + extra + 1) * uniforms[drawn - 1] < open_slots:
-                    # R offsets the slot by `sure` twice, and loses the draws that then overshoot.
-                    slot = sure + int(uniforms[drawn] * open_slots)
-                    drawn += 1
-                    if slot < open_slots:
-                        voters[sure + slot] = voters[k + extra]
-        for place in range(total):
-            counts[voters[place]] += 1
-        leader, level_with_leader = -1, 1
-        best = least - 1 + total - k if least > 0 else 0
-        for level in range(len(counts)):
-            if counts[level] > best:
-                leader, best, level_with_leader = level, counts[level], 1
-            elif counts[level] == best and best >= least:
-                level_with_leader += 1
-                drawn += 1
-                if level_with_leader * uniforms[drawn - 1] < 1:
-                    leader = level
-            counts[level] = 0
-        winners[query], shares[query] = leader, best / total
-    return drawn
+    voters: Voters, own_rows: Ints, classes: Ints, levels: int, rules: Rules, stream: Stream
+) -> tuple[Ints, Floats]:
+    """Return each query's class, or -1, and that class's share of the votes."""
+    count = len(voters.starts)
+    most_draws = count * levels
+    if not rules.use_all:
+        most_draws += 2 * int(np.sum(voters.counts - rules.k))
+    winners = np.empty(count, np.int64)
+    shares = np.empty(count)
+    used = np.zeros(1, np.int64)
+    _elect(
+        voters.rows, voters.starts, voters.counts, voters.certain, own_rows, classes, *rules,
+        np.empty(voters.counts.max(), np.int64), np.empty(levels, np.int64),
+        stream.peek(most_draws), stream.generator.scale, used, winners, shares,
+    )  # fmt: skip
+    stream.skip(used.item())
+    return winners, shares

@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 
 from pyport.engines.neighbours.distances import Distance
-from pyport.engines.neighbours.exact import search
+from pyport.engines.neighbours.index import search
 from pyport.runtime.progress import progress
 from pyport.validation.types import Array, Floats, Ints
 

@@ -1,30 +1,169 @@
-"""Chooses a screen, and turns its shortlists into exact neighbours."""
+"""Chooses a screen for some training rows, and turns its shortlists into exact neighbours."""
 
+import functools
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
-import pandas as pd
 
 from pyport.engines.neighbours.distances import Distance
 from pyport.engines.neighbours.duplicates import distinct, needed_rows
-from pyport.engines.neighbours.scan import DirectScan, ProductScan
-from pyport.engines.neighbours.screen import Screen
-from pyport.runtime.jit import Gate
+from pyport.engines.neighbours.product import ProductScan
+from pyport.engines.neighbours.scan import DirectScan
+from pyport.engines.neighbours.screen import Pairs, Screen, Shortlist
+from pyport.engines.neighbours.settling import settle
+from pyport.engines.neighbours.tree import SparseWalk, Tree, spatial_order, walk
+from pyport.runtime.lanes import LANES
 from pyport.runtime.threads import run, slices
 from pyport.validation.arrays import magnitude
 from pyport.validation.points import SAFE_SIZE
-from pyport.validation.types import Array, Floats, Ints
+from pyport.validation.types import Array, Bools, Floats, Ints
 
 Result = TypeVar("Result")
+# Given queries' first k rows, and how many of them are surely among the k, it says for each query
+# whether that is enough to know.
+IsDecided = Callable[[Ints, Ints], Bools]
 
-# Sizes are in pairs of a query and a row.
-tree_gate = Gate(large=2e6, repaying=4e8)
-_TREE_COLUMNS = 32
-_FEW_QUERIES = 8
-_SMALL_PAIRS = 2**15
-_SETTLED_CELLS = 2**19
+FEW_QUERIES = 8
+SMALL_CELLS = 2**16
+MOST_PAIRS = 2**19
+# With up to this many columns a tree always wins, and with more than that many it hardly ever does.
+_SURELY_TREE = 4
+_PERHAPS_TREE = 32
+# A tree compares a packet with a row at about this many times the cost of the product.
+_TREE_COST = 4
+# Building a tree costs as much as this many queries of the product.
+_QUERIES_A_TREE = 500
+_NUMPY_SECONDS_A_PAIR = 3e-9
+_PROBED_PACKETS = 6
+
+
+class Plan(NamedTuple):
+    screen: Screen
+    # The order in which the screen is to get the queries.
+    order: Array
+
+
+class Index:
+    """Training rows, in which up to `most` neighbours can be found. Its screens are built once."""
+
+    def __init__(self, x: Floats, most: int, *, is_reused: bool = False, scale: float = 1) -> None:
+        self.x = x
+        self.most = most
+        self._is_reused = is_reused
+        self._scale = scale
+        self.magnitude = magnitude(x)
+
+    def prepare(self) -> None:
+        """Build what a search will need, judging by queries like the training rows."""
+        if self.magnitude < SAFE_SIZE:
+            queries = self.x[:: max(len(self.x) // 4096, 1)]
+            self.plan(queries, self.most, magnitude(queries))
+
+    @functools.cached_property
+    def _needed(self) -> Ints | None:
+        return needed_rows(self.x, self.most)
+
+    @functools.cached_property
+    def _rows(self) -> Floats:
+        """The rows that can be among the nearest."""
+        return np.ascontiguousarray(self.x if self._needed is None else self.x[self._needed])
+
+    @functools.cached_property
+    def _scaled(self) -> Floats:
+        return self._rows if self._scale == 1 else self._rows * self._scale
+
+    @functools.cached_property
+    def _tree(self) -> Tree:
+        return Tree(self._scaled)
+
+    @functools.cached_property
+    def _product(self) -> ProductScan:
+        return ProductScan(self._scaled)
+
+    def search(
+        self,
+        z: Floats,
+        k: int,
+        distance: Distance,
+        use: Callable[[Array, Ints], Result],
+        is_decided: IsDecided | None = None,
+    ) -> list[Result]:
+        """Call `use(queries, rows)` for blocks of z, on any thread, and return what it returns.
+
+        Column j of `rows` holds the k rows of x nearest to `z[queries[j]]`: by `distance`, and
+        among equals by position. Near-ties are left unsettled where `is_decided` says so.
+        """
+        largest = magnitude(z)
+        if self._scale == 1 and not max(self.magnitude, largest) < SAFE_SIZE:
+            # Screens square, so huge coordinates are scaled for them, exactly, by a power of two.
+            return Index(self.x, k, scale=2.0**-530).search(z, k, distance, use, is_decided)
+        if k > self.most:
+            return Index(self.x, k).search(z, k, distance, use, is_decided)
+        if not len(z):
+            return []
+        if self._is_small(z):
+            vars(self).setdefault("_needed", None)
+        screen, order = self.plan(z if self._scale == 1 else z * self._scale, k, largest)
+        finder = _Finder(self._rows, self._needed, screen, k, distance, self._scale, is_decided)
+
+        def work(block: slice) -> Result:
+            queries = order[block]
+            return use(queries, finder.nearest(z.take(queries, axis=0)))
+
+        blocks = slices(0, len(z), screen.block_size(finder.width))
+        return run(work, blocks, "neighbours", uses_blas=isinstance(screen, ProductScan))
+
+    def _is_small(self, z: Floats) -> bool:
+        is_few = len(z) <= FEW_QUERIES and not self._is_reused
+        return is_few or self.x.size * len(z) <= SMALL_CELLS
+
+    def plan(self, z: Floats, k: int, largest: float) -> Plan:
+        """Choose the quickest screen. `largest` bounds the length of a query."""
+        n, p = self._rows.shape
+        as_given = np.arange(len(z))
+        if self._is_small(z):
+            return Plan(DirectScan(self._scaled), as_given)
+        # The tree's insertions cost k * k a query, where a scan costs n.
+        may_walk = k * k <= 4 * n and walk.module.load_for(n * len(z) * _NUMPY_SECONDS_A_PAIR)
+        is_repaid = self._is_reused or len(z) >= _QUERIES_A_TREE or p <= _SURELY_TREE
+        if may_walk and is_repaid and p <= _PERHAPS_TREE:
+            by_tree = self._by_tree(z)
+            if p <= _SURELY_TREE or self._prunes_enough(z, k, by_tree):
+                return by_tree
+        if (p > 2 or n > 1000) and self._product.can_hold(largest) and not self._is_blurred(z, k):
+            return Plan(self._product, as_given)
+        return self._by_tree(z) if may_walk else Plan(DirectScan(self._scaled), as_given)
+
+    def _by_tree(self, z: Floats) -> Plan:
+        if len(z) == 1 or SparseWalk.suits(len(self._rows), len(z)):
+            return Plan(self._tree if len(z) == 1 else SparseWalk(self._tree), np.arange(len(z)))
+        if min(len(z), len(self._rows)) < 5000:
+            return Plan(self._tree, spatial_order(z))
+        steps = [lambda: self._tree, lambda: spatial_order(z)]
+        return Plan(*run(lambda step: step(), steps, "tree", uses_blas=False))  # type: ignore[arg-type,no-untyped-call]
+
+    def _prunes_enough(self, z: Floats, k: int, plan: Plan) -> bool:
+        """Try a few packets. A lone query meets only a few rows' worth of the product's work."""
+        if len(z) <= FEW_QUERIES and "_product" not in vars(self):
+            return True
+        if isinstance(plan.screen, SparseWalk):
+            probe = z[:: max(len(z) // 2, 1)].repeat(LANES, axis=0)
+            return self._tree.share_visited(probe, k) * _TREE_COST * min(len(z), LANES) < 1
+        packets = max(len(z) // LANES, 1)
+        count = min(_PROBED_PACKETS, max(packets // 16, 1))
+        starts = (2 * np.arange(count) + 1) * packets // (2 * count) * LANES
+        probe = z[plan.order.take(np.add.outer(starts, np.arange(LANES)).ravel(), mode="clip")]
+        return self._tree.share_visited(probe, k) * _TREE_COST < 1
+
+    def _is_blurred(self, z: Floats, k: int) -> bool:
+        """Say whether singles hide the gaps between neighbours, as in tight clusters far apart."""
+        if len(z) <= FEW_QUERIES:
+            return False
+        probe = z[:: max(len(z) // LANES, 1)][:LANES]
+        listed = self._product.shortlist(probe, min(k + self._product.spare, len(self._rows)))
+        return bool(np.mean(listed.absolute > 0.02 * listed.keys[-1]) > 0.2)
 
 
 def search(
@@ -33,112 +172,74 @@ def search(
     k: int,
     distance: Distance,
     use: Callable[[Array, Ints], Result],
-    is_decided: Callable[[Ints, Ints], Array] | None = None,
+    is_decided: IsDecided | None = None,
 ) -> list[Result]:
-    """Call `use(queries, rows)` for blocks of z, on any thread, and return what it returns.
-
-    Column j of `rows` holds the k rows of x nearest to `z[queries[j]]`: by `distance`, and among
-    equals by position. Near-ties are left unsettled where `is_decided(rows, sure)` says that it is
-    enough to know that the first `sure` rows, in some order, are among the k.
-    """
-    is_small = len(z) <= _FEW_QUERIES or len(x) * len(z) <= _SMALL_PAIRS
-    needed = None if is_small else needed_rows(x, k)
-    if needed is not None:
-        x = x.take(needed, axis=0)
-
-    def in_x(rows: Ints) -> Ints:
-        return rows if needed is None else needed[rows]
-
-    # Screens square, so huge coordinates are scaled for them, exactly, by a power of two.
-    scale = 1.0 if max(magnitude(x), magnitude(z)) < SAFE_SIZE else 2.0**-530
-    screen, order = choose_screen(x if scale == 1 else x * scale, z, k)
-    decided = is_decided and (lambda rows, sure: is_decided(in_x(rows), sure))
-    finder, width = _Finder(x, k, distance, scale, decided), min(k + screen.spare, len(x))
-
-    def work(block: slice) -> Result:
-        queries = order[block]
-        return use(queries, in_x(finder.nearest(screen, z.take(queries, axis=0), width)))
-
-    return run(work, slices(0, len(z), screen.block_size(width)), "neighbours")
-
-
-def choose_screen(x: Floats, z: Floats, k: int) -> tuple[Screen, Array]:
-    """The quickest screen, and the order in which to give it the queries."""
-    (n, p), count = x.shape, len(z)
-    if count <= _FEW_QUERIES or n * count * p <= _SMALL_PAIRS:
-        return DirectScan(x), np.arange(count)
-    # The tree's insertions cost k * k a query, where a scan costs n.
-    if p <= _TREE_COLUMNS and k * k <= 4 * n and tree_gate.admits(n * count):
-        return tree_screen(x, z)
-    return DirectScan(x) if p <= 2 and n < 1000 else ProductScan(x), np.arange(count)
-
-
-def tree_screen(x: Floats, z: Floats) -> tuple[Screen, Array]:
-    from pyport.engines.neighbours.tree import Tree, spatial_order
-
-    steps: list[Callable[[], Any]] = [lambda: Tree(x), lambda: spatial_order(z)]
-    is_large = min(len(x), len(z)) > 5000
-    tree, order = (
-        run(lambda step: step(), steps, "tree") if is_large else [step() for step in steps]
-    )
-    return tree, order
+    """Do as `Index.search`, for rows that are searched only once."""
+    return Index(x, k).search(z, k, distance, use, is_decided)
 
 
 @dataclass
 class _Finder:
+    """`x` has the rows that the screen knows, and `needed` their positions unless it has all."""
+
     x: Floats
+    needed: Ints | None
+    screen: Screen
     k: int
     distance: Distance
     scale: float
-    is_decided: Callable[[Ints, Ints], Array] | None
+    is_decided: IsDecided | None
 
-    def nearest(self, screen: Screen, queries: Floats, width: int) -> Ints:
-        k, n = self.k, len(self.x)
-        listed = screen.shortlist(queries if self.scale == 1 else queries * self.scale, width)
-        rows, ties = listed.rows(n), listed.ties()
-        unsure = np.flatnonzero(ties[:k].any(axis=0))
-        if unsure.size and self.is_decided:
-            gaps = ~ties[:k, unsure]
-            sure = (
-                (gaps * np.arange(1, len(gaps) + 1)[:, None]).max(axis=0)
-                if k < n
-                else np.full(len(unsure), k)
-            )
-            unsure = unsure[~self.is_decided(rows[:k, unsure], sure)]
-        if not unsure.size:
-            return rows[:k]
-        kept, copies = distinct(queries.take(unsure, axis=0))
-        chosen = unsure[kept]
-        # When the tie at the kth place runs to the end of the list, unlisted rows may share it.
-        is_open = ties[k - 1 :, chosen].all(axis=0) & (width < n)
-        if (closed := chosen[~is_open]).size:
-            rows[:, closed] = self._settled(queries[closed], rows[:, closed], ties[:, closed])
-        if (reopened := chosen[is_open]).size:
-            if listed.is_blurred(reopened):
-                screen = screen.finer()
-            wider = min(2 * width + 8, n)
-            for block in slices(0, len(reopened), screen.block_size(wider)):
-                rows[:k, reopened[block]] = self.nearest(screen, queries[reopened[block]], wider)
-        if len(chosen) < len(unsure):
-            rows[:k, unsure] = rows[:k, chosen[copies]]
-        return rows[:k]
+    @property
+    def width(self) -> int:
+        return min(self.k + self.screen.spare, len(self.x))
 
-    def _settled(self, queries: Floats, rows: Ints, ties: Array) -> Ints:
-        """Reorder the near-ties that reach into the first k by the exact distance."""
-        is_tied = np.zeros(rows.shape, bool)
-        is_tied[1:] = ties
-        is_tied[:-1] |= ties
-        is_tied[self.k :] &= np.logical_and.accumulate(ties[self.k - 1 :])
-        owners, places = is_tied.T.nonzero()
-        tied_rows, exact = rows[places, owners], np.empty(len(places))
-        for block in slices(0, len(places), max(_SETTLED_CELLS // self.x.shape[1], 1)):
-            differences = queries.take(owners[block], 0) - self.x.take(tied_rows[block], 0)
-            # On a grid, few differences are distinct, and signs do not change a distance.
-            kept, copies = distinct(np.abs(differences, out=differences))
-            exact[block] = self.distance(differences.take(kept, axis=0))[copies]
-        # One sort of packed integers is several times quicker than `lexsort`.
-        ranks, distances = pd.factorize(exact, sort=True)
-        shape = len(queries), len(distances), len(self.x)
-        packed = np.sort(np.ravel_multi_index((owners, ranks, tied_rows), shape))
-        rows[places, owners] = packed % len(self.x)
-        return rows
+    def nearest(self, queries: Floats) -> Ints:
+        listed = self.screen.shortlist(self._scaled(queries), self.width)
+        rows = listed.rows(len(self.x))
+        unsure = self._unsure(listed.ties(self.k), rows)
+        if len(unsure):
+            rows[: self.k, unsure] = self._exact(queries, listed, rows, unsure).T
+        return self._positions(rows[: self.k])
+
+    def _scaled(self, queries: Floats) -> Floats:
+        return queries if self.scale == 1 else queries * self.scale
+
+    def _positions(self, rows: Ints) -> Ints:
+        return rows if self.needed is None else self.needed[rows]
+
+    def _unsure(self, ties: Bools, rows: Ints) -> Ints:
+        """Return the queries with a near-tie among their first k rows that matters."""
+        unsure = np.flatnonzero(ties.any(axis=0))
+        if not len(unsure) or self.is_decided is None:
+            return unsure
+        # The rows before the last clear gap are surely among the k, in some order.
+        places = np.arange(1, len(ties) + 1)[:, None]
+        sure = np.max(~ties[:, unsure] * places, axis=0)
+        if self.k == len(self.x):
+            sure[:] = self.k
+        return unsure[~self.is_decided(self._positions(rows[: self.k, unsure]), sure)]
+
+    def _exact(self, queries: Floats, listed: Shortlist, rows: Ints, unsure: Ints) -> Ints:
+        """Settle the unsure queries among all their rows that may be as near as the kth."""
+        limits = listed.reach(listed.keys[self.k - 1])[unsure]
+        is_candidate = listed.keys[:, unsure] <= limits
+        queries = queries[unsure]
+        # If even the last listed row is a candidate, unlisted ones may be too.
+        is_open = is_candidate[-1] & (self.width < len(self.x))
+        owners, places = np.nonzero(is_candidate.T & ~is_open[:, None])
+        pairs = Pairs(owners, rows[places, unsure[owners]])
+        nearest = settle(self.x, queries, pairs, self.k, self.distance, self.scale)
+        if is_open.any():
+            kept, copies = distinct(queries[is_open])
+            chosen = np.flatnonzero(is_open)[kept]
+            nearest[is_open] = self._within(queries[chosen], limits[chosen])[copies]
+        return nearest
+
+    def _within(self, queries: Floats, limits: Floats) -> Ints:
+        most = len(self.x) if len(queries) == 1 else min(MOST_PAIRS, len(self.x) * len(queries))
+        pairs = self.screen.within(self._scaled(queries), limits, most)
+        if pairs is not None:
+            return settle(self.x, queries, pairs, self.k, self.distance, self.scale)
+        parts = slices(0, len(queries), -(-len(queries) // 8))
+        return np.vstack([self._within(queries[part], limits[part]) for part in parts])

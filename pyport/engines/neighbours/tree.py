@@ -1,185 +1,250 @@
-"""A k-d tree that sixteen neighbouring queries walk together, one in each vector lane.
-
-Importing this module loads numba.
-"""
-
-from typing import Any
+"""A k-d tree that sixteen neighbouring queries walk together, one in each vector lane."""
 
 import numpy as np
 
-from pyport.engines.neighbours.lanes import (
-    LANES,
-    any_below,
-    greater,
-    lesser,
-    load,
-    spread,
-    store,
-    tagged,
+from pyport.engines.neighbours.packets import (
+    Kept,
+    as_packets,
+    collected_pairs,
+    for_collecting,
+    for_listing,
+    keep,
+    limit_of,
+    listed_keys,
 )
-from pyport.engines.neighbours.screen import LEAST, Screen, Shortlist, rounding_error, row_mask
-from pyport.runtime.jit import compiled
-from pyport.validation.types import Array, Floats, Ints
+from pyport.engines.neighbours.screen import LEAST, Pairs, Shortlist, key_error, row_mask
+from pyport.runtime.kernels import kernel
+from pyport.runtime.lanes import LANES, Lanes, any_below, greater, lesser, load, spread
+from pyport.runtime.signatures import FloatMatrix, FloatVector, IntMatrix, IntVector, Words
+from pyport.validation.types import Floats
 
 LEAF_ROWS = 48
-_SAMPLED = 8
 # A node is a row of integers. Its second child follows its first; a leaf has no child, so 0.
 _START, _STOP, _CHILD, _COLUMN = range(4)
+# With fewer queries than one for this many rows, those of a packet would lie far apart.
+_SPARSE = 400
 
 
-@compiled
-def _partition(points: Floats, leaf_rows: int) -> tuple[Array, Ints, Floats]:
-    """An order of the rows in which every node is a run, the nodes, and where each was cut."""
-    n, p = points.shape
-    order = np.empty(n, np.uint32)
-    for i in range(n):
-        order[i] = i
-    # Room for the worst case; pages that are never touched cost nothing.
-    nodes, cuts = np.empty((2 * n, 4), np.int64), np.empty(2 * n)
-    nodes[0, _START], nodes[0, _STOP] = 0, n
-    node, count = 0, 1
+def _widest(points: FloatMatrix, order: Words, start: int, stop: int) -> tuple[int, float]:
+    """Return the widest column of a small sample of a node's rows, and the sample's mean in it."""
+    sampled = min(8 if stop - start < 256 else 64, stop - start)
+    step = (stop - start) // sampled
+    widest = -1.0
+    column = 0
+    mean = 0.0
+    for j in range(points.shape[1]):
+        low = np.inf
+        high = -np.inf
+        total = 0.0
+        for i in range(sampled):
+            value = points[order[np.uint64(start + i * step)], j]
+            low = min(low, value)
+            high = max(high, value)
+            total += value
+        if high - low > widest:
+            widest = high - low
+            column = j
+            mean = total / sampled
+    return column, mean
+
+
+def _split(
+    points: FloatMatrix, order: Words, start: int, stop: int, column: int, cut: float
+) -> int:
+    """Move the rows below the cut to the front, and return where the others start."""
+    # Unsigned subscripts spare numba's test for negative ones.
+    middle = np.uint64(start)
+    for place in range(np.uint64(start), np.uint64(stop)):
+        row = order[place]
+        order[place] = order[middle]
+        order[middle] = row
+        middle += np.uint64(points[row, np.uint64(column)] < cut)
+    # Any split is sound, since the boxes are measured afterwards.
+    return int(np.int64(middle)) if start < np.int64(middle) < stop else (start + stop) // 2
+
+
+@kernel
+def _partition(
+    points: FloatMatrix, leaf_rows: int, order: Words, nodes: IntMatrix, cuts: FloatVector
+) -> int:
+    """Reorder the rows so that every node is a run of them, and count the nodes."""
+    nodes[0, _START] = 0
+    nodes[0, _STOP] = len(points)
+    node = 0
+    count = 1
     while node < count:
-        start, stop = nodes[node, _START], nodes[node, _STOP]
+        start = nodes[node, _START]
+        stop = nodes[node, _STOP]
         nodes[node, _CHILD] = 0
         if stop - start > leaf_rows:
-            # Cut the widest column of a small sample at the sample's mean.
-            sampled = min(_SAMPLED if stop - start < 256 else 8 * _SAMPLED, stop - start)
-            step = (stop - start) // sampled
-            widest, column, cut = -1.0, 0, 0.0
-            for j in range(p):
-                low, high, total = np.inf, -np.inf, 0.0
-                for i in range(sampled):
-                    value = points[order[np.uint64(start + i * step)], j]
-                    low, high, total = min(low, value), max(high, value), total + value
-                if high - low > widest:
-                    widest, column, cut = high - low, j, total / sampled
-            middle = np.uint64(start)
-            for place in range(np.uint64(start), np.uint64(stop)):
-                row = order[place]
-                order[place], order[middle] = order[middle], row
-                middle += np.uint64(points[row, np.uint64(column)] < cut)
-            # Any split is sound, since the boxes are measured afterwards.
-            split = np.int64(middle) if start < np.int64(middle) < stop else (start + stop) // 2
-            nodes[node, _CHILD], nodes[node, _COLUMN], cuts[node] = count, column, cut
-            nodes[count, _START], nodes[count, _STOP] = start, split
-            nodes[count + 1, _START], nodes[count + 1, _STOP] = split, stop
+            column, cut = _widest(points, order, start, stop)
+            middle = _split(points, order, start, stop, column, cut)
+            nodes[node, _CHILD] = count
+            nodes[node, _COLUMN] = column
+            cuts[node] = cut
+            nodes[count, _START] = start
+            nodes[count, _STOP] = middle
+            nodes[count + 1, _START] = middle
+            nodes[count + 1, _STOP] = stop
             count += 2
         node += 1
-    return order, nodes[:count], cuts[:count]
+    return count
 
 
-@compiled
-def _measure(points: Floats, nodes: Ints, boxes: Floats) -> None:
+@kernel
+def _measure(points: FloatMatrix, nodes: IntMatrix, lows: FloatMatrix, highs: FloatMatrix) -> None:
+    """Find the box around each node's rows, from the leaves up."""
     for node in range(len(nodes) - 1, -1, -1):
         child = nodes[node, _CHILD]
         for j in range(points.shape[1]):
-            low, high = np.inf, -np.inf
+            low = np.inf
+            high = -np.inf
             if child:
-                low = min(boxes[child, j, 0], boxes[child + 1, j, 0])
-                high = max(boxes[child, j, 1], boxes[child + 1, j, 1])
+                low = min(lows[child, j], lows[child + 1, j])
+                high = max(highs[child, j], highs[child + 1, j])
             else:
                 for i in range(nodes[node, _START], nodes[node, _STOP]):
-                    low, high = min(low, points[i, j]), max(high, points[i, j])
-            boxes[node, j, 0], boxes[node, j, 1] = low, high
+                    low = min(low, points[i, j])
+                    high = max(high, points[i, j])
+            lows[node, j] = low
+            highs[node, j] = high
 
 
-@compiled
-def _aligned(rows: int) -> Floats:
-    """Rows of lanes that start on a cache line; a load across two lines costs double."""
-    space = np.empty(rows * LANES + 8)
-    start = -(np.int64(space.ctypes.data) // 8) % 8
-    return space[start : start + rows * LANES].reshape(rows, LANES)
+def _to_box(packets: FloatMatrix, first: int, lows: FloatVector, highs: FloatVector) -> Lanes:
+    squared = spread(LEAST)
+    for j in range(len(lows)):
+        query = load(packets, first + j)
+        gap = query - lesser(greater(query, spread(lows[j])), spread(highs[j]))
+        squared = squared + gap * gap
+    return squared
 
 
-@compiled
-def _walk(
-    points: Floats, order: Array, nodes: Ints, cuts: Floats, boxes: Floats,
-    queries: Floats, mask: int, keys: Floats,
-) -> None:  # fmt: skip
-    (width, count), p = keys.shape, points.shape[1]
-    packet, best = _aligned(p), _aligned(width)
-    stack = np.empty(len(nodes) + 1, np.uint64)
-    for first in range(0, count, LANES):
-        for lane in range(LANES):
-            for j in range(p):
-                packet[j, lane] = queries[min(first + lane, count - 1), j]
-        for slot in range(width):
-            store(best, slot, spread(np.inf))
-        limit = spread(np.inf)
-        stack[0], depth = 0, 1
+def _to_two_points(
+    packets: FloatMatrix, first: int, one: FloatVector, other: FloatVector
+) -> tuple[Lanes, Lanes]:
+    """Two sums at once keep the processor busy while each waits for its last addition."""
+    to_one = spread(LEAST)
+    to_other = spread(LEAST)
+    for j in range(len(one)):
+        query = load(packets, first + j)
+        gap = query - spread(one[j])
+        to_one = to_one + gap * gap
+        gap = query - spread(other[j])
+        to_other = to_other + gap * gap
+    return to_one, to_other
+
+
+@kernel
+def walk(
+    packets: FloatMatrix, points: FloatMatrix, order: Words, nodes: IntMatrix, cuts: FloatVector,
+    lows: FloatMatrix, highs: FloatMatrix, stack: IntVector,
+    lanes: FloatMatrix, pairs: IntMatrix, width: int, mask: int,
+) -> int:  # fmt: skip
+    """Visit every leaf whose box is within some query's limit, and count the rows in them."""
+    kept = Kept(lanes, pairs, width, mask)
+    visited = 0
+    for packet in range(len(packets) // points.shape[1]):
+        first = packet * points.shape[1]
+        limit = limit_of(kept, packet)
+        stack[0] = 0
+        depth = 1
         while depth:
             depth -= 1
-            node = stack[depth]
-            to_box = spread(LEAST)
-            for j in range(p):
-                query = load(packet, j)
-                inside = lesser(
-                    greater(query, spread(boxes[node, j, 0])), spread(boxes[node, j, 1])
-                )
-                to_box = to_box + (query - inside) * (query - inside)
-            if not any_below(to_box, limit):
+            node = np.uint64(stack[depth])
+            if not any_below(_to_box(packets, first, lows[node], highs[node]), limit):
                 continue
             child = nodes[node, _CHILD]
             if child:
-                is_right = packet[nodes[node, _COLUMN], LANES // 2] >= cuts[node]
-                stack[depth], stack[depth + 1] = child + 1 - is_right, child + is_right
+                # The side of the middle query comes first, so that the limits fall soon.
+                is_right = int(packets[first + nodes[node, _COLUMN], LANES // 2] >= cuts[node])
+                stack[depth] = child + 1 - is_right
+                stack[depth + 1] = child + is_right
                 depth += 2
                 continue
-            for i in range(np.uint64(nodes[node, _START]), np.uint64(nodes[node, _STOP])):
-                squared = spread(LEAST)
-                for j in range(p):
-                    difference = load(packet, j) - spread(points[i, j])
-                    squared = squared + difference * difference
-                if any_below(squared, limit):
-                    # Insertion without branches: each slot keeps the middle one of three keys.
-                    key, before = tagged(squared, mask, order[i]), spread(0.0)
-                    for slot in range(width):
-                        held = load(best, slot)
-                        limit = lesser(held, greater(before, key))
-                        store(best, slot, limit)
-                        before = held
-                    # Without its position, so that equal distances do not count as nearer.
-                    limit = tagged(limit, mask, 0)
-        for slot in range(width):
-            for lane in range(min(LANES, count - first)):
-                keys[slot, first + lane] = best[slot, lane]
+            stop = nodes[node, _STOP]
+            visited += stop - nodes[node, _START]
+            for i in range(nodes[node, _START], stop, 2):
+                one = np.uint64(i)
+                other = np.uint64(min(i + 1, stop - 1))
+                to_one, to_other = _to_two_points(packets, first, points[one], points[other])
+                if any_below(to_one, limit):
+                    limit = keep(kept, packet, to_one, order[one])
+                if any_below(to_other, limit) and other != one:
+                    limit = keep(kept, packet, to_other, order[other])
+    return visited
 
 
-def _readable(array: Array) -> Any:
-    """One array type for numba, so that each kernel is compiled once."""
-    view = np.ascontiguousarray(array).view()
-    view.flags.writeable = False
-    return view
+def _partitioned(points: Floats, leaf_rows: int) -> tuple[Words, IntMatrix, FloatVector]:
+    order = np.arange(len(points), dtype=np.uint32)
+    # There is room for the worst case, and pages that are never touched cost nothing.
+    nodes = np.empty((2 * len(points), 4), np.int64)
+    cuts = np.empty(len(nodes))
+    count = _partition(np.ascontiguousarray(points), leaf_rows, order, nodes, cuts)
+    return order, nodes[:count].copy(), cuts[:count].copy()
 
 
-def spatial_order(points: Floats) -> Array:
-    """An order of the rows in which neighbours are near each other."""
-    return _partition(_readable(points), LANES)[0]  # type: ignore[no-any-return]
+def spatial_order(points: Floats) -> Words:
+    """Return an order of the rows in which neighbours are near each other."""
+    return _partitioned(points, LANES)[0]
 
 
 class Tree:
-    """Like `DirectScan` it subtracts and squares; a box is never farther than a point in it."""
+    """Like `DirectScan` it subtracts and squares, and a box is never farther than a point in it."""
 
     def __init__(self, x: Floats) -> None:
-        x = _readable(x)
         # With more columns a second walk costs more, and a longer list hardly anything.
-        self.spare = 1 + x.shape[1] // 5
-        self._order, self._nodes, self._cuts = _partition(x, LEAF_ROWS)
-        self._points = x.take(self._order, axis=0)
-        self._boxes = np.empty((len(self._nodes), x.shape[1], 2))
-        _measure(self._points, self._nodes, self._boxes)
+        self.spare = min(1 + x.shape[1] // 5, 6)
+        self._order, self._nodes, self._cuts = _partitioned(x, LEAF_ROWS)
+        self._points = np.ascontiguousarray(x.take(self._order, axis=0))
+        self._lows = np.empty((len(self._nodes), x.shape[1]))
+        self._highs = np.empty_like(self._lows)
+        _measure(self._points, self._nodes, self._lows, self._highs)
 
     def block_size(self, width: int) -> int:
         n, p = self._points.shape
-        steps_per_query = min(n, 16 * width * 2**p) * p + 8 * width * width
-        return LANES * max(min(2**26 // steps_per_query, 2**16 // width) // LANES, 1)
+        steps_a_query = min(n, 16 * width * 2**p) * p + 8 * width * width
+        return LANES * max(min(2**26 // steps_a_query, 2**16 // width) // LANES, 1)
 
     def shortlist(self, queries: Floats, width: int) -> Shortlist:
         n, p = self._points.shape
-        keys = np.empty((width, len(queries)))
-        tree = self._points, self._order, self._nodes, self._cuts, self._boxes
-        _walk(*tree, _readable(queries), row_mask(n), keys)
-        return Shortlist(keys, rounding_error(n, p), 2 * LEAST)
+        kept = for_listing(len(queries), width, row_mask(n))
+        self._walk(queries, kept)
+        return Shortlist(listed_keys(kept, len(queries)), key_error(n, p), 2 * LEAST)
 
-    def finer(self) -> Screen:
-        return self
+    def within(self, queries: Floats, limits: Floats, most: int) -> Pairs | None:
+        kept = for_collecting(limits, most)
+        self._walk(queries, kept)
+        return collected_pairs(kept)
+
+    def share_visited(self, queries: Floats, width: int) -> float:
+        """Say with what share of the rows a packet of these queries is compared, on average."""
+        n = len(self._points)
+        visited = self._walk(queries, for_listing(len(queries), width, row_mask(n)))
+        return visited / n / -(-len(queries) // LANES)
+
+    def _walk(self, queries: Floats, kept: Kept) -> int:
+        stack = np.empty(len(self._nodes) + 1, np.int64)
+        return walk(
+            as_packets(queries, np.float64), self._points, self._order, self._nodes, self._cuts,
+            self._lows, self._highs, stack, *kept,
+        )  # fmt: skip
+
+
+class SparseWalk:
+    """Walks a tree with a packet for each query, for queries that have no others near them."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.spare = tree.spare
+        self.within = tree.within
+        self._tree = tree
+
+    @staticmethod
+    def suits(rows: int, queries: int) -> bool:
+        return 1 < queries < rows / _SPARSE
+
+    def block_size(self, width: int) -> int:
+        return self._tree.block_size(width) // LANES
+
+    def shortlist(self, queries: Floats, width: int) -> Shortlist:
+        listed = self._tree.shortlist(queries.repeat(LANES, axis=0), width)
+        return listed._replace(keys=listed.keys[:, ::LANES])

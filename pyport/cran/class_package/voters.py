@@ -1,0 +1,202 @@
+"""Who votes in `class::knn`: the k nearest rows, and those that R takes to tie with the kth."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from pyport.engines.neighbours.distances import Distance
+from pyport.engines.neighbours.duplicates import distinct
+from pyport.engines.neighbours.index import search
+from pyport.engines.neighbours.packets import as_packets
+from pyport.runtime.kernels import kernel
+from pyport.runtime.lanes import LANES, any_below, load, spread
+from pyport.runtime.signatures import FloatMatrix, FloatVector, IntMatrix, IntVector
+from pyport.runtime.threads import run, slices
+from pyport.validation.types import Array, Floats, Ints
+
+# Squared distances this close to the kth count as tied with it.
+_ABOVE = 1 + 1e-4
+_BELOW = 1 - 1e-4
+# Rows found beyond the kth. Only a query whose ties outrun them needs R's own scan.
+_SPARE = 8
+_SCANNED_CELLS = 2**24
+NO_ROW = -1
+# What is noted of each query: its voters, those clearly nearer than the kth, and if it needs a scan.
+_VOTERS, _CERTAIN, _SCAN = range(3)
+_NO_SCAN, _OWN_SCAN, _SHARED_SCAN = range(3)
+
+
+class Voters(NamedTuple):
+    """Query i's voters are `rows[starts[i] : starts[i] + counts[i]]`, nearest first.
+
+    A list that copies of one training row share still holds each one's own row.
+    """
+
+    queries: slice
+    rows: Ints
+    starts: Ints
+    counts: Ints
+    certain: Ints
+
+
+def _squared(x: FloatMatrix, row: int, point: FloatVector) -> float:
+    total = 0.0
+    for j in range(len(point)):
+        difference = point[j] - x[row, j]
+        total += difference * difference
+    return total
+
+
+def _note_ties(squared: FloatVector, k: int, notes: IntVector) -> None:
+    """`squared` ascends."""
+    notes[_VOTERS] = 0
+    notes[_CERTAIN] = 0
+    for value in squared:
+        notes[_VOTERS] += int(value <= squared[k - 1] * _ABOVE)
+        notes[_CERTAIN] += int(value < squared[k - 1] * _BELOW)
+
+
+@kernel
+def _count_ties(
+    nearest: IntMatrix, x: FloatMatrix, points: FloatMatrix, own_rows: IntVector, k: int,
+    is_cut_short: bool, squared: FloatVector, notes: IntMatrix,
+) -> None:  # fmt: skip
+    """Take each point's own row out of its nearest, and count the ties among the rest."""
+    width = len(squared)
+    for query in range(len(nearest)):
+        skipped = 0
+        for place in range(width):
+            skipped |= int(nearest[query, place] == own_rows[query])
+            nearest[query, place] = nearest[query, place + skipped]
+            squared[place] = _squared(x, nearest[query, place], points[query])
+        _note_ties(squared, k, notes[query])
+        voters = notes[query, _VOTERS]
+        # R's shortlist surely holds k - 1 extras, and every exact tie.
+        may_be_dropped = voters >= 2 * k and squared[voters - 1] > squared[k - 1]
+        notes[query, _SCAN] = _NO_SCAN
+        if may_be_dropped or (voters == width and is_cut_short):
+            # If copies of the point fill its k places, they all have the same voters.
+            notes[query, _SCAN] = _SHARED_SCAN if squared[k - 1] == 0 else _OWN_SCAN
+
+
+def _may_admit(blocks: FloatMatrix, block: int, point: FloatVector, limit: float) -> bool:
+    """Rule out sixteen rows at once. Lanes round differently, hence the margin."""
+    squared = spread(0.0)
+    for j in range(len(point)):
+        difference = spread(point[j]) - load(blocks, block * len(point) + j)
+        squared = squared + difference * difference
+    return any_below(squared, spread(limit * (1 + 1e-9) + 1e-300))
+
+
+def _hold(held: IntVector, squared: FloatVector, size: int, row: int, value: float) -> None:
+    place = size
+    while place and squared[place - 1] > value:
+        held[place] = held[place - 1]
+        squared[place] = squared[place - 1]
+        place -= 1
+    held[place] = row
+    squared[place] = value
+
+
+@kernel
+def _scan(
+    lists: IntVector, x: FloatMatrix, blocks: FloatMatrix, points: FloatMatrix, own_rows: IntVector,
+    k: int, squared: FloatVector, notes: IntMatrix,
+) -> int:  # fmt: skip
+    """Go through the rows in order as R does, and write each point's voters after the last one's.
+
+    R's shortlist has room for 2k - 1, and grows only for a row exactly as far as the kth. So which
+    near-ties survive depends on every row before them.
+    """
+    written = 0
+    for query in range(len(points)):
+        held = lists[written:]
+        size = 0
+        room = 2 * k - 1
+        limit = np.inf
+        for block in range(len(blocks) // x.shape[1]):
+            if not _may_admit(blocks, block, points[query], limit):
+                continue
+            for row in range(block * LANES, min((block + 1) * LANES, len(x))):
+                value = _squared(x, row, points[query])
+                if value > limit or row == own_rows[query]:
+                    continue
+                _hold(held, squared, size, row, value)
+                size += 1
+                if size > room:
+                    room += int(squared[room] == squared[k - 1])
+                    size = room
+                if size >= k:
+                    limit = squared[k - 1] * _ABOVE
+        _note_ties(squared[:size], k, notes[query])
+        written += notes[query, _VOTERS]
+    return written
+
+
+class Electorate:
+    """The voters of each row of z. `own_rows` has the row of x that must not vote, or `NO_ROW`."""
+
+    def __init__(self, x: Floats, z: Floats, own_rows: Ints, k: int) -> None:
+        self._x = np.ascontiguousarray(x)
+        self._z = z
+        self._own_rows = own_rows
+        self._k = k
+        is_left_out = bool((own_rows != NO_ROW).any())
+        available = len(x) - is_left_out
+        width = min(k + _SPARE, available)
+        self._nearest = np.empty((len(z), width + is_left_out), np.int64)
+        self._notes = np.empty((len(z), 3), np.int64)
+
+        def note(queries: Array, rows: Ints) -> None:
+            nearest = np.ascontiguousarray(rows.T)
+            notes = np.empty((len(queries), 3), np.int64)
+            points = np.ascontiguousarray(z[queries])
+            is_cut_short = width < available
+            own = own_rows[queries]
+            _count_ties(nearest, self._x, points, own, k, is_cut_short, np.empty(width), notes)
+            self._nearest[queries] = nearest
+            self._notes[queries] = notes
+
+        search(self._x, z, width + is_left_out, Distance.SQUARED, note)
+
+    def in_order(self, most: int) -> Iterator[Voters]:
+        """Yield the voters of up to `most` queries at a time."""
+        scanned = np.flatnonzero(self._notes[:, _SCAN])
+        blocks = as_packets(self._x, np.float64) if len(scanned) else np.empty((0, LANES))
+        # Every row may tie, so only so many scans fit in memory.
+        step = max(_SCANNED_CELLS // len(self._x), 1)
+        edges = np.union1d(np.arange(0, len(self._z), most), scanned[step::step]).tolist()
+        for start, stop in zip(edges, [*edges[1:], len(self._z)], strict=False):
+            yield self._voters(slice(start, stop), blocks)
+
+    def _voters(self, queries: slice, blocks: Floats) -> Voters:
+        nearest = self._nearest[queries]
+        notes = self._notes[queries].copy()
+        starts = np.arange(len(nearest)) * nearest.shape[1]
+        rows = nearest.ravel()
+        scanned = np.flatnonzero(notes[:, _SCAN])
+        if len(scanned):
+            points = self._z[queries][scanned]
+            is_shared = notes[scanned, _SCAN] == _SHARED_SCAN
+            own_rows = np.where(is_shared, NO_ROW, self._own_rows[queries][scanned])
+            kept, copies = distinct(np.column_stack([points, own_rows]))
+            lists, found = self._scanned(points[kept], own_rows[kept], blocks)
+            ends = len(rows) + found[:, _VOTERS].cumsum()
+            starts[scanned] = (ends - found[:, _VOTERS])[copies]
+            notes[scanned] = found[copies]
+            rows = np.concatenate([rows, *lists])
+        return Voters(queries, rows, starts, notes[:, _VOTERS].copy(), notes[:, _CERTAIN].copy())
+
+    def _scanned(self, points: Floats, own_rows: Ints, blocks: Floats) -> tuple[list[Ints], Ints]:
+        n = len(self._x)
+        notes = np.zeros((len(points), 3), np.int64)
+        points = np.ascontiguousarray(points)
+
+        def scan(part: slice) -> Ints:
+            lists = np.empty((part.stop - part.start) * n + 1, np.int64)
+            given = self._x, blocks, points[part], own_rows[part], self._k
+            return lists[: _scan(lists, *given, np.empty(n + 1), notes[part])].copy()
+
+        parts = slices(0, len(points), max(_SCANNED_CELLS // 8 // n, 1))
+        return run(scan, parts, "ties", uses_blas=False), notes

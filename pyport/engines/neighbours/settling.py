@@ -1,0 +1,109 @@
+"""Puts rows that a screen could not tell apart into their exact order."""
+
+import numpy as np
+
+from pyport.engines.neighbours.distances import Distance
+from pyport.engines.neighbours.screen import LEAST, Pairs, summing_error
+from pyport.runtime.kernels import kernel
+from pyport.runtime.signatures import FloatMatrix, FloatVector, IntMatrix, IntVector
+from pyport.validation.types import Floats, Ints
+
+# What a pair needs, once its distance is known in doubles.
+_TOO_FAR, _APART, _TIED = range(3)
+
+
+def _insert(values: FloatVector, rows: IntVector, value: float, row: int) -> None:
+    """Insert into a list that is sorted by value and then by row, and drop its last."""
+    place = len(values)
+    while place and (
+        value < values[place - 1] or (value == values[place - 1] and row < rows[place - 1])
+    ):
+        if place < len(values):
+            values[place] = values[place - 1]
+            rows[place] = rows[place - 1]
+        place -= 1
+    if place < len(values):
+        values[place] = value
+        rows[place] = row
+
+
+@kernel
+def _measure(
+    rows: IntVector, owners: IntVector, x: FloatMatrix, queries: FloatMatrix, scale: float,
+    squared: FloatVector, nearest: FloatMatrix, nearest_rows: IntMatrix,
+) -> None:  # fmt: skip
+    """Square each pair's distance in doubles, and list each query's smallest."""
+    for i in range(len(rows)):
+        owner = owners[i]
+        total = LEAST
+        for j in range(x.shape[1]):
+            difference = (queries[owner, j] - x[rows[i], j]) * scale
+            total += difference * difference
+        squared[i] = total
+        _insert(nearest[owner], nearest_rows[owner], total, rows[i])
+
+
+def _first_not_below(values: FloatVector, bound: float) -> int:
+    low = 0
+    high = len(values)
+    while low < high:
+        middle = (low + high) // 2
+        if values[middle] < bound:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+@kernel
+def _judge(
+    squared: FloatVector, owners: IntVector, nearest: FloatMatrix, error: float, needs: IntVector
+) -> None:
+    """`nearest` has the k + 1 smallest of each query."""
+    k = nearest.shape[1] - 1
+    for i in range(len(squared)):
+        own = nearest[owners[i]]
+        margin = error * squared[i] + 4 * LEAST
+        if squared[i] - margin > own[k - 1]:
+            needs[i] = _TOO_FAR
+        elif squared[i] >= own[k]:
+            needs[i] = _TIED
+        else:
+            # It is in the list itself, so it is tied if a second one lies within its margin.
+            second = own[_first_not_below(own, squared[i] - margin) + 1]
+            needs[i] = _TIED if second <= squared[i] + margin else _APART
+
+
+@kernel
+def _choose(
+    distances: FloatVector, owners: IntVector, rows: IntVector, nearest: FloatMatrix, out: IntMatrix
+) -> None:
+    for i in range(len(distances)):
+        _insert(nearest[owners[i]], out[owners[i]], distances[i], rows[i])
+
+
+def settle(
+    x: Floats, queries: Floats, pairs: Pairs, k: int, distance: Distance, scale: float
+) -> Ints:
+    """Return the k nearest of each query's rows, in a row for each query.
+
+    Differences are multiplied by `scale`, a power of two, so that their squares do not overflow.
+    """
+    owners = np.ascontiguousarray(pairs.queries)
+    rows = np.ascontiguousarray(pairs.rows)
+    squared = np.empty(len(rows))
+    nearest = np.full((len(queries), k + 1), np.inf)
+    nearest_rows = np.zeros(nearest.shape, np.int64)
+    _measure(rows, owners, x, queries, scale, squared, nearest, nearest_rows)
+    needs = np.empty(len(rows), np.int64)
+    _judge(squared, owners, nearest, 4 * summing_error(x.shape[1]), needs)
+    tied = np.flatnonzero(needs == _TIED)
+    if not len(tied):
+        return nearest_rows[:, :k]
+    # A row that stands apart keeps its place whichever way its distance is rounded.
+    distances = distance.of_squares(squared, scale)
+    distances[needs == _TOO_FAR] = np.inf
+    distances[tied] = distance.of_pairs(x, queries, Pairs(owners[tied], rows[tied]), squared[tied])
+    chosen = np.zeros((len(queries), k), np.int64)
+    _choose(distances, owners, rows, np.full(chosen.shape, np.inf), chosen)
+    return chosen
