@@ -52,6 +52,6 @@ pyport.bt(pyport.datasets.portfolio(), pyport.faithful.func_1, 1000)
 print(*sys.modules)
 """
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert "pyport.fast" in loaded
+    assert "pyport.fast.classify" in loaded
     heavy = {"rpy2", "numba", "statsmodels", "sklearn", "matplotlib", "hypothesis"}
     assert heavy.intersection(loaded) == set()

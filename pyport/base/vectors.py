@@ -11,6 +11,7 @@ from pyport.base.factors import coded
 from pyport.validation.arrays import as_floats, as_numeric, as_vector, is_factor
 from pyport.validation.frames import as_narwhals
 from pyport.validation.labels import by_key
+from pyport.validation.missing import NA as NA
 from pyport.validation.scalars import as_count, as_integer
 from pyport.validation.types import Array, Data, Floats, Ints, Vector
 

@@ -1,8 +1,6 @@
-"""Functions of R's `class` and `boot` packages, with R's arguments and R's answers for R's seed."""
+"""Functions of R's packages, with R's arguments and R's answers for R's seed."""
 
-from pyport.cran.boot_package.bootstrap import boot
-from pyport.cran.boot_package.glm_cv import cv_glm
-from pyport.cran.boot_package.intervals import boot_ci
-from pyport.cran.class_package.neighbours import knn, knn_cv
+import lazy_loader
 
-__all__ = ["boot", "boot_ci", "cv_glm", "knn", "knn_cv"]
+# The names are listed in __init__.pyi, and each is imported when it is first used.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,4 +1,4 @@
-"""Prove that a Python function gives the answers of an R function."""
+"""Prove that Python code gives the answers of R code."""
 
 import lazy_loader
 

@@ -1,28 +1,29 @@
-from . import strategies
-from .assertion import assert_parity
-from .capture.calls import CapturedCall
-from .capture.recorded import assert_captured, captured_calls
+from . import strategies as strategies
+from .assertion import assert_parity as assert_parity
+from .capture.calls import CapturedCall as CapturedCall
+from .capture.recorded import assert_captured as assert_captured, captured_calls as captured_calls
 from .errors import (
-    ConversionError,
-    RecordingError,
-    RError,
-    RUnavailableError,
-    RWorkerError,
-    TraceError,
+    ConversionError as ConversionError,
+    RecordingError as RecordingError,
+    RError as RError,
+    RUnavailableError as RUnavailableError,
+    RWorkerError as RWorkerError,
+    TraceError as TraceError,
 )
-from .scripts.assertion import assert_scripts
-from .session import RCode, RFunction, RSession, RSource
-from .trace.divergence import Divergence
-from .trace.functions import first_divergence
-from .values.converters import register_converter
-from .values.rvalue import Opaque
-from .values.wrappers import NA, Attributed, Pair, Positions
-
-__all__ = [
-    "NA", "Attributed", "CapturedCall", "ConversionError", "Divergence", "Opaque", "Pair", "Positions", "RCode",
-    "RError", "RFunction", "RSession", "RSource", "RUnavailableError", "RWorkerError",
-    "RecordingError", "TraceError",
-    "assert_captured", "assert_parity", "assert_scripts", "captured_calls", "first_divergence",
-    "register_converter",
-    "strategies",
-]  # fmt: skip
+from .scripts.assertion import assert_scripts as assert_scripts
+from .session import (
+    RCode as RCode,
+    RFunction as RFunction,
+    RSession as RSession,
+    RSource as RSource,
+)
+from .trace.divergence import Divergence as Divergence
+from .trace.functions import first_divergence as first_divergence
+from .values.converters import register_converter as register_converter
+from .values.rvalue import Opaque as Opaque
+from .values.wrappers import (
+    NA as NA,
+    Attributed as Attributed,
+    Pair as Pair,
+    Positions as Positions,
+)

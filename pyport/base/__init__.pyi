@@ -1,0 +1,22 @@
+from .factors import factor as factor, table as table
+from .files import (
+    read_csv as read_csv,
+    read_csv2 as read_csv2,
+    read_delim as read_delim,
+    read_table as read_table,
+)
+from .linalg import lm_coef as lm_coef, norm as norm, solve as solve
+from .quantiles import quantile as quantile
+from .random.continuous import rnorm as rnorm, runif as runif
+from .random.rng import RNG as RNG, default_rng as default_rng, set_seed as set_seed
+from .random.samples import sample as sample, sample_int as sample_int
+from .summaries import cov as cov, mean as mean, sd as sd, sum as sum, var as var
+from .transforms import poly as poly, scale as scale
+from .vectors import (
+    NA as NA,
+    order as order,
+    rep as rep,
+    round as round,
+    seq as seq,
+    without as without,
+)
