@@ -1,5 +1,7 @@
 """Classes, levels and zones, which count where both sides have them."""
 
+import numpy as np
+
 from pyport.parity.compare.differences import LISTED, Difference, Kind, show
 from pyport.parity.compare.elements import level_keys, time_class
 from pyport.parity.compare.paths import Aspect, Cell, Path
@@ -23,7 +25,9 @@ def shared_attributes(r: RValue, python: RValue) -> list[str]:
     return sorted(shared - {"units"} if r.inherits("difftime") else shared)
 
 
-def attribute_differences(r: RValue, python: RValue, path: Path) -> list[Difference]:
+def attribute_differences(
+    r: RValue, python: RValue, path: Path, is_lenient: bool
+) -> list[Difference]:
     if time_class(r):
         return _zone_differences(r, python, path)
     differences = []
@@ -35,8 +39,17 @@ def attribute_differences(r: RValue, python: RValue, path: Path) -> list[Differe
             Difference(Kind.CLASS, where, show(strings(theirs)), show(strings(ours)))
         )
     if r.inherits("factor") and python.inherits("factor"):
+        if is_lenient and level_keys(r) != level_keys(python):
+            r = _with_used_levels(r)
+            python = _with_used_levels(python)
         differences += _level_differences(r, python, (*path, Aspect("levels({})")))
     return differences
+
+
+def _with_used_levels(factor: RValue) -> RValue:
+    levels = factor.attribute("levels")
+    used = np.unique(factor.elements[~factor.missing])
+    return factor.with_attributes({"levels": strings(levels[code - 1] for code in used)})
 
 
 def _zone_differences(r: RValue, python: RValue, path: Path) -> list[Difference]:

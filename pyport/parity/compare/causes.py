@@ -24,6 +24,12 @@ def numeric_cause(r: Floats, python: Floats, dim: list[int], lengths: Collection
         return "transposed"
     if len(dim) == 2 and _equal(r, python.reshape(dim, order="F").ravel()):
         return "filled by row: R fills a matrix column by column"
+    if (
+        len(r) > 2
+        and np.allclose(np.abs(r), np.abs(python), 1e-7, 0)
+        and not np.allclose(r, python)
+    ):
+        return "signs: an eigenvector or a component may point either way, so flip it to match"
     if _equal(np.sort(r), np.sort(python)):
         return OTHER_ORDER
     finite = np.isfinite(r) & np.isfinite(python)

@@ -4,6 +4,7 @@ Containers are matched leniently, since R and Python hold the same answer differ
 levels, classes and other attributes count wherever both sides have them.
 """
 
+import itertools
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any
@@ -68,6 +69,9 @@ class Comparison:
     def _differ(self, kind: Kind, path: Path, r: object, python: object, cause: str = "") -> None:
         self.differences.append(Difference(kind, path, str(r), str(python), cause))
 
+    def _labels(self, r: Axis, python: Axis, path: Path) -> None:
+        self.differences += label_differences(r, python, path, self.rules.is_lenient)
+
     def _differ_in_shape(self, r: RValue, python: RValue, path: Path) -> None:
         theirs = shapes.shape_of(r)
         ours = shapes.shape_of(python)
@@ -118,12 +122,12 @@ class Comparison:
             self._differ(
                 Kind.SHAPE, (*path, Aspect("nrow({})")), row_count(r), row_count(python), cause
             )
-            self.differences += label_differences(their_rows, our_rows, _row_names(path))
+            self._labels(their_rows, our_rows, _row_names(path))
             return
-        self.differences += label_differences(their_rows, our_rows, _row_names(path))
+        self._labels(their_rows, our_rows, _row_names(path))
         spellings = [labels.spelling, labels.dotted]
         if self.rules.is_lenient:
-            spellings.append(labels.plain)
+            spellings += [labels.plain, labels.usual]
         places = None
         if their_columns.labels is not None and our_columns.labels is not None:
             ours = labels.texts_of(our_columns.labels)
@@ -162,7 +166,7 @@ class Comparison:
         their_axes = axes_of(r)
         our_axes = axes_of(python)
         if len(their_axes) == len(our_axes) == 2:
-            self.differences += label_differences(their_axes[0], our_axes[0], _row_names(path))
+            self._labels(their_axes[0], our_axes[0], _row_names(path))
 
     def _items_by_name(
         self, r: RValue, python: RValue, places: list[int | None], path: Path
@@ -195,7 +199,7 @@ class Comparison:
             return
         if "" not in python.attribute("names") or not python.is_frame:
             names = (*path, Aspect("names({})"))
-            self.differences += label_differences(axes_of(r)[-1], axes_of(python)[-1], names)
+            self._labels(axes_of(r)[-1], axes_of(python)[-1], names)
         for step, item, our_item in zip(
             item_steps(part_names(r), len(ours)), theirs, ours, strict=True
         ):
@@ -222,7 +226,7 @@ class Comparison:
             python = shapes.take(python, cells[order].ravel("F"))
             ours[0] = Axis()
         for pair in zip(theirs, ours, _label_paths(path, len(ours)), strict=True):
-            self.differences += label_differences(*pair)
+            self._labels(*pair)
         self.differences += labels.swapped_names(theirs, ours, path)
         self.differences += time_differences(r, python, path)
         # No tolerance makes one position as good as the next.
@@ -264,7 +268,7 @@ class Comparison:
     def _attributes(self, r: RValue, python: RValue, path: Path) -> None:
         if not (r.attributes and python.attributes):
             return
-        self.differences += attribute_differences(r, python, path)
+        self.differences += attribute_differences(r, python, path, self.rules.is_lenient)
         for name in shared_attributes(r, python):
             aspect = Aspect(f"attr({{}}, {name!r})")
             self.add(r.attributes[name], python.attributes[name], (*path, aspect))
@@ -315,13 +319,14 @@ def _paired_axes(r: RValue, python: RValue) -> tuple[list[Axis], list[Axis]] | N
     if r.size > 1:
         return [axes_of(r)[theirs.index(r.size)]], [axes_of(python)[ours.index(r.size)]]
     # A lone element's label may be that of its row or that of its column.
-    pairs = [([a], [b]) for a in axes_of(r) for b in axes_of(python)]
-    agreeing = (pair for pair in pairs if not label_differences(*pair[0], *pair[1], ("",)))
-    return next(agreeing, pairs[0])
+    pairs = list(itertools.product(axes_of(r), axes_of(python)))
+    agreeing = (pair for pair in pairs if not label_differences(*pair, ("",)))
+    their_axis, our_axis = next(agreeing, pairs[0])
+    return [their_axis], [our_axis]
 
 
 def _lacks_na_group(r: RValue, python: RValue) -> bool:
-    """Say whether R's extra rows are just those with NA in a first column that has none in Python."""
+    """Say whether R's extra rows are those with NA in a first column that has none in Python."""
     if not (r.size and python.size):
         return False
     dropped = row_count(r) - row_count(python)

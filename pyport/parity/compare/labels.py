@@ -1,7 +1,7 @@
 """The labels along each axis of a value, whichever container holds them."""
 
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +23,9 @@ from pyport.validation.labels import as_text, label_key
 _NUMBER = r"-?(?:\d+\.?\d*(?:e[-+]?\d+)?|[Ii]nf)"
 _INTERVAL = re.compile(rf"([(\[])({_NUMBER}), ?({_NUMBER})([)\]])")
 _PERCENTAGE = re.compile(rf"({_NUMBER}) ?%")
+_SYNONYMS = {"all": "sum", "residual": "residuals", "f": "fvalue"}
+# The numbers of fewer rows than this may well be the answer, such as which rows are outliers.
+_FEW_ROWS = 10
 
 
 class Axis(NamedTuple):
@@ -44,7 +47,7 @@ def _of_pandas(index: "pd.Index[Any]") -> Axis:
 def _of_r(labels: RValue, name: Hashable = None, are_rows: bool = True) -> Axis:
     if labels.type is RType.NULL or not labels.size:
         return Axis()
-    return Axis(pd.Index(labels.elements, labels.elements.dtype), name or None, are_rows)
+    return Axis(pd.Index(labels.elements, dtype=labels.elements.dtype), name or None, are_rows)
 
 
 def axes_of(value: RValue) -> list[Axis]:
@@ -106,7 +109,7 @@ def plain(text: str | None) -> str | None:
 
 
 def term(text: str | None) -> str | None:
-    """Spell a model's term alike for R, patsy and formulaic: `C(g)[T.b]` and `factor(g)b` are `gb`."""
+    """Spell a term alike for R, patsy and formulaic: `C(g)[T.b]` and `factor(g)b` are `gb`."""
     if text is None:
         return None
     if text in ("(Intercept)", "Intercept", "const"):
@@ -122,11 +125,17 @@ def _level(text: str) -> str:
     return {"True": "TRUE", "False": "FALSE"}.get(text, text.removesuffix(".0"))
 
 
+def usual(text: str | None) -> str | None:
+    """Spell alike the labels that R and Python's libraries give the same row or column of a table."""
+    spelt = plain(term(text))
+    return spelt and _SYNONYMS.get(spelt, spelt)
+
+
 Spelling = Callable[[str | None], str | None]
 
 
 def pairing(
-    theirs: list[Any], ours: list[Any], spellings: list[Spelling]
+    theirs: list[Any], ours: list[Any], spellings: Sequence[Spelling]
 ) -> list[int | None] | None:
     """Find each of R's names among Python's; or return None if names are empty or repeated."""
     best: list[int | None] | None = None
@@ -163,32 +172,40 @@ def _as_integers(labels: "pd.Index[Any]") -> Any:
         return None
 
 
-def _agree(r: Axis, python: Axis) -> bool:
+def _without_repeat_numbers(theirs: "pd.Index[Any]", ours: "pd.Index[Any]") -> "pd.Index[Any]":
+    """R numbers the repeats of a row: 7, 7.1, 7.2."""
+    if len(theirs) != len(ours) or ours.is_unique or not theirs.is_unique:
+        return theirs
+    texts = theirs.astype(str)
+    bare = np.where(ours.duplicated(), texts.str.replace(r"\.\d+$", "", regex=True), texts)
+    return pd.Index(bare, dtype=object)
+
+
+def _agree(r: Axis, python: Axis, is_lenient: bool) -> bool:
     if r.labels is None or python.labels is None or r.labels.equals(python.labels):
         return True
-    if r.are_rows and python.labels.has_duplicates and not r.labels.has_duplicates:
-        # R numbers the repeats of a row: 7, 7.1, 7.2.
-        is_repeat = python.labels.duplicated()
-        if len(r.labels) == len(is_repeat):
-            texts = r.labels.astype(str)
-            bare = np.where(is_repeat, texts.str.replace(r"\.\d+$", "", regex=True), texts)
-            r = r._replace(labels=pd.Index(bare, object))
-            assert r.labels is not None
-    if python.labels.dtype.kind in "iu":
-        numbers = _as_integers(r.labels)
+    labels = _without_repeat_numbers(r.labels, python.labels) if r.are_rows else r.labels
+    numbers = _as_integers(labels) if python.labels.dtype.kind in "iu" else None
+    if numbers is not None:
         if np.array_equal(numbers, python.labels):
             return True
-        are_row_numbers = r.are_rows and (python.are_rows or r.labels.dtype.kind == "i")
+        are_row_numbers = r.are_rows and (python.are_rows or labels.dtype.kind == "i")
         if are_row_numbers and np.array_equal(numbers, python.labels + 1):
             return True
-    theirs = texts_of(r.labels)
+        # R's data may have gaps in its row numbers that a file of it does not.
+        if are_row_numbers and is_lenient and len(numbers) == len(python.labels) > _FEW_ROWS:
+            return np.array_equal(*(np.argsort(x, kind="stable") for x in (numbers, python.labels)))
+    theirs = texts_of(labels)
     ours = texts_of(python.labels)
-    return theirs == ours or list(map(dotted, theirs)) == list(map(dotted, ours))
+    spellings = [dotted, usual] if is_lenient else [dotted]
+    return theirs == ours or any(list(map(x, theirs)) == list(map(x, ours)) for x in spellings)
 
 
-def label_differences(r: Axis, python: Axis, path: Path) -> list[Difference]:
+def label_differences(
+    r: Axis, python: Axis, path: Path, is_lenient: bool = False
+) -> list[Difference]:
     """Compare the labels of one axis. `path` ends in the aspect that holds them."""
-    if _agree(r, python):
+    if _agree(r, python, is_lenient):
         return []
     assert r.labels is not None
     assert python.labels is not None

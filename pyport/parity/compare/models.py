@@ -1,13 +1,41 @@
 """Which parts of R's fits and tests stand against those of statsmodels, SciPy and pyport."""
 
-from pyport.parity.values.rvalue import ESTIMATES, RType, RValue, fields, named_list, plain_name
+from pyport.parity.values.rvalue import (
+    ESTIMATES,
+    RType,
+    RValue,
+    fields,
+    named_list,
+    plain_name,
+    strings,
+)
 
 # For these, SciPy's statistic is what R calls the estimate.
 _ESTIMATES = {"cor", "rho", "tau", "probability of success"}
 
 
+# The names in R's `summary` of a vector, and in pandas' `describe`.
+_SUMMARY = {
+    "Min.": "min", "1st Qu.": "25%", "Median": "50%", "Mean": "mean", "3rd Qu.": "75%", "Max.": "max",
+}  # fmt: skip
+
+
+def _summaries(r: RValue, python: RValue) -> tuple[RValue, RValue]:
+    labels = python.notes.axes[0]
+    is_described = len(python.notes.axes) == 1 and set(_SUMMARY.values()) <= set(labels)
+    if not is_described or r.attribute("names")[: len(_SUMMARY)] != list(_SUMMARY):
+        return r, python
+    ours = python.elements[[labels.get_loc(label) for label in _SUMMARY.values()]]
+    theirs = RValue.of(r.type, r.elements[: len(_SUMMARY)], names=strings(_SUMMARY))
+    return theirs, RValue.of(python.type, ours)
+
+
 def shared_parts(r: RValue, python: RValue) -> tuple[RValue, RValue]:
     """Reduce R's object and Python's to the parts that both have, under R's names."""
+    if r.inherits("summary.aov") and r.size == 1 and python.is_frame:
+        return r.data[0], python
+    if r.inherits("summaryDefault") and python.notes.axes:
+        return _summaries(r, python)
     if not (python.notes.is_model or python.notes.is_own):
         return r, python
     ours = fields(python)

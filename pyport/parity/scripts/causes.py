@@ -52,6 +52,9 @@ class Causes:
     def _note(self, value: Value, row: Row) -> None:
         if row.status.is_proof or row.status is Status.TAKEN:
             return
+        # What follows from an ignored difference is not excused, so it is shown as a mistake.
+        if row.is_ignored:
+            return
         columns = _wrong_columns(row) if row.status is Status.DIFFERS else None
         cause = self._inherited(value, columns) or self._of_stream(value, row)
         if row.status is not Status.DIFFERS:

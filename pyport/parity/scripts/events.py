@@ -57,6 +57,13 @@ class Value:
     # For a printed value: the variable that it simply shows, and its value before rounding.
     shows: str = ""
     unrounded: RValue | None = None
+    # The text that is printed just before it.
+    label: str = ""
+
+    @property
+    def is_wording(self) -> bool:
+        """Whether it is fixed text, which R prints only under some condition."""
+        return self.use is Use.PRINTED and self.name.startswith(("'", '"'))
 
     @property
     def is_variable(self) -> bool:

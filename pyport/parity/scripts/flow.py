@@ -18,9 +18,12 @@ class Flow:
         current: dict[str, Value] = {}
         for statement in run.statements:
             own = {value.name: value for value in statement.values if value.is_variable}
-            self._used.update(
-                current[name] for name in statement.reads - own.keys() if name in current
-            )
+            # A variable that is only looked at is a result, or nothing would ever check it.
+            if {value.use for value in statement.values} == {Use.LOOK}:
+                self.inputs.update({value: [] for value in statement.values})
+                continue
+            read = statement.reads - own.keys()
+            self._used.update(current[name] for name in read if name in current)
             for value in statement.values:
                 self._note(value, current, own)
             for name, value in own.items():

@@ -29,7 +29,7 @@ class Judge:
         self._options = options
         self._flow = Flow(r)
         self._python_flow = Flow(python)
-        self._matcher = Matcher(self._r_script, self._flow, options)
+        self._matcher = Matcher(self._r_script, self._flow, r.indices, options)
         flows = self._flow, self._python_flow
         self._partners = Pairing(r, python, flows, self._matcher, options).partners
         self._rows: dict[Value, Row] = {}
@@ -90,7 +90,7 @@ class Judge:
 
     @staticmethod
     def _note_opaque(row: Row, in_r: list[str], count: int) -> None:
-        """R's calls and functions need no port, but a number against a Python object is no proof."""
+        """R's calls and functions need no port, but a Python object is no proof of a number."""
         if len(in_r) < count:
             row.status = Status.INCOMPARABLE
             row.notes = ["Python holds an object where R holds values."]
@@ -167,12 +167,18 @@ class Judge:
 
     def _explain(self, row: Row, r: Value, python: Value) -> None:
         paired = set(self._partners.values())
-        for source in self._python_flow.inputs[python]:
-            if source not in paired and source.name != python.name and source.value.type in NUMBERS:
+        for source in self._python_flow.inputs.get(python, []):
+            is_unknown = source not in paired and source.name not in r.statement.words
+            if is_unknown and source.name != python.name and source.value.type in NUMBERS:
                 place = self._python_script.place(source.line)
                 row.notes.append(
                     f"Python also uses {source.name} (line {place}), which R does not have."
                 )
+        for source in self._python_flow.siblings(python):
+            if not python.is_variable:
+                place = self._python_script.place(source.line)
+                row.notes.append(f"Python computes it from {source.name} (line {place}).")
+                row.origin = None, source.line
         traces = self._r.trace_of(r.statement), self._python.trace_of(python.statement)
         if traces[0] is None or traces[1] is None:
             return

@@ -102,7 +102,7 @@ def _statement(number: int, written: RValue) -> Statement:
 
 def _value(statement: Statement, written: RValue) -> Value:
     texts, line, value, sources, unrounded = written.data
-    use, name, shows = texts.data
+    use, name, shows, label = texts.data
     return Value(
         statement,
         Use(use),
@@ -112,4 +112,5 @@ def _value(statement: Statement, written: RValue) -> Value:
         frozenset(sources.data),
         shows,
         None if unrounded.type is RType.NULL else unrounded,
+        label,
     )

@@ -130,8 +130,8 @@ class Report:
             problems.append(_counted(len(self.first_causes()), "difference") + " to mend")
         if self.unproven():
             problems.append(_counted(len(self.unproven()), "result") + " not proven")
-        if any(row.fails and row.status is Status.FOLLOWS for row in self.rows) and not problems:
-            problems.append("values differ because of one that is ignored")
+        if any(row.fails for row in self.rows) and not problems:
+            problems.append("values differ because the random stream does")
         return self.failure() or f"Failed: {' and '.join(problems) or 'no value was compared'}."
 
     def python_place(self, row: Row) -> str:

@@ -14,6 +14,7 @@ _OPENING = re.compile(r"([\t >]*)(`{3,})\s*(?:\{(\w+)[ ,]*(.*)\})?.*")
 _INLINE = re.compile(r"(?<!`)`(?:r|\{r\})[ #]([^`]+)`(?!`)")
 _REFERENCE = re.compile(r"(?m)^[\t ]*<<(.+)>>[\t ]*$")
 _MAGIC = re.compile(r"(?m)^([\t ]*)(?:%%?time\b *(.*)|[%!][A-Za-z%].*|\?.*|[\w.]+\?\??)$")
+_ASSIGNED_MAGIC = re.compile(r"(?m)^([\t ]*\w+ *= *)[%!][A-Za-z].*$")
 # These run their cell's Python. Any other cell magic gives its cell to another program.
 _PYTHON_MAGICS = ("%%time\n", "%%capture")
 
@@ -75,7 +76,11 @@ def _read(path: Path, suffixes: tuple[str, ...]) -> str:
         raise ValueError(f"{path} must end in {' or '.join(suffixes)}.")
     if not path.is_file():
         raise FileNotFoundError(f"There is no script at {path}.")
-    return read_script(path)
+    # R lets a comment be in any encoding, and so does this.
+    text = path.read_text("utf-8-sig", "replace")
+    if re.search("(?m)^[^#\n]*\ufffd", text):
+        return read_script(path)
+    return text
 
 
 def _numbered(text: str) -> list[str]:
@@ -133,11 +138,15 @@ def _chunks(text: str, defaults: list[str], path: Path) -> list[Chunk]:
     chunks = []
     by_label = {}
     lines = enumerate(text.split("\n"), 1)
+    prose: list[str] = []
+    number = 0
     for number, line in lines:
         opening = _OPENING.fullmatch(line)
         if opening is None or not opening[3]:
-            chunks += [Chunk(number, code, is_inline=True) for code in _INLINE.findall(line)]
+            prose.append(line)
             continue
+        chunks += _inline_chunks(prose, number - len(prose))
+        prose = []
         indent, fence, engine, header = opening.groups()
         body = []
         for _, inner in lines:
@@ -148,9 +157,19 @@ def _chunks(text: str, defaults: list[str], path: Path) -> list[Chunk]:
             label, options = _split_header(header)
             comments = [each[2:] for each in body if each.startswith("#|")]
             written = [*defaults, options, *_comment_options(comments, path)]
-            by_label[label] = "\n".join(body)
+            reused = re.search(r"""ref\.label *= *['"](.*?)['"]""", options)
+            by_label[label] = f"<<{reused[1]}>>" if reused else "\n".join(body)
             chunks.append(Chunk(number + 1, by_label[label], ", ".join(filter(None, written))))
+    chunks += _inline_chunks(prose, number + 1 - len(prose))
     return [chunk._replace(code=_with_references(chunk.code, by_label)) for chunk in chunks]
+
+
+def _inline_chunks(prose: list[str], first_line: int) -> list[Chunk]:
+    text = "\n".join(prose)
+    return [
+        Chunk(first_line + text.count("\n", 0, found.start()), found[1], is_inline=True)
+        for found in _INLINE.finditer(text)
+    ]
 
 
 def _split_header(header: str) -> tuple[str, str]:
@@ -190,7 +209,8 @@ def read_python(path: Path) -> PythonScript:
         is_foreign = source.startswith("%%") and not source.startswith(_PYTHON_MAGICS)
         is_skipped = is_foreign or "skip-execution" in cell.get("metadata", {}).get("tags", [])
         shown.append(source)
-        code.append("\n" * source.count("\n") if is_skipped else _MAGIC.sub(_without_magic, source))
+        python = _MAGIC.sub(_without_magic, _ASSIGNED_MAGIC.sub(r"\1None", source))
+        code.append("\n" * source.count("\n") if is_skipped else python)
         places += [f"{number}:{line}" for line in range(1, source.count("\n") + 2)]
         ends.append(len(places))
     return PythonScript(path, "\n".join(shown), places, "\n".join(code), ends)

@@ -15,7 +15,7 @@ ALL_EQUAL = 1.5e-8
 # Rounding leaves about this share of the numbers that went in, where zero should come out.
 _NOISE = 1e-11
 # What is smaller than this share is no rounding error, but a number that really is tiny.
-_BELOW_NOISE = 1e-19
+_BELOW_NOISE = 1e-21
 _LEAST_RESIDUALS = 20
 # A small probability is computed to full precision, and twice it is a mistake.
 _PROBABILITY = re.compile(

@@ -59,15 +59,21 @@ record <- function(site, value, passes) {
   }
 }
 
-# `variable` is evaluated after the assignment, so it gives the whole of what was assigned to.
-report <- function(site, assignment, passes, variable = assignment) {
-  force(assignment)
-  record(site, variable, passes)
-  invisible(assignment)
+held_value <- function() {
+  value <- switch_box$value
+  switch_box$value <- NULL
+  value
 }
 
-report_operand <- function(site, value) {
-  force(value)
+# `variable` gives the whole of what a part has been assigned to.
+report <- function(site, passes, variable = value) {
+  value <- held_value()
+  record(site, variable, passes)
+  invisible(value)
+}
+
+report_operand <- function(site) {
+  value <- held_value()
   if (times_reported[site] < OPERAND_RUNS) {
     times_reported[site] <<- times_reported[site] + 1L
     record(site, value, NULL)
@@ -75,10 +81,13 @@ report_operand <- function(site, value) {
   value
 }
 
-report_result <- function(site, result) {
+report_result <- function(site) {
+  result <- held_value()
   record(site, result$value, NULL)
   if (result$visible) result$value else invisible(result$value)
 }
+
+count_pass <- function(counter) counter$passes <- counter$passes + 1L
 
 report_filled <- function(site, name, where) {
   if (exists(name, where)) record(site, get(name, where), NULL)

@@ -19,9 +19,11 @@ call_of <- function(f, ...) as.call(list(f, ...))
 
 if_recording <- function(traced, original) call("if", call("$", switch_box, quote(on)), traced, original)
 
-pass_counter <- function(depth) as.name(paste0(".pass", depth))
+# Evaluates `code` and then calls `f`, which finds its value in `switch_box`. Passing `code` as an
+# argument would add a frame, which sys.call() would see and deep recursion would pay for.
+after_holding <- function(code, f, ...) call("{", call_of(`[[<-`, switch_box, "value", code), call_of(f, ...))
 
-passes_of <- function(context) as.call(c(quote(c), lapply(seq_len(context$depth), pass_counter)))
+passes_of <- function(context) as.call(c(quote(c), lapply(context$counters, function(counter) call("$", counter, quote(passes)))))
 
 # The positions of a call's arguments that are calls themselves.
 inner_calls <- function(code) Filter(function(i) is.call(code[[i]]), seq_along(code)[-1])
@@ -29,7 +31,7 @@ inner_calls <- function(code) Filter(function(i) is.call(code[[i]]), seq_along(c
 # `context` says where code stands: its function, file, line, text, and how many loops are around it.
 new_context <- function(name, srcref) {
   at_source(list(name = name, file = "<code>", line = 1L, code = "", lines = "", depth = 0L,
-                 wraps_results = TRUE, spares_one_liners = FALSE), srcref)
+                 wraps_results = TRUE), srcref)
 }
 
 at_source <- function(context, srcref) {
@@ -83,7 +85,7 @@ with_operands <- function(code, context, parent) {
   for (i in seq_along(code)[-1]) {
     if (!is.language(code[[i]]) || deparse(code[[i]], nlines = 1) %in% c("", "...")) next
     site <- add_site(deparse(code[[i]], 200, nlines = 1), "operand", context, parent = parent)
-    code[[i]] <- call_of(report_operand, site, with_operands(code[[i]], context, parent))
+    code[[i]] <- after_holding(with_operands(code[[i]], context, parent), report_operand, site)
   }
   code
 }
@@ -106,7 +108,8 @@ rewrite <- function(code, context, is_last = FALSE) {
   code <- rewrite_inside(code, context)
   if (!is_last || !context$wraps_results || head %in% c(UNWRAPPABLE, "return")) return(code)
   site <- add_site(paste0(context$name, "()"), "result", context, reads)
-  if_recording(call_of(report_result, site, call("withVisible", with_operands(code, context, site))), code)
+  visibly <- call_of(quote(.Internal), call("withVisible", with_operands(code, context, site)))
+  if_recording(after_holding(visibly, report_result, site), code)
 }
 
 rewrite_unbraced <- function(code, context, is_last = FALSE) {
@@ -127,20 +130,20 @@ rewrite_inside <- function(code, context, name = NULL) {
   if (!is.call(code) || head %in% QUOTING) return(code)
   if (head %in% c("{", "if", LOOPING)) return(rewrite(code, context))
   if (head == "function") {
+    if (isTRUE(context$spares_functions)) return(code)
     inner <- at_source(context, if (length(code) > 3) code[[4]])
     inner$depth <- 0L
+    inner$counters <- NULL
     inner$fills <- NULL
     # A function without a name has no partner whose result could be compared.
     inner$wraps_results <- !is.null(name)
     if (!is.null(name)) inner$name <- name
-    # A script may differentiate or deparse the body of such a function.
-    is_one_liner <- head_of(code[[3]]) != "{" || length(code[[3]]) <= 2
-    if (context$spares_one_liners && is_one_liner) inner$wraps_results <- FALSE
     code[3] <- list(rewrite_unbraced(code[[3]], inner, TRUE))
     return(code)
   }
-  # A block that is an argument may run in another frame, where the loops' counters are not.
+  # A block that is an argument may run at any time, and in another frame.
   context$depth <- 0L
+  context$counters <- NULL
   context$fills <- NULL
   for (i in inner_calls(code)) {
     is_statement <- head_of(code[[i]]) %in% c("{", "if", LOOPING)
@@ -161,8 +164,8 @@ rewrite_assignment <- function(code, context) {
   if (is_piece) context$fills[[name]] <- add_site(name, "filled", context, reads)
   traced <- code
   traced[3] <- list(with_operands(code[[3]], context, site))
-  reporting <- call_of(report, site, traced, passes_of(context))
-  if (is_partial && !is_piece) reporting$variable <- as.name(name)
+  reporting <- after_holding(traced, report, site, passes_of(context))
+  if (is_partial && !is_piece) reporting[[3]]$variable <- as.name(name)
   if_recording(reporting, code)
 }
 
@@ -170,12 +173,13 @@ rewrite_loop <- function(code, context) {
   is_outermost <- context$depth == 0
   if (is_outermost) context$fills <- new.env()
   context$depth <- context$depth + 1L
-  counter <- pass_counter(context$depth)
+  counter <- new.env()
+  context$counters <- c(context$counters, counter)
   last <- length(code)
-  count <- call("<-", counter, call("+", counter, 1L))
+  count <- if_recording(call_of(count_pass, counter), NULL)
   code[[last]] <- call("{", count, rewrite_unbraced(code[[last]], context))
   filled <- lapply(if (is_outermost) ls(context$fills, all.names = TRUE), function(name) {
     if_recording(call_of(report_filled, context$fills[[name]], name, quote(environment())), NULL)
   })
-  as.call(c(quote(`{`), call("<-", counter, 0L), code, filled, quote(invisible())))
+  as.call(c(quote(`{`), call_of(`[[<-`, counter, "passes", 0L), code, filled, quote(invisible())))
 }

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import Any, Self
 
 import numpy as np
@@ -179,6 +180,7 @@ register_converter(pd.Series, _series_to_r)
 register_converter(pd.DataFrame, _frame_to_r)
 register_converter(pd.Index, lambda index: index.to_flat_index().array)
 register_converter(type(pd.NA), lambda _: RValue.of(RType.LOGICAL, [NA_INTEGER]))
+register_converter(PurePath, str)
 register_converter(bytes, lambda data: RValue(RType.RAW, data, {}))
 register_converter(r_class="integer64", from_r=_integer64_from_r)
 register_converter(

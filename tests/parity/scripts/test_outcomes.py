@@ -103,6 +103,68 @@ PORTS = {
         "rng = base.RNG(1); x = base.rnorm(3, rng=rng)",
         "rng = base.RNG(1); x = base.rnorm(4, rng=rng)[:3]",
     ),
+    "a value from a function that also plots": (
+        "show <- function(x) { hist(x); mean(x) }; show(1:3); sapply(1:2, plot)",
+        "print(np.mean([1, 2, 3]))",
+        "a = 1",
+    ),
+    "the wrong variable under a label": (
+        "m <- 1.5; s <- 2.5; cat(sprintf('mean %.1f, sd %.1f', m, s))",
+        "m = 1.5; s = 2.5; print(f'mean {m}, sd {s}')",
+        "m = 1.5; s = 2.5; print('mean', s, 'sd', m)",
+    ),
+    "a later value that agrees by chance": (
+        "d <- data.frame(a = 1:5, b = 3); sum(d$a > 2)",
+        "d = pd.DataFrame({'a': range(1, 6), 'b': 3}); print((d.a > 2).sum()); print(d.b[0])",
+        "d = pd.DataFrame({'a': range(1, 6), 'b': 3}); print((d.a > 1).sum()); print(d.b[0])",
+    ),
+    "a verdict": (
+        "p <- 0.03; if (p < 0.05) cat('Significant.') else cat('not significant')",
+        "p = 0.03; print('significant' if p < 0.05 else 'not significant')",
+        "p = 0.03\nif p > 0.05: print('significant')\nelse: print('not significant')",
+    ),
+    "a variable that is only looked at": (
+        "a <- 1:4; top <- rev(a); head(top, 2)", "a = [1, 2, 3, 4]; top = a[::-1]", "a = [1, 2, 3, 4]",
+    ),
+    "a print method": (
+        "print.res <- function(x, ...) cat('ratio', x$a / x$b); r <- structure(list(a = 1, b = 4), class = 'res'); r",
+        "r = dict(a=1, b=4); print('ratio', r['a'] / r['b'])",
+        "r = dict(a=1, b=4); print('ratio', r['b'] / r['a'])",
+    ),
+    "other ways to print": (
+        "library(dplyr); x <- 2.5; x %>% sqrt %>% cat; do.call(cat, list(x + 1)); write(x * 3, stdout())",
+        "x = 2.5; print(x**0.5, x + 1, x * 3)",
+        "x = 2.5; print(x**0.5, x * 3)",
+    ),
+    "a count that is only plotted": (
+        "x <- 1:3; n <- length(x); plot(n)", "x = [1, 2, 3]; n = 3", "x = [1, 2, 3]; n = 2",
+    ),
+    "a result that is overwritten": ("res <- 1.5", "res = 0; res = 1.5", "res = 1.5; res = 0"),
+    "a vector that is printed in parts": (
+        "x <- c(1.5, 4); cat(strrep('=', 9)); range(x); cat(paste(x * 2, collapse = ', '))",
+        "x = np.array([1.5, 4]); print(x.min(), x.max()); print(', '.join(map(str, x * 2)))",
+        "x = np.array([1.5, 4]); print(x.max(), x.min()); print(', '.join(map(str, x * 2)))",
+    ),
+    "a percentage": (
+        "p <- 2 / 3; cat(sprintf('%.1f%%', 100 * p))",
+        "p = 2 / 3; print(f'{p:.1%}')",
+        "p = 2 / 3; print(f'{1 - p:.1%}')",
+    ),
+    "a summary": (
+        "x <- c(1, 2, 7); summary(x)",
+        "x = pd.Series([1, 2, 7]); print(x.describe())",
+        "x = pd.Series([1, 2, 7]); print(x[1:].describe())",
+    ),
+    "the one part of a list that is used": (
+        "h <- list(a = c(5, 6), b = 1:3); sum(h$b) + 0.5",
+        "h = [1, 2, 3]; print(sum(h) + 0.5)",
+        "h = [3, 2, 1]; print(sum(h) + 0.5)",
+    ),
+    "margins": (
+        "addmargins(table(c('a', 'b'), c('u', 'u')))",
+        "print(pd.crosstab(np.array(['a', 'b']), np.array(['u', 'u']), margins=True))",
+        "print(pd.crosstab(np.array(['a', 'c']), np.array(['u', 'u']), margins=True))",
+    ),
     "printing in a loop": (
         "for (i in 1:3) cat(i^2, '\\n')",
         "for i in range(1, 4): print(i**2)",
@@ -130,6 +192,17 @@ PORTS = {
 def test_only_the_right_port_passes(compare, name):
     code, right, wrong = PORTS[name]
     assert [compare(code, port).exit_status for port in (right, wrong)] == [0, 1]
+
+
+def test_what_a_sourced_file_prints_counts(compare, tmp_path):
+    (tmp_path / "h.R").write_text("print(sqrt(2))\nreport <- function(x) cat('mean', mean(x))")
+    report = compare("x <- 1:2\nsource('h.R')\nreport(x)", "x = [1, 2]")
+    assert [(row.name, row.r_line) for row in report.unproven()] == [("sqrt(2)", 2), ("mean(x)", 3)]
+
+
+def test_what_follows_from_an_ignored_value_is_shown(compare):
+    report = compare("a <- 1.5; b <- a * 2", "a = 2.5; b = a * 2", ignore=["a"])
+    assert causes(report) == [("b", 1, 2)]
 
 
 def test_a_result_is_a_position_only_when_that_is_said(compare):

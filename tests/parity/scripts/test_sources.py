@@ -26,6 +26,8 @@ DOCUMENT = """
     #| eval: false
     stop()
     ```
+    ```{r}
+    ```
     ```{python}
     import nothing
     ```
@@ -33,7 +35,8 @@ DOCUMENT = """
     stop("as the text explains")
     b <- a + 1
     ```
-    Half of that is `r b / 2`.
+    Half of that is `r b /
+    2`.
 """
 
 
@@ -47,12 +50,10 @@ def test_a_document_against_a_notebook(compare, file):
     report = compare(DOCUMENT, json.dumps({"cells": cells}), file, "a.ipynb")
     assert report.exit_status == 0
     places = [(row.name, row.r_line, report.python_place(row)) for row in report.rows]
-    assert places == [("a", 7, "1:3"), ("b", 21, "2:1"), ("b/2", 23, "2:2")]
+    assert places == [("a", 7, "1:3"), ("b", 23, "2:1"), ("b/2", 25, "2:2")]
 
 
 AWKWARD = """
-f <- function(x) x^2 + 3
-D(body(f), "x")
 g <- function(a, b) { if (missing(b)) deparse(substitute(a)) else stop("lazy") }
 g(1 + 2)
 y <- scan()
@@ -64,7 +65,13 @@ sum(y)
 print.mine <- function(x, ...) cat("mine\\n")
 structure(1, class = "mine")
 for (i in 1:2) { v <- i; if (v > 1) break }
-ls()
+ls(all.names = TRUE)
+who <- function() as.character(sys.call(-1)[[1]])
+outer <- function() { name <- who(); c(name, who()) }
+outer()
+deep <- function(n) { if (n == 0) return(0); r <- 1 + deep(n - 1); r }
+deep(600)
+if (!length(sys.calls())) print("main")
 if (sys.nframe() == 0) invisible(print(commandArgs(TRUE)))
 """
 
@@ -80,8 +87,9 @@ def printed_with_and_without(script, tmp_path):
     return expected.stdout.splitlines(), [x for x in output.splitlines() if x not in messages]
 
 
-def test_an_awkward_script_prints_what_it_does_under_rscript(tmp_path):
-    (tmp_path / "a.R").write_text(AWKWARD)
+@pytest.mark.parametrize("code", [AWKWARD, "f <- function(x) { x^2 }; D(body(f)[[2]], 'x') # \xe9"])
+def test_an_awkward_script_prints_what_it_does_under_rscript(tmp_path, code):
+    (tmp_path / "a.R").write_text(code, "latin-1")
     expected, found = printed_with_and_without(tmp_path / "a.R", tmp_path)
     assert found == expected
 

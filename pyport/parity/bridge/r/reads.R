@@ -89,6 +89,7 @@ watch_reads <- function() {
   }
   prepend("file.exists", bquote(.(note_sought)(c(...), parent.frame())))
   prepend("file.info", bquote(.(note_files)(c(...), "read")))
+  prepend("Sys.glob", bquote(.(note_files)(dirname(paths), "folder")))
   prepend("system", bquote(.(note_command)(command)))
   prepend("system2", bquote(.(note_command)(c(command, args, stdin))))
   prepend("pipe", bquote(.(note_command)(description)))

@@ -189,7 +189,10 @@ class Driver:
             return
         statement = self.run.statements[-1]
         printed = Value(statement, Use.PRINTED, site.code, site.line, snapshot, site.reads)
-        printed.unrounded = self._unrounded
+        printed.label = site.label
+        printed.unrounded = (
+            self._snapshots.of(100 * value) if site.is_percentage else self._unrounded
+        )
         statement.values.append(printed)
         self._printed += 1
         self._unrounded = None

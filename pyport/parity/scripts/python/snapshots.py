@@ -40,6 +40,8 @@ class _StoringConversion(Conversion):
         self._known = known
 
     def convert(self, value: Any, path: str, depth: int) -> RValue:
+        if type(value) is int and 2**63 <= abs(value) < 2**1023:
+            value = float(value)  # R would have a double here.
         is_column = (
             isinstance(value, pd.api.extensions.ExtensionArray) and len(value) >= STORED_FROM
         )

@@ -21,9 +21,9 @@ fail_at <- function(line, error) {
   quit("no", 1)
 }
 
-# A script may ask for sys.nframe() to find out whether it is the one that Rscript runs.
+# A script may ask for its frames to find out whether it is the one that Rscript runs.
 as_main <- function(code) {
-  if (head_of(code) == "if") code[[2]] <- do.call(substitute, list(code[[2]], list(sys.nframe = function() 0L)))
+  if (head_of(code) == "if") code[[2]] <- do.call(substitute, list(code[[2]], list(sys.nframe = function() 0L, sys.calls = function() NULL)))
   code
 }
 
@@ -40,8 +40,9 @@ run_chunks <- function(run) {
 }
 
 chunk_option <- function(chunk, name, default) {
-  if (isNamespaceLoaded("knitr") && !chunk$is_inline) {
-    if (!identical(knitr::opts_chunk$get(name), name %in% c("eval", "error"))) default <- knitr::opts_chunk$get(name)
+  # Both of these are TRUE in knitr until a document sets them, although rendering stops at an error.
+  if (isNamespaceLoaded("knitr") && !chunk$is_inline && name %in% c("eval", "error")) {
+    if (!isTRUE(knitr::opts_chunk$get(name))) default <- knitr::opts_chunk$get(name)
   }
   options <- as.list(str2lang(sprintf("list(%s)", chunk$options)))
   given <- which(names(options) == name)
@@ -53,6 +54,8 @@ run_chunk <- function(chunk, run) {
     {
       selected <- chunk_option(chunk, "eval", TRUE)
       if (isFALSE(selected)) return()
+      if (!is.null(chunk_option(chunk, "child", NULL))) stop("A child document cannot be run from here; compare it by itself.")
+      if (!nzchar(chunk$code)) return()
       parsed(paste0(strrep("\n", chunk$line - 1), chunk$code), job$path)
     },
     error = function(error) {

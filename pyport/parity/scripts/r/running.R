@@ -10,6 +10,10 @@ last_seed <- NULL
 has_plotted <- FALSE
 statement_count <- 0L
 trace_room <- NULL
+# Whether the script looks at the code of functions, which must then stay as it was written.
+reads_functions <- FALSE
+# The context of the statement that is running.
+running <- NULL
 # The time that is left for converting traced values.
 trace_seconds <- 0.45
 
@@ -19,6 +23,9 @@ run_script <- function(arguments) {
   most_printed <<- job$most_printed
   watch_reads()
   extend_source()
+  prepare_what_is_sourced()
+  codes <- vapply(job$chunks, `[[`, "", "code")
+  reads_functions <<- any(grepl("\\b(body|Deriv|dput|dump|deparse(?!\\(substitute))\\(", codes, perl = TRUE))
   for (hook in c("before.plot.new", "before.grid.newpage")) setHook(hook, function() has_plotted <<- TRUE)
   # This also runs if the script quits.
   reg.finalizer(globalenv(), function(env) append_to("ending", list(provenance(), indices)), TRUE)
@@ -41,9 +48,21 @@ prepared <- function(code, context) {
   if (is_traced) rewrite(code, context) else code
 }
 
+# Code from another file reports what it prints too, at the line of the statement that runs it.
+prepare_what_is_sourced <- function() {
+  evaluate <- function(statement, envir) {
+    context <- utils::modifyList(running, list(is_elsewhere = TRUE, is_top = FALSE))
+    eval(as.expression(lapply(as.list(statement), with_prints, context)), envir)
+  }
+  f <- source
+  body(f) <- do.call(substitute, list(body(f), list(eval = evaluate)))
+  replace_in_base("source", f)
+}
+
 run_statement <- function(code, srcref, may_fail) {
   statement_count <<- statement_count + 1L
-  context <- utils::modifyList(new_context("", srcref), list(spares_one_liners = TRUE, is_top = TRUE))
+  context <- utils::modifyList(new_context("", srcref), list(spares_functions = reads_functions, is_top = TRUE))
+  running <<- context
   without_noting(writeLines(as.character(context$line), in_scratch("progress")))
   note_uses(code)
   has_plotted <<- FALSE
@@ -56,24 +75,34 @@ run_statement <- function(code, srcref, may_fail) {
       save_trace()
       has_printed <- length(printed) > 0
       replace_in_base(".Last.value", result$value)
+      before_showing <- length(printed)
       if (result$visible) show_value(result$value)
       result
     },
     error = function(error) if (!may_fail) fail_at(context$line, error)
   )
   switch_box$on <- FALSE
-  # A function of a package may print its answer itself, and return it invisibly.
-  has_spoken <- !is.null(result) && !has_printed && !result$visible && output_size() > written && speaks(code)
-  # What is visible may still print nothing, as a data.table does after :=.
-  is_shown <- isTRUE(result$visible) && !(has_printed && is_only_text(code)) && !is_updated_in_place(code)
-  if (is_shown || has_spoken) note_printed(new_site(code, context), result$value)
+  if (isTRUE(result$visible)) {
+    # A print method of the script's own has reported just what it shows.
+    is_reported <- length(printed) > before_showing || (has_printed && is_only_text(code))
+    # What is visible may still print nothing, as a data.table does after :=.
+    if (!is_reported && !is_updated_in_place(code)) note_printed(new_site(code, context), result$value)
+  } else if (!is.null(result) && !has_printed && !has_plotted && speaks(code)) {
+    note_spoken(new_site(code, context), result$value, written)
+  }
   append_to("statements", described(code, srcref, result))
 }
 
-show_value <- function(value) {
-  reported <- printed
-  as_users_code(eval(call("print", call("quote", value)), globalenv()))
-  printed <<- reported
+show_value <- function(value) as_users_code(eval(call("print", call("quote", value)), globalenv()))
+
+# A function of a package may print its answer itself, and return that or nothing invisibly.
+note_spoken <- function(site, value, written) {
+  if (output_size() == written) return()
+  if (!is.null(value)) return(note_printed(site, value))
+  output <- without_noting(readBin(in_scratch("output"), "raw", output_size()))
+  text <- rawToChar(utils::head(output[seq_along(output) > written], 200))
+  is_own <- function_of(site$code) %in% ls(defined)
+  if (!is_own && grepl("[0-9]", text, useBytes = TRUE)) note_printed(site, emptyenv())
 }
 
 is_only_text <- function(code) function_of(unpiped(code)) %in% c(JOINING, FORMATTING, "round", "signif")
@@ -104,7 +133,7 @@ described <- function(code, srcref, result) {
   reads <- through_functions(reads_of(code))
   words <- c(words_in(code), unlist(lapply(mget(reads, defined, ifnotfound = list(NULL)), `[[`, "words")))
   is_plotting <- has_plotted || function_of(code) %in% DRAWING
-  values <- c(assigned_values(code, srcref[[1]], reads), lapply(printed, printed_value, is_plotting))
+  values <- c(assigned_values(code, srcref[[1]], reads), lapply(printed, printed_value, srcref[[1]]))
   if (!length(values) && (is_plotting || is_look(code, NULL))) {
     values <- list(new_value(if (is_plotting) "plot" else "look", code_text(code), srcref[[1]], NULL, reads))
   }
@@ -118,8 +147,8 @@ described <- function(code, srcref, result) {
 
 code_text <- function(code) enc2utf8(gsub("\\s+", " ", paste(deparse(code, 200, nlines = 4), collapse = " ")))
 
-new_value <- function(use, name, line, value, sources, shows = "", unrounded = NULL) {
-  list(c(use, name, shows), as.integer(line), value, as.character(sources), unrounded)
+new_value <- function(use, name, line, value, sources, shows = "", unrounded = NULL, label = "") {
+  list(enc2utf8(c(use, name, shows, label)), as.integer(line), value, as.character(sources), unrounded)
 }
 
 assigned_values <- function(code, line, reads) {
@@ -141,7 +170,7 @@ assigned_values <- function(code, line, reads) {
     note_definition(name, if (is_written_here) code[[3]] else call("function", formals(now[[name]]), body(now[[name]])))
   }
   lapply(changed[!is_function], function(name) {
-    is_drawn <- is_plot(now[[name]]) || (is_assignment(code) && function_of(code[[3]]) %in% DRAWING)
+    is_drawn <- is_plot(now[[name]]) || (has_plotted && is_empty_handed(now[[name]])) || (is_assignment(code) && function_of(code[[3]]) %in% DRAWING)
     if (is_drawn) return(new_value("plot", name, line, NULL, reads))
     own <- if (is.null(written[[name]])) list(sources = reads, line = line) else written[[name]]
     use <- if (function_of(code) %in% LOADING) "loaded" else "assigned"
@@ -149,15 +178,16 @@ assigned_values <- function(code, line, reads) {
   })
 }
 
-printed_value <- function(each, is_plotting) {
+printed_value <- function(each, line) {
   code <- each$site$code
   name <- code_text(code)
   sources <- through_functions(reads_of(code))
-  is_drawn <- is_plot(each$value) || (is_plotting && each$site$is_top && !is.name(code))
-  if (is_drawn) return(new_value("plot", name, each$site$line, NULL, sources))
-  if (is_look(code, each$value)) return(new_value("look", name, each$site$line, NULL, sources))
+  line <- c(each$site$line, line)[1]
+  is_drawn <- is_plot(each$value) || function_of(code) %in% DRAWING
+  if (is_drawn) return(new_value("plot", name, line, NULL, sources))
+  if (is_empty_handed(each$value) || is_look(code, each$value)) return(new_value("look", name, line, NULL, sources))
   shown <- if (is.null(each$unrounded)) code else code[[2]]
-  new_value("printed", name, each$site$line, stored(each$value, ".printed"), sources,
+  new_value("printed", name, line, stored(each$value, ".printed"), sources,
             if (each$site$is_top) shown_variable(shown, each$value) else "",
-            if (!is.null(each$unrounded)) stored(each$unrounded, ".printed"))
+            if (!is.null(each$unrounded)) stored(each$unrounded, ".printed"), each$site$label)
 }
