@@ -3,9 +3,9 @@
 import numpy as np
 
 from pyport.parity.compare.paths import render
-from pyport.parity.errors import TraceError
 from pyport.parity.scripts.causes import Causes
 from pyport.parity.scripts.events import MOST_PRINTED, Run, Statement, Use, Value
+from pyport.parity.scripts.explaining import Explainer
 from pyport.parity.scripts.flow import Flow
 from pyport.parity.scripts.matching import Matcher
 from pyport.parity.scripts.options import Options, lists
@@ -13,7 +13,6 @@ from pyport.parity.scripts.pairing import Pairing
 from pyport.parity.scripts.rows import Row, Status
 from pyport.parity.scripts.sources import PythonScript, RScript
 from pyport.parity.scripts.stream import Slip, find_slips
-from pyport.parity.trace.divergence import find_in_traces
 from pyport.parity.values.rvalue import NUMBERS, RValue
 
 STREAM = "random stream"
@@ -23,13 +22,13 @@ class Judge:
     def __init__(
         self, scripts: tuple[RScript, PythonScript], r: Run, python: Run, options: Options
     ) -> None:
-        self._r_script, self._python_script = scripts
+        self._scripts = scripts
         self._r = r
         self._python = python
         self._options = options
         self._flow = Flow(r)
         self._python_flow = Flow(python)
-        self._matcher = Matcher(self._r_script, self._flow, r.indices, options)
+        self._matcher = Matcher(scripts[0], self._flow, r.indices, options)
         flows = self._flow, self._python_flow
         self._partners = Pairing(r, python, flows, self._matcher, options).partners
         self._rows: dict[Value, Row] = {}
@@ -51,9 +50,10 @@ class Judge:
                 rows.append(_following(stream_rows[statement], causes.cause_in_inputs(statement)))
             causes.note(own)
             rows += _merged(own) + self._unreported(statement)
+        explainer = Explainer(self._scripts, (self._r, self._python), self._python_flow, self._rows)
         for row in rows:
-            if row.status is Status.DIFFERS and row.r and row.python:
-                self._explain(row, row.r, row.python)
+            if row.status is Status.DIFFERS:
+                explainer.explain(row, self._matcher.rules)
         return rows
 
     def _row(self, value: Value) -> Row:
@@ -164,37 +164,6 @@ class Judge:
             f"Only the first {MOST_PRINTED:,} values that a statement prints are compared."
         ]
         return [row]
-
-    def _explain(self, row: Row, r: Value, python: Value) -> None:
-        paired = set(self._partners.values())
-        for source in self._python_flow.inputs.get(python, []):
-            is_unknown = source not in paired and source.name not in r.statement.words
-            if is_unknown and source.name != python.name and source.value.type in NUMBERS:
-                place = self._python_script.place(source.line)
-                row.notes.append(
-                    f"Python also uses {source.name} (line {place}), which R does not have."
-                )
-        for source in self._python_flow.siblings(python):
-            if not python.is_variable:
-                place = self._python_script.place(source.line)
-                row.notes.append(f"Python computes it from {source.name} (line {place}).")
-                row.origin = None, source.line
-        traces = self._r.trace_of(r.statement), self._python.trace_of(python.statement)
-        if traces[0] is None or traces[1] is None:
-            return
-        try:
-            divergence = find_in_traces(traces[0], traces[1], self._matcher.rules, about=r.name)
-        except TraceError as error:
-            row.notes.append(f"No diverging variable can be named. {error}")
-            return
-        if divergence is not None:
-            row.notes.append(str(divergence))
-            row.origin = (
-                divergence.r.line if divergence.r.file == self._r_script.path.name else None,
-                divergence.python.line
-                if divergence.python.file == self._python_script.path.name
-                else None,
-            )
 
 
 def _following(row: Row, cause: Row | None) -> Row:
