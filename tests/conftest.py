@@ -43,7 +43,7 @@ def pytest_generate_tests(metafunc):
 
 @pytest.fixture(autouse=True)
 def _default_stream():
-    base.set_seed(0, sample_kind="Rejection")
+    base.set_seed(0, "Mersenne-Twister", sample_kind="Rejection")
 
 
 @pytest.fixture(params=["plain", "compiled"])

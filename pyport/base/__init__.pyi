@@ -7,7 +7,31 @@ from .files import (
 )
 from .linalg import lm_coef as lm_coef, norm as norm, solve as solve
 from .quantiles import quantile as quantile
-from .random.continuous import rnorm as rnorm, runif as runif
+from .random.continuous import (
+    rcauchy as rcauchy,
+    rexp as rexp,
+    rlnorm as rlnorm,
+    rlogis as rlogis,
+    rnorm as rnorm,
+    runif as runif,
+    rweibull as rweibull,
+)
+from .random.counts import (
+    rbinom as rbinom,
+    rgeom as rgeom,
+    rhyper as rhyper,
+    rmultinom as rmultinom,
+    rnbinom as rnbinom,
+    rpois as rpois,
+)
+from .random.gamma_family import (
+    rbeta as rbeta,
+    rchisq as rchisq,
+    rf as rf,
+    rgamma as rgamma,
+    rt as rt,
+)
+from .random.jittering import jitter as jitter
 from .random.rng import RNG as RNG, default_rng as default_rng, set_seed as set_seed
 from .random.samples import sample as sample, sample_int as sample_int
 from .summaries import cov as cov, mean as mean, sd as sd, sum as sum, var as var

@@ -124,7 +124,7 @@ class Case:
             return
         default = resolve_rng(None)
         before = vars(default).copy()
-        default.reseed(self.seed, self.sample_kind or "Rejection")
+        default.reseed(self.seed, self.sample_kind or "Rejection", "Mersenne-Twister")
         try:
             yield default
         finally:

@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from pyport.base.random import normal
+from pyport.base.random import exponential, inverted, normal
 from pyport.base.random.parameters import (
     ANY,
     FINITE,
     NOT_NEGATIVE,
+    POSITIVE,
+    POSITIVE_OR_INFINITE,
     as_draw_count,
     as_parameter,
     draw,
@@ -98,3 +100,163 @@ def rnorm(n: Data, mean: Data = 0.0, sd: Data = 1.0, *, rng: RNG | None = None) 
     """
     parameters = as_parameter("mean", mean, ANY), as_parameter("sd", sd, NOT_NEGATIVE)
     return draw(normal.normals, as_draw_count(n), parameters, rng)
+
+
+def rlnorm(n: Data, meanlog: Data = 0.0, sdlog: Data = 1.0, *, rng: RNG | None = None) -> Floats:
+    """Draw from a log-normal distribution, as R's `rlnorm` does.
+
+    Parameters
+    ----------
+    n : int
+        How many to draw. A vector stands for its length.
+    meanlog, sdlog : float or array_like, default 0 and 1
+        The mean and the standard deviation of the logarithm.
+    rng : RNG, optional
+        The stream to draw from, in place of the default one.
+
+    Returns
+    -------
+    ndarray of shape (n,)
+        The draws.
+
+    Notes
+    -----
+    Parameters that are vectors are recycled. Values for which R gives NaN or NA are refused.
+
+    Examples
+    --------
+    >>> base.set_seed(1)
+    >>> base.rlnorm(3)
+    array([0.53448383, 1.20158717, 0.43360183])
+    """
+    centre = as_parameter("meanlog", meanlog, ANY)
+    spread = as_parameter("sdlog", sdlog, NOT_NEGATIVE)
+    return draw(normal.log_normals, as_draw_count(n), (centre, spread), rng)
+
+
+def rexp(n: Data, rate: Data = 1.0, *, rng: RNG | None = None) -> Floats:
+    """Draw from an exponential distribution, as R's `rexp` does.
+
+    Parameters
+    ----------
+    n : int
+        How many to draw. A vector stands for its length.
+    rate : float or array_like, default 1
+        One over the mean. NumPy's `exponential` takes the mean itself.
+    rng : RNG, optional
+        The stream to draw from, in place of the default one.
+
+    Returns
+    -------
+    ndarray of shape (n,)
+        The draws.
+
+    Notes
+    -----
+    Parameters that are vectors are recycled. Values for which R gives NaN or NA are refused.
+
+    Examples
+    --------
+    >>> base.set_seed(1)
+    >>> base.rexp(3)
+    array([0.75518183, 1.18164278, 0.14570673])
+    """
+    mean = 1 / as_parameter("rate", rate, POSITIVE_OR_INFINITE)
+    return draw(exponential.exponentials, as_draw_count(n), (mean,), rng)
+
+
+def rlogis(n: Data, location: Data = 0.0, scale: Data = 1.0, *, rng: RNG | None = None) -> Floats:
+    """Draw from a logistic distribution, as R's `rlogis` does.
+
+    Parameters
+    ----------
+    n : int
+        How many to draw. A vector stands for its length.
+    location, scale : float or array_like, default 0 and 1
+        The centre and the spread.
+    rng : RNG, optional
+        The stream to draw from, in place of the default one.
+
+    Returns
+    -------
+    ndarray of shape (n,)
+        The draws.
+
+    Notes
+    -----
+    Parameters that are vectors are recycled. Values for which R gives NaN or NA are refused.
+
+    Examples
+    --------
+    >>> base.set_seed(1)
+    >>> base.rlogis(3)
+    array([-1.01753073, -0.52311599,  0.29350241])
+    """
+    centre = as_parameter("location", location, ANY)
+    spread = as_parameter("scale", scale, FINITE)
+    return draw(inverted.logistics, as_draw_count(n), (centre, spread), rng)
+
+
+def rcauchy(n: Data, location: Data = 0.0, scale: Data = 1.0, *, rng: RNG | None = None) -> Floats:
+    """Draw from a Cauchy distribution, as R's `rcauchy` does.
+
+    Parameters
+    ----------
+    n : int
+        How many to draw. A vector stands for its length.
+    location, scale : float or array_like, default 0 and 1
+        The centre and the spread.
+    rng : RNG, optional
+        The stream to draw from, in place of the default one.
+
+    Returns
+    -------
+    ndarray of shape (n,)
+        The draws.
+
+    Notes
+    -----
+    Parameters that are vectors are recycled. Values for which R gives NaN or NA are refused.
+
+    Examples
+    --------
+    >>> base.set_seed(1)
+    >>> base.rcauchy(3)
+    array([ 1.1025199 ,  2.3538306 , -4.29262624])
+    """
+    centre = as_parameter("location", location, ANY)
+    spread = as_parameter("scale", scale, NOT_NEGATIVE)
+    return draw(inverted.cauchys, as_draw_count(n), (centre, spread), rng)
+
+
+def rweibull(n: Data, shape: Data, scale: Data = 1.0, *, rng: RNG | None = None) -> Floats:
+    """Draw from a Weibull distribution, as R's `rweibull` does.
+
+    Parameters
+    ----------
+    n : int
+        How many to draw. A vector stands for its length.
+    shape : float or array_like
+        The shape.
+    scale : float or array_like, default 1
+        The scale.
+    rng : RNG, optional
+        The stream to draw from, in place of the default one.
+
+    Returns
+    -------
+    ndarray of shape (n,)
+        The draws.
+
+    Notes
+    -----
+    Parameters that are vectors are recycled. Values for which R gives NaN or NA are refused.
+
+    Examples
+    --------
+    >>> base.set_seed(1)
+    >>> base.rweibull(3, 2)
+    array([1.15156754, 0.99424766, 0.7464084 ])
+    """
+    parameters = as_parameter("shape", shape, POSITIVE), as_parameter("scale", scale, NOT_NEGATIVE)
+    return draw(inverted.weibulls, as_draw_count(n), parameters, rng)

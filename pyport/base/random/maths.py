@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 _LARGEST_EXPONENT = 709.782712893384
 
 
@@ -21,3 +23,18 @@ def polynomial(x: float, coefficients: tuple[float, ...]) -> float:
     for coefficient in coefficients:
         total = total * x + coefficient
     return total
+
+
+def divide(numerator: float, denominator: float) -> float:
+    """Give infinity or NaN where Python's own numbers would raise an error."""
+    return np.float64(numerator) / denominator
+
+
+def power(base: float, exponent: float) -> float:
+    """Give infinity where `math.pow` would raise an error."""
+    return np.float64(base) ** np.float64(exponent)
+
+
+def floor(x: float) -> float:
+    """Keep the result a double, which `math.floor` makes an integer."""
+    return float(np.floor(x))

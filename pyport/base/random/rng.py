@@ -13,14 +13,16 @@ import numpy as np
 import pandas as pd
 
 from pyport.base.random import sampling
+from pyport.base.random.lecuyer import LECUYER
 from pyport.base.random.stream import Stream
 from pyport.base.random.twister import MERSENNE_TWISTER
 from pyport.validation.arrays import as_vector
 from pyport.validation.scalars import as_integer, check_choice
 from pyport.validation.types import Data, Ints
 
+Kind = Literal["Mersenne-Twister", "L'Ecuyer-CMRG"]
 SampleKind = Literal["Rejection", "Rounding"]
-GENERATORS = {generator.name: generator for generator in [MERSENNE_TWISTER]}
+GENERATORS = {generator.name: generator for generator in [MERSENNE_TWISTER, LECUYER]}
 _LARGEST_SEED = 2**31 - 1
 # How the first element of R's `.Random.seed` numbers the samplers, and the method for normal draws.
 _SAMPLERS: list[SampleKind] = ["Rounding", "Rejection"]
@@ -34,15 +36,47 @@ def _random_seed() -> int:
 
 
 class RNG:
-    """An independent stream that starts as R's does after `set.seed(seed)`.
+    """An independent stream that starts as R's does after `set.seed`.
 
-    `sample_kind="Rounding"` is the sampler of R before 3.6. Threads may share a stream: each call
-    gets draws of its own, in whatever order the threads arrive.
+    Threads may share a stream. Each call gets draws of its own, in the order in which they arrive.
+
+    Parameters
+    ----------
+    seed : int, optional
+        R's seed. Without one, the stream starts at random.
+    kind : {"Mersenne-Twister", "L'Ecuyer-CMRG"}, default "Mersenne-Twister"
+        The generator.
+    sample_kind : {"Rejection", "Rounding"}, default "Rejection"
+        The sampler. "Rounding" is that of R before 3.6.
+
+    Attributes
+    ----------
+    random_seed : ndarray of int
+        R's `.Random.seed` for the stream as it stands. Assign one to continue from there.
+
+    Examples
+    --------
+    >>> rng = base.RNG(2027)
+    >>> base.sample(10, 4, rng=rng)
+    array([ 8,  7, 10,  3])
     """
 
-    def __init__(self, seed: int | None = None, *, sample_kind: SampleKind = "Rejection") -> None:
+    def __init__(
+        self,
+        seed: int | None = None,
+        kind: Kind = "Mersenne-Twister",
+        *,
+        sample_kind: SampleKind = "Rejection",
+    ) -> None:
         self._enrol()
-        self.reseed(seed, sample_kind)
+        self.reseed(seed, sample_kind, kind)
+
+    def __repr__(self) -> str:
+        return f"<RNG of the kind {self.kind}, with the sampler {self.sample_kind}>"
+
+    @property
+    def kind(self) -> str:
+        return self.stream.generator.name
 
     def _enrol(self) -> None:
         # Whoever moves `stream` holds this.
@@ -62,13 +96,18 @@ class RNG:
         self._enrol()
         vars(self).update(state)
 
-    def reseed(self, seed: int | None, sample_kind: SampleKind | None = None) -> None:
-        """Start again from `seed`. The sampler stays as it is unless another is given."""
+    def reseed(
+        self, seed: int | None, sample_kind: SampleKind | None = None, kind: Kind | None = None
+    ) -> None:
+        """Start again from `seed`. The sampler and the generator stay unless others are given."""
+        if kind is not None:
+            check_choice("kind", kind, GENERATORS)
+        generator = GENERATORS[kind or self.kind]
         if sample_kind is not None:
             check_choice("sample_kind", sample_kind, get_args(SampleKind))
         start = _random_seed() if seed is None else seed
         start = as_integer("seed", start, -_LARGEST_SEED, _LARGEST_SEED)
-        stream = Stream(MERSENNE_TWISTER, MERSENNE_TWISTER.seeded(start))
+        stream = Stream(generator, generator.seeded(start))
         with self.lock:
             self.stream = stream
             self.is_seeded = seed is not None
@@ -122,7 +161,7 @@ def _after_fork() -> None:
     """
     for rng in _every_rng:
         rng.lock = threading.RLock()  # A thread that did not survive the fork may hold the old one.
-        if rng is _default or not rng.is_seeded:
+        if rng is _default_here.get() or not rng.is_seeded:
             rng.reseed(None)
 
 
@@ -130,13 +169,14 @@ _default = RNG()
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_after_fork)
 
+_default_here: ContextVar[RNG] = ContextVar("default", default=_default)
 _stand_in: ContextVar[Callable[[RNG], RNG] | None] = ContextVar("stand_in", default=None)
 
 
 def resolve_rng(rng: RNG | None) -> RNG:
     """Return the stream that an `rng=` argument stands for. Whatever draws calls this first."""
     if rng is None:
-        rng = _default
+        rng = _default_here.get()
     elif not isinstance(rng, RNG):
         raise TypeError(f"rng must be a pyport.base.RNG, such as RNG(1), not {rng!r}.")
     stand_in = _stand_in.get()
@@ -160,12 +200,41 @@ def default_rng() -> RNG:
     return resolve_rng(None)
 
 
-def set_seed(seed: int | None, *, sample_kind: SampleKind | None = None) -> None:
-    """Seed the default stream. As in R, a `sample_kind` holds until another is given.
+def set_seed(
+    seed: int | None, kind: Kind | None = None, *, sample_kind: SampleKind | None = None
+) -> None:
+    """Seed the default stream, as R's `set.seed` does.
 
-    A forked process drops the seed, as those of R's `mclapply` do, so seed each job within itself.
+    Parameters
+    ----------
+    seed : int or None
+        The seed. None starts the stream at random.
+    kind : {"Mersenne-Twister", "L'Ecuyer-CMRG"}, optional
+        The generator. As in R, it holds until another is given.
+    sample_kind : {"Rejection", "Rounding"}, optional
+        The sampler, which holds likewise. "Rounding" is that of R before 3.6.
+
+    Notes
+    -----
+    It seeds pyport's draws alone, and not those of NumPy or of Python's `random`.
+
+    Examples
+    --------
+    >>> base.set_seed(1)
+    >>> base.runif(1)
+    array([0.26550866])
     """
-    resolve_rng(None).reseed(seed, sample_kind)
+    resolve_rng(None).reseed(seed, sample_kind, kind)
+
+
+@contextmanager
+def as_default(rng: RNG) -> Iterator[None]:
+    """Within this block, and on this thread alone, `rng` is the default stream."""
+    token = _default_here.set(rng)
+    try:
+        yield
+    finally:
+        _default_here.reset(token)
 
 
 @contextmanager
