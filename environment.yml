@@ -7,12 +7,19 @@ dependencies:
   - r-base=4.5
   - r-bit64
   - r-boot
+  - r-caret
+  - r-catools
   - r-class
   - r-data.table
   - r-dplyr
+  - r-e1071
+  - r-fnn
+  - r-irr
   - r-islr
   - r-mass
+  - r-mvtnorm
   - r-readr
+  - r-rsample
   - r-testthat
   - rpy2=3.6
   - pip
