@@ -18,6 +18,7 @@ from pyport.validation.types import Data
 # Okabe and Ito's palette, which colour-blind readers can tell apart. Shapes repeat the distinction.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#F0E442"]
 MARKERS = ["o", "^", "s", "D", "v", "P", "X", "*"]
+_MOST_TICKS = 12
 
 
 def _axes(ax: Axes | None) -> Axes:
@@ -61,7 +62,29 @@ def _legend(ax: Axes, handles: list[Any]) -> Axes:
 
 
 def scatter(points: Data, labels: Data, *, ax: Axes | None = None) -> Axes:
-    """Points of two columns, by class."""
+    """Plot points by their class, as R's `plot(points, col = labels)` does.
+
+    Parameters
+    ----------
+    points : array_like of shape (n, 2)
+        The points.
+    labels : array_like of shape (n,)
+        Their classes, of which there may be up to 8.
+    ax : Axes, optional
+        Where to draw. The default is a new figure.
+
+    Returns
+    -------
+    Axes
+        What was drawn on.
+
+    Examples
+    --------
+    >>> from pyport import plots
+    >>> iris = datasets.iris()
+    >>> plots.scatter(iris.iloc[:, :2], iris.Species).get_xlabel()
+    'Sepal.Length'
+    """
     ax = _axes(ax)
     ax.set(xlabel="x1", ylabel="x2")
     return _legend(ax, _draw_points(ax, points, labels, _classes(labels)))
@@ -71,13 +94,40 @@ def decision_regions(
     p: Data, q: Data, grid: Data, points: Data | None = None, labels: Data | None = None,
     *, ax: Axes | None = None,
 ) -> Axes:  # fmt: skip
-    """The class `grid[i, j]` at each (p[i], q[j]), as from `count_k_grid`, under any points."""
-    across, up, cells = as_vector("p", p), as_vector("q", q), np.asarray(grid)
+    """Shade the plane by the class that is predicted at each point of a grid.
+
+    Parameters
+    ----------
+    p, q : array_like
+        The grid's values across and up.
+    grid : array_like of shape (len(p), len(q))
+        The class at each point, as `count_k_grid` gives it. There may be up to 8 classes.
+    points, labels : array_like, optional
+        Points to draw on top, as for `scatter`.
+    ax : Axes, optional
+        Where to draw. The default is a new figure.
+
+    Returns
+    -------
+    Axes
+        What was drawn on.
+
+    Examples
+    --------
+    >>> from pyport import plots
+    >>> axis = base.seq(-5, 5, 0.5)
+    >>> grid = pyport.count_k_grid(datasets.knn_article(), axis, axis, 3)
+    >>> ax = plots.decision_regions(axis, axis, grid)
+    """
+    across = as_vector("p", p)
+    up = as_vector("q", q)
+    cells = np.asarray(grid)
     if cells.shape != (len(across), len(up)):
         raise ValueError(f"grid must have shape {(len(across), len(up))}, not {cells.shape}.")
     if (points is None) != (labels is None):
         raise ValueError("points and labels must be given together.")
-    ax, classes = _axes(ax), _classes(cells, [] if labels is None else labels)
+    ax = _axes(ax)
+    classes = _classes(cells, [] if labels is None else labels)
     codes = factor(cells.ravel(), np.array(classes, object)).codes.reshape(cells.shape).T
     palette = ListedColormap(COLOURS[: len(classes)])
     ax.pcolormesh(across, up, codes, cmap=palette, vmin=-0.5, vmax=len(classes) - 0.5, alpha=0.25)
@@ -93,26 +143,75 @@ def decision_regions(
 def error_curve(
     ks: Data, errors: Data, *, label: str = "Error rate", ax: Axes | None = None
 ) -> Axes:
-    """`errors` against `ks`, as from `cv_knn`. Each further curve on `ax` gets its own style."""
-    ax, ks = _axes(ax), as_vector("ks", ks)
+    """Plot error rates against k. Each further curve on the same axes gets its own style.
+
+    Parameters
+    ----------
+    ks, errors : array_like of shape (m,)
+        The values of k and their error rates, as `cv_knn` gives them.
+    label : str, default "Error rate"
+        The name of the curve in the legend.
+    ax : Axes, optional
+        Where to draw. The default is a new figure.
+
+    Returns
+    -------
+    Axes
+        What was drawn on.
+
+    Examples
+    --------
+    >>> from pyport import plots
+    >>> len(plots.error_curve([1, 3, 5], [0.2, 0.1, 0.15]).lines)
+    1
+    """
+    ax = _axes(ax)
+    ks = as_vector("ks", ks)
     check_length("errors", as_vector("errors", errors), len(ks), "ks")
-    turn, style = len(ax.lines) % len(COLOURS), "--" if len(ax.lines) >= len(COLOURS) else "-"
+    rounds, turn = divmod(len(ax.lines), len(COLOURS))
+    style = "--" if rounds else "-"
     ax.plot(ks, errors, style, color=COLOURS[turn], marker=MARKERS[turn], label=label)
-    ax.set(xlabel="k", ylabel="Error rate", **({"xticks": ks} if len(ks) <= 12 else {}))
+    ax.set(xlabel="k", ylabel="Error rate")
+    if len(ks) <= _MOST_TICKS:
+        ax.set_xticks(ks)
     ax.legend(frameon=False)
     return ax
 
 
 def bootstrap(result: Any, *, index: int = 0, ax: Axes | None = None) -> Axes:
-    """A histogram of the replicates of `bt`, `bt_ols` or `boot`, for element `index`."""
-    is_boot = hasattr(result, "t0")
-    original = np.ravel(result.t0 if is_boot else result.original)
+    """Draw a histogram of bootstrap replicates, as R's `plot` of a `boot` object does.
+
+    Parameters
+    ----------
+    result : result of `boot`, `bt` or `bt_ols`
+        The bootstrap.
+    index : int, default 0
+        The element of the statistic, counted from 0.
+    ax : Axes, optional
+        Where to draw. The default is a new figure.
+
+    Returns
+    -------
+    Axes
+        What was drawn on.
+
+    Examples
+    --------
+    >>> from pyport import plots
+    >>> ax = plots.bootstrap(pyport.bt(datasets.portfolio(), faithful.func_1, 200))
+    """
+    if hasattr(result, "t0"):
+        original = np.ravel(result.t0)
+        every_replicate = np.reshape(result.t, (-1, len(original)))
+    else:
+        original = np.ravel(result.original)
+        every_replicate = np.reshape(result.replicates, (-1, len(original)))
     index = as_integer("index", index, 0, len(original) - 1, "the statistic's last element")
-    replicates = np.reshape(result.t if is_boot else result.replicates, (-1, len(original)))[
-        :, index
-    ]
-    replicates, centre = replicates[np.isfinite(replicates)], original[index]
-    ax, error = _axes(ax), sd(replicates)
+    replicates = every_replicate[:, index]
+    replicates = replicates[np.isfinite(replicates)]
+    centre = original[index]
+    error = sd(replicates)
+    ax = _axes(ax)
     ax.hist(
         replicates,
         bins=30,

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pyport import datasets
 from pyport.base import factor
 from pyport.parity import strategies
-from pyport.validation.types import Floats
+from pyport.validation.types import Floats, Vector
 
 Generator = np.random.Generator
 Shape = tuple[int, int]
@@ -89,9 +89,9 @@ def classifications(draw: st.DrawFn, queries: int = 4, most_rows: int = 25) -> C
     count, columns = generator.integers(1, [queries + 1, 6]).tolist()
     both = kind(generator, (n + count, columns))
     names = np.array(["b", "B", "a", "c"], object)[: pick(generator, 1, 2, 2, 3, 3, 4, 4, 4)]
-    y = generator.choice(names, n)
+    y: Vector = generator.choice(names, n)
     if generator.integers(2):
-        y = factor(y, names)
+        y = factor(np.asarray(y), names)
     k = pick(generator, 1, n, *generator.integers(1, [n + 1, 5, 5, 7]).tolist())
     return Classification(both[:n], y, both[n:], min(k, n))
 
@@ -99,7 +99,7 @@ def classifications(draw: st.DrawFn, queries: int = 4, most_rows: int = 25) -> C
 def computed_tenths(generator: Generator, size: int) -> Floats:
     """Draw from a few tenths, each reached in two ways that can differ in the last bit."""
     tenths = generator.choice([1, 3, 6, 7], size)
-    return np.where(generator.random(size) < 0.5, tenths / 10, tenths * 0.1)
+    return np.asarray(np.where(generator.random(size) < 0.5, tenths / 10, tenths * 0.1))
 
 
 def relabelled(generator: Generator, frame: pd.DataFrame) -> pd.DataFrame:

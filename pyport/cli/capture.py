@@ -109,9 +109,8 @@ def _port_finder(ports: list[str], functions: list[str]) -> Callable[[str], Port
     ]
     named = [port for port in parts if port.name]
     if named and len(named) != len(functions):
-        raise ValueError(
-            f"port must be given once for each function, not {len(named)} times for {len(functions)}."
-        )
+        counts = f"{len(named)} times for {len(functions)}"
+        raise ValueError(f"port must be given once for each function, not {counts}.")
     for port in named:
         _load(port)
     by_function = dict(zip(functions, named, strict=False))

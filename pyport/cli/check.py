@@ -72,7 +72,7 @@ def _hypothesis_elsewhere() -> Iterator[None]:
 
 def _in_catalog(name: str) -> str:
     by_python_name = {side_by_side.python_name(port): port for port in PORTS}
-    return by_python_name.get(name, name)
+    return str(by_python_name.get(name, name))
 
 
 def _describe(session: RSession, reference: Path) -> str:

@@ -44,6 +44,7 @@ def status_line() -> Iterator[Callable[[str, float | None], None]]:
 
 
 def selected(everything: Mapping[str, Item], names: list[str]) -> list[Item]:
-    if unknown := [name for name in names if name not in everything]:
+    unknown = [name for name in names if name not in everything]
+    if unknown:
         raise ValueError(f"{unknown[0]!r} is not among {', '.join(map(repr, everything))}.")
     return [everything[name] for name in dict.fromkeys(names or everything)]

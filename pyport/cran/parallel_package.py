@@ -45,7 +45,7 @@ def next_rng_stream(seed: Data) -> Ints:
 
 
 @overload
-def mclapply(  # type: ignore[overload-overlap]
+def mclapply(
     X: Mapping[Key, Any], FUN: Callable[..., Result], *args: Any, mc_preschedule: bool = ...,
     mc_set_seed: bool = ..., mc_cores: int = ..., rng: RNG | None = ..., **kwargs: Any,
 ) -> dict[Key, Result]: ...  # fmt: skip
@@ -101,7 +101,7 @@ def mclapply(
             raise ValueError(f"{name} is not supported.")
     X = to_pandas(X)
     is_named = isinstance(X, Mapping) or hasattr(X, "columns")
-    items = [item for _, item in X.items()] if is_named else list(X)  # type: ignore[attr-defined]
+    items = [item for _, item in X.items()] if is_named else list(X)
     apply = functools.partial(_apply, FUN, args, kwargs)
     rng = resolve_rng(rng)
     cores = min(as_integer("mc_cores", mc_cores, 1), len(items))

@@ -1,8 +1,8 @@
 """Sixteen numbers that a kernel holds in vector registers, and what it can do with them.
 
-numba vectorises only simple loops by itself. In plain Python, lanes are an array and these functions
-say what each operation means. For machine code, lanes_in_llvm.py gives each as vector instructions.
-Lanes also add, subtract and multiply.
+numba vectorises only simple loops by itself. In plain Python, lanes are an array and these
+functions say what each operation means. For machine code, lanes_in_llvm.py gives each as vector
+instructions. Lanes also add, subtract and multiply.
 """
 
 from typing import Any, TypeAlias

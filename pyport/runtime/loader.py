@@ -13,7 +13,7 @@ from pyport.runtime.signatures import Layout, signature_of
 
 _C_TYPES = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool, None: None}
 # Machine code lives as long as its engine does.
-_engines = []
+_engines: list[Any] = []
 _loading = threading.Lock()
 
 
@@ -63,9 +63,8 @@ def _checked(loop: Callable[..., Any], address: int) -> Callable[..., Any]:
         for i, dtype, ndim in arrays:
             array = arguments[i]
             if array.dtype != dtype or array.ndim != ndim or not array.flags.c_contiguous:
-                raise TypeError(
-                    f"Argument {i} of {loop.__name__} must be a contiguous {ndim}-d array of {dtype}."
-                )
+                wanted = f"a contiguous {ndim}-d array of {dtype}"
+                raise TypeError(f"Argument {i} of {loop.__name__} must be {wanted}.")
         return function(*arguments)
 
     return call

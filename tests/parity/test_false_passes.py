@@ -1,4 +1,4 @@
-"""For each way in which a wrong port could pass: the right answer agrees, and the mistake does not."""
+"""For each way in which a wrong port could pass: the right answer agrees, and not the mistake."""
 
 import datetime
 
@@ -94,7 +94,9 @@ CASES = {
         pd.Series([1, 3], pd.period_range("2000-01", periods=2, freq="M")),
     ),
     "its years": (
-        "lag(ts(1:2, start = 2000))", pd.Series([1, 2], [1999, 2000]), pd.Series([1, 2], [2000, 2001]),
+        "lag(ts(1:2, start = 2000))",
+        pd.Series([1, 2], [1999, 2000]),
+        pd.Series([1, 2], [2000, 2001]),
     ),
     "a regression's test": (
         f"{{ {D} cor.test(x, y) }}", scipy.stats.linregress(X, Y), scipy.stats.linregress(X, -Y),
@@ -108,7 +110,11 @@ CASES = {
         pd.DataFrame({"g": pd.Categorical(["a"], [*"ba"])}),
     ),
     "ordered levels": ("ordered('a')", pd.Categorical(["a"], ordered=True), pd.Categorical(["a"])),
-    "intervals": ("cut(1, c(0, 2.5))", pd.cut([1], [0, 2.5]).as_unordered(), pd.cut([1], [0, 2.5], right=False).as_unordered()),
+    "intervals": (
+        "cut(1, c(0, 2.5))",
+        pd.cut([1], [0, 2.5]).as_unordered(),
+        pd.cut([1], [0, 2.5], right=False).as_unordered(),
+    ),
     "a class": (
         "structure(list(a = 1), class = 'mine')",
         Attributed({"a": 1}, {"class": "mine"}),

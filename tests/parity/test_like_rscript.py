@@ -1,4 +1,4 @@
-"""A script behaves as it does under Rscript, and whatever it does reaches no other source or test."""
+"""A script behaves as it does under Rscript, and what it does reaches no other source or test."""
 
 import subprocess
 
@@ -17,7 +17,8 @@ SCRIPTS = {
         f <- function() sapply(list(structure(c(1, 2, 3, 100), class = 'trimmed')), mean)""",
     "an S3 method for format": """
         format.money <- function(x, ...) 'much'
-        f <- function() format(data.frame(x = I(1)))$x |> paste(format(structure(1, class = 'money')))""",
+        f <- function() format(data.frame(x = I(1)))$x |>
+            paste(format(structure(1, class = 'money')))""",
     "S4": """
         setClass('P', representation(x = 'numeric'))
         setGeneric('size', function(p) standardGeneric('size'))
@@ -85,7 +86,8 @@ def test_no_profile_leaks_in(tmp_path, monkeypatch):
     ],
 )
 def test_nothing_reaches_another_source_or_a_later_test(r, tmp_path, leak):
-    state = """function() c(environmentName(environment(lag)), getOption('leaked'), exists('leaked'),
+    state = """function() c(environmentName(environment(lag)), getOption('leaked'),
+        exists('leaked'),
                             Sys.getenv('LEAKED'), dir(tempdir()))"""
     (tmp_path / "leaky.R").write_text(leak)
     (tmp_path / "plain.R").write_text(f"state <- {state}")

@@ -34,9 +34,9 @@ def _as_counts(draws: Floats) -> Ints:
 
 def _as_whole(name: str, values: Data) -> Parameter:
     counts = as_parameter(name, values, NOT_NEGATIVE)
-    fractions = np.flatnonzero(counts % 1) if type(counts) is not int else ()
-    if len(fractions):
-        raise ValueError(f"{name} must be a whole number, not {np.ravel(counts)[fractions[0]]}.")
+    if type(counts) is not int and np.any(counts % 1):
+        fraction = np.extract(counts % 1, counts)[0]
+        raise ValueError(f"{name} must be a whole number, not {fraction}.")
     return counts
 
 

@@ -1,7 +1,7 @@
 """Gamma draws, and the chi-square, t and F draws that R makes of them.
 
-Below a shape of 1 this is algorithm GS of Ahrens and Dieter (1974), Computing 12, and otherwise their
-algorithm GD (1982), Communications of the ACM 25. The constants are the papers'.
+Below a shape of 1 this is algorithm GS of Ahrens and Dieter (1974), Computing 12, and otherwise
+their algorithm GD (1982), Communications of the ACM 25. The constants are the papers'.
 """
 
 import math

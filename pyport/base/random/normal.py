@@ -1,4 +1,4 @@
-"""Normal draws, through the quantile function of Wichura (1988), Algorithm AS 241, Applied Statistics 37."""
+"""Normal draws, through the quantiles of Wichura (1988), AS 241, Applied Statistics 37."""
 
 import math
 

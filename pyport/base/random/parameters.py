@@ -17,7 +17,7 @@ _SMALLEST = math.ulp(0)
 
 
 class Range(NamedTuple):
-    """The values of a parameter for which R draws. For any other it gives NaN, and pyport refuses."""
+    """The values for which R draws. For any other it gives NaN, and pyport refuses."""
 
     low: float
     high: float

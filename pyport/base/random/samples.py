@@ -75,7 +75,8 @@ def sample(
         x = as_vector("x", x)
     positions = _positions(x, size, replace, prob, resolve_rng(rng))
     if not isinstance(x, range):
-        return x[positions]  # type: ignore[index]
+        drawn: Vector = x[positions]
+        return drawn
     if x.step != 1:
         positions *= x.step
     if x.start:

@@ -110,7 +110,7 @@ def each_with_a_uniform(stream: Stream, n: int, size: int) -> tuple[Ints, Floats
 
 @kernel
 def _deal(attempts: IntVector, pool: IntVector, left: IntVector, stop: int) -> int:
-    """Swap chosen items behind the `left[0]` that remain, down to `stop`. Count the attempts used."""
+    """Swap chosen items behind the `left[0]` that remain, down to `stop`. Count the attempts."""
     remaining = int(left[0])
     used = 0
     while remaining > stop and used < len(attempts):

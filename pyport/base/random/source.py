@@ -1,7 +1,7 @@
 """Uniform draws for kernels, and the loop that fills an array with draws of any distribution.
 
-A rejection sampler cannot say how many uniforms it needs. So a kernel gets words that the stream has
-only peeked at, stops before the draw that would run past them, and says how many it has used.
+A rejection sampler cannot say how many uniforms it needs. So a kernel gets words that the stream
+has only peeked at, stops before the draw that would run past them, and says how many it has used.
 """
 
 from collections.abc import Callable

@@ -1,8 +1,8 @@
-"""Makes a long run of identically distributed draws on several threads, and still exactly as R does.
+"""Makes a long run of identically distributed draws on several threads, exactly as R does.
 
 Where a draw starts depends on every draw before it. But two runs through the same words that start
-at different places soon start a draw at the same word, and from there on they are one. So each thread
-takes a stretch of the words, and its run is spliced on at the word where the true run meets it.
+at different places soon start a draw at the same word, and from there on they are one. So each
+thread takes a stretch of the words, and its run is spliced on where the true run meets it.
 """
 
 from collections.abc import Callable

@@ -28,7 +28,7 @@ class Stream:
         self.position = 0
         self._ahead: Words = np.empty(0, np.uint32)
         # The last is the state after the words ahead, and the first is at or before `position`.
-        self._checkpoints = (_Checkpoint(0, state),)
+        self._checkpoints: tuple[_Checkpoint, ...] = (_Checkpoint(0, state),)
 
     @property
     def state(self) -> Words:

@@ -50,7 +50,7 @@ def _resampled_regressions(draw: st.DrawFn) -> Example:
         X[:, 1] = 2 + (np.arange(len(y)) == 0)
     data = pd.DataFrame({"V1": y, "V3": X[:, 1], "V4": X[:, 2]})
     if generator.integers(2):
-        data.iloc[generator.integers(len(y)), generator.integers(3)] = NA
+        data.iloc[int(generator.integers(len(y))), int(generator.integers(3))] = NA
     index = generator.integers(0, len(y), len(y))
     return example(data, Positions(index), j=Positions(draw(st.integers(0, 2))))
 

@@ -1,4 +1,4 @@
-"""`pyport.base` against R's distributions, on either side of each point where R changes its method."""
+"""`pyport.base` against R's distributions, around each point where R changes its method."""
 
 import math
 from typing import Any

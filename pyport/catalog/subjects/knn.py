@@ -56,7 +56,7 @@ def _iris(is_point: bool) -> list[Example]:
 
 
 def _tied_votes() -> list[Example]:
-    """Give labels, from the nearest outwards, whose votes stay tied for one step and for several."""
+    """Give labels, from the nearest outwards, whose votes stay tied for one step or several."""
     return [
         example(np.arange(len(y), dtype=float)[:, None], np.array([*y], object), 0.0, len(y))
         for y in ("abba", "abccba")
@@ -131,7 +131,7 @@ DECLARED = [
         ],
     ),
     Declared(
-        "`knn` with missing labels, lengths that disagree, or a k that is out of range or not whole",
+        "`knn` with missing labels, lengths that disagree, or a k out of range or not whole",
         "It mostly gives a plausible answer",
         "It refuses",
         [

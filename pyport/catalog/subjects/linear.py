@@ -135,7 +135,8 @@ DECLARED = [
                 r=Gives(),
                 python=Raises("without fold 7"),
                 # Whether 1 - h rounds to exactly 0 depends on the BLAS, so R gets several tries.
-                r_code="function(X, ...) { for (s in 1:30) try(return(cv.fast(X / s, ...))); stop() }",
+                r_code="function(X, ...) { for (s in 1:30) try(return(cv.fast(X / s, ...))); "
+                "stop() }",
             ),
             Demonstration("cv.linear", _lone_dummy, Raises("singular"), Raises("without fold 7")),
         ],

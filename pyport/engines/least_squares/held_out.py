@@ -112,8 +112,10 @@ def _without_each_fold(basis: Floats, residuals: Floats, size: int) -> tuple[Flo
     taken[unsafe] = 0
     left = np.eye(taken.shape[1]) - taken
     if by_rows:
-        return np.linalg.solve(left, e).ravel(), unsafe
-    return (e + q @ np.linalg.solve(left, q.mT @ e)).ravel(), unsafe
+        held_out = np.linalg.solve(left, e)
+    else:
+        held_out = e + q @ np.linalg.solve(left, q.mT @ e)
+    return np.asarray(held_out, np.float64).ravel(), unsafe
 
 
 def held_out_squares(X: Floats, y: Floats, k: int) -> float:

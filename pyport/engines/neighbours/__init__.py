@@ -1,4 +1,4 @@
 """Exact nearest neighbours, in the order that R's `order` gives for R's distances.
 
-docs/neighbours.md describes the search and derives its error bounds. Read it before any change here.
+docs/neighbours.md describes the search and derives its error bounds.
 """

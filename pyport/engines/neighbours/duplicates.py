@@ -19,11 +19,11 @@ def _multipliers(columns: int) -> Array:
 
 def _hashes(rows: Floats) -> Array:
     bits = np.ascontiguousarray(rows).view(np.uint64)
-    return np.asarray((bits ^ bits >> 32) @ _multipliers(rows.shape[1]))
+    return np.asarray((bits ^ (bits >> 32)) @ _multipliers(rows.shape[1]))
 
 
 def distinct(rows: Floats) -> tuple[Ints, Ints]:
-    """Positions `kept` and `copies` such that `rows[kept][copies]` equals `rows`."""
+    """Return positions `kept` and `copies` such that `rows[kept][copies]` equals `rows`."""
     blocks = slices(0, len(rows), max(_BLOCK_CELLS // rows.shape[1], 1))
     copies, hashes = pd.factorize(np.concatenate([_hashes(rows[block]) for block in blocks]))
     kept = np.empty(len(hashes), np.int64)
@@ -34,7 +34,7 @@ def distinct(rows: Floats) -> tuple[Ints, Ints]:
 
 
 def needed_rows(x: Floats, k: int) -> Ints | None:
-    """The rows that can be among k nearest, which a (k + 1)th copy cannot; None for all.
+    """Return the rows that can be among k nearest, which a (k + 1)th copy cannot; None for all.
 
     Only a sample is probed. Copies too rare to show up in it are too rare to slow a search.
     """
@@ -45,7 +45,9 @@ def needed_rows(x: Floats, k: int) -> Ints | None:
         return None
     kept, copies = distinct(x)
     order = copies.astype(np.min_scalar_type(len(kept))).argsort(kind="stable")
+    # With copies side by side, a row is a (k + 1)th copy if it equals the one k places before it.
     ranked = copies[order]
+    is_surplus = ranked[k:] == ranked[:-k]
     is_needed = np.ones(len(x), bool)
-    is_needed[order[k:][ranked[k:] == ranked[:-k]]] = False
+    is_needed[order[k:][is_surplus]] = False
     return np.flatnonzero(is_needed)

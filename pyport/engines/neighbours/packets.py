@@ -41,7 +41,7 @@ class Kept(NamedTuple):
 
 
 def as_packets(queries: Array, dtype: type) -> Array:
-    """Return a row of lanes for each column of each packet. The last query fills the last packet."""
+    """Return a row of lanes for each column of each packet. The last query fills any gap."""
     count, columns = queries.shape
     packets = -(-count // LANES)
     if count % LANES:

@@ -90,7 +90,7 @@ def multiply(
 
 
 def _scattered(n: int) -> IntVector:
-    """Return the rows in an order that jumps about, since sorted rows would each be the nearest yet."""
+    """Order the rows so that they jump about, since sorted rows would each be the nearest yet."""
     stride = int(0.618 * n) + 1
     while math.gcd(stride, n) != 1:
         stride += 1
@@ -98,7 +98,7 @@ def _scattered(n: int) -> IntVector:
 
 
 class ProductScan:
-    """A row is held as (x, |x|^2, 1) and a query as (-2z, 1, |z|^2), so that one product is a key."""
+    """A row is held as (x, |x|^2, 1) and a query as (-2z, 1, |z|^2), so their product is a key."""
 
     spare = 4
 

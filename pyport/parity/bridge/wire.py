@@ -157,7 +157,7 @@ class Reader:
             return self._stored(name, RType(kind))
         if value.inherits("pyport_attributed"):
             bare, attributes = value.data
-            return bare._replace(attributes=_tidied(fields(attributes)))
+            return RValue(bare.type, bare.data, _tidied(fields(attributes)))
         return value
 
     def _attributes(self) -> dict[str, RValue]:

@@ -108,7 +108,7 @@ class CapturedCase(Case):
     ) -> "CapturedCase":
         """With an `r_function` in a live session, a failure is traced."""
         keywords = _keywords_of(port)
-        args = []
+        args: list[Any] = []
         kwargs = {}
         # Whatever comes before an argument that was given by its place is in its place too.
         places = [i for i, given in enumerate(call.arguments) if not given.is_named]

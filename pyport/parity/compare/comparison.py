@@ -334,7 +334,8 @@ def _lacks_na_group(r: RValue, python: RValue) -> bool:
 
 
 def _cause(agreement: Agreement, dim: list[int], lengths: Collection[int]) -> str:
-    r, python = agreement.r, agreement.python
+    r = agreement.r
+    python = agreement.python
     if "class" in r.attributes:
         return ""
     if {r.type, python.type} <= NUMBERS - {RType.COMPLEX}:

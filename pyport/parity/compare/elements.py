@@ -155,7 +155,8 @@ def _compare_factors(r: RValue, python: RValue, rules: Rules) -> Agreement:
         ours = as_in_r[np.where(python.missing, 0, python.elements)]
         same = np.where(r.missing, 0, r.elements) == ours
         if not same.all():
-            r, python = unfactored(r), unfactored(python)
+            r = unfactored(r)
+            python = unfactored(python)
         return Agreement(same, r, python, np.zeros(r.size, bool), 0)
     if rules.is_lenient and r.inherits("factor") and python.type in (*NUMBERS, RType.LOGICAL):
         as_factor = for_comparison(

@@ -126,7 +126,7 @@ def _level(text: str) -> str:
 
 
 def usual(text: str | None) -> str | None:
-    """Spell alike the labels that R and Python's libraries give the same row or column of a table."""
+    """Spell alike the labels that R and Python's libraries give one row or column of a table."""
     spelt = plain(term(text))
     return spelt and _SYNONYMS.get(spelt, spelt)
 
@@ -194,7 +194,8 @@ def _agree(r: Axis, python: Axis, is_lenient: bool) -> bool:
             return True
         # R's data may have gaps in its row numbers that a file of it does not.
         if are_row_numbers and is_lenient and len(numbers) == len(python.labels) > _FEW_ROWS:
-            return np.array_equal(*(np.argsort(x, kind="stable") for x in (numbers, python.labels)))
+            our_order = python.labels.to_numpy().argsort(kind="stable")
+            return np.array_equal(numbers.argsort(kind="stable"), our_order)
     theirs = texts_of(labels)
     ours = texts_of(python.labels)
     spellings = [dotted, usual] if is_lenient else [dotted]

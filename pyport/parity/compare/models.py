@@ -16,7 +16,8 @@ _ESTIMATES = {"cor", "rho", "tau", "probability of success"}
 
 # The names in R's `summary` of a vector, and in pandas' `describe`.
 _SUMMARY = {
-    "Min.": "min", "1st Qu.": "25%", "Median": "50%", "Mean": "mean", "3rd Qu.": "75%", "Max.": "max",
+    "Min.": "min", "1st Qu.": "25%", "Median": "50%", "Mean": "mean",
+    "3rd Qu.": "75%", "Max.": "max",
 }  # fmt: skip
 
 
@@ -25,7 +26,7 @@ def _summaries(r: RValue, python: RValue) -> tuple[RValue, RValue]:
     is_described = len(python.notes.axes) == 1 and set(_SUMMARY.values()) <= set(labels)
     if not is_described or r.attribute("names")[: len(_SUMMARY)] != list(_SUMMARY):
         return r, python
-    ours = python.elements[[labels.get_loc(label) for label in _SUMMARY.values()]]
+    ours = python.elements[[list(labels).index(label) for label in _SUMMARY.values()]]
     theirs = RValue.of(r.type, r.elements[: len(_SUMMARY)], names=strings(_SUMMARY))
     return theirs, RValue.of(python.type, ours)
 

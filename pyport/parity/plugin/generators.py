@@ -40,7 +40,7 @@ def describe_generator(test: Callable[..., Any]) -> Generator:
 
 
 def _draws_in(test: ast.FunctionDef) -> list[ast.AST]:
-    """Return the calls of `data.draw` and `assume`, and the test's own statements that feed them."""
+    """Return the calls of `data.draw` and `assume`, and the statements that feed them."""
     found: list[ast.AST] = [
         node
         for node in ast.walk(test)

@@ -1,6 +1,7 @@
 """The lines that end a run: what was compared, and which recordings no test used."""
 
 import collections
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -22,15 +23,13 @@ def summary_lines(
     for note in notes:
         totals[note["against"]].update(note["tally"], tests=1)
     for against, total in totals.items():
-        yield (
-            f"pyport: {_counted(total['tests'], 'test')} against {against}: "
-            f"{_counted(total['values'], 'case')} agreed in value, {total['errors']} only in raising"
-        )
+        tests = _counted(total["tests"], "test")
+        agreed = f"{_counted(total['values'], 'case')} agreed in value"
+        yield f"pyport: {tests} against {against}: {agreed}, {total['errors']} only in raising"
     unused = _unused(notes) if has_run_all and not _selects_tests(config) else []
     if unused:
         yield f"pyport: no test used {_counted(len(unused), 'recording')}, which you can delete:"
-        for path in unused:
-            yield f"  {path.relative_to(config.rootpath) if path.is_relative_to(config.rootpath) else path}"
+        yield from (f"  {os.path.relpath(path, config.rootpath)}" for path in unused)
 
 
 def _selects_tests(config: pytest.Config) -> bool:
@@ -49,8 +48,7 @@ def _unused(notes: list[dict[str, Any]]) -> list[Path]:
         )
         folders.update(orphans)
     unused = {path for folder in folders for path in folder.glob("*.jsonl")} - claimed
-    if any(
-        note["was_cut_short"] for note in notes
-    ):  # Such a test may not have reached its fixtures.
+    # A test that was cut short may not have reached its fixtures.
+    if any(note["was_cut_short"] for note in notes):
         unused = {path for path in unused if not path.name.startswith("fixture_")}
     return sorted(unused)

@@ -62,8 +62,13 @@ class Recording:
         self.generator = Generator()
         self._advice = f"With R at hand, record it again: {how_to_record}"
         self._header: Entry = {
-            "format": FORMAT, "r": None, "platform": None, "packages": {}, "sources": {}, "files": {},
-        }  # fmt: skip
+            "format": FORMAT,
+            "r": None,
+            "platform": None,
+            "packages": {},
+            "sources": {},
+            "files": {},
+        }
         self._entries: list[Entry] = []
         self.is_saved = False
         self._in_example = False

@@ -15,7 +15,7 @@ def align(
     theirs: Sequence[Item], ours: Sequence[Item], score: Callable[[Item, Item], float]
 ) -> dict[Item, Item]:
     """Return the pairs with the highest total score. A score of 0 means that two cannot pair."""
-    pairs = {}
+    pairs: dict[Item, Item] = {}
     i = 0
     j = 0
     while i < len(theirs) and j < len(ours):

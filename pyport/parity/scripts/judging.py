@@ -127,7 +127,7 @@ class Judge:
     def _doubt_positions(self) -> None:
         """A number that is one lower, is never a subscript and spoils what follows is a mistake."""
         for value, row in self._rows.items():
-            if row.status is not Status.DIFFERS or value.use is Use.PRINTED and value.shows:
+            if row.status is not Status.DIFFERS or (value.use is Use.PRINTED and value.shows):
                 continue
             for source in self._flow.inputs[value]:
                 lower = self._rows[source]

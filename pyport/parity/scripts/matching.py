@@ -63,9 +63,8 @@ class Matcher:
         self._long_vectors: dict[Any, Any] = {}
 
     def _match(self, r: Value, python: Value) -> Match:
-        if r.is_wording and python.value.type is RType.CHARACTER:
-            if [wording(r.value.data[0])] == [wording(text or "") for text in python.value.data]:
-                return Match([], [], 0, has_substance=True)
+        if r.is_wording and _are_worded_alike(r.value, python.value):
+            return Match([], [], 0, has_substance=True)
         positions = parts_named(self._options.positions, r)
         match = self._compare(r, r.value, python.value, positions)
         if match.agrees:
@@ -139,3 +138,8 @@ def _has_integers(value: RValue) -> bool:
     if value.type is RType.LIST and not value.is_frame:
         return bool(value.data) and all(map(_has_integers, value.data))
     return value.type is RType.INTEGER and "class" not in value.attributes and value.size > 0
+
+
+def _are_worded_alike(r: RValue, python: RValue) -> bool:
+    is_text = python.type is RType.CHARACTER and python.size == 1
+    return is_text and wording(r.data[0]) == wording(python.data[0] or "")

@@ -63,14 +63,10 @@ def lists(names: Collection[str], value: Value) -> bool:
 def parts_named(names: Collection[str], value: Value) -> tuple[Path, ...]:
     """Return the paths of names such as `fit$call`, and the value's own if it is named whole."""
     root = (value.name,)
-    paths = [root] if lists(names, value) else []
+    paths: list[Path] = [root] if lists(names, value) else []
     for name in names:
         for own in filter(None, (value.name, value.shows)):
-            path = (
-                parse(name.removeprefix(own), [])
-                if name.startswith((f"{own}$", f"{own}[["))
-                else None
-            )
-            if path:
-                paths.append((*root, *path[1:]))
+            if name.startswith((f"{own}$", f"{own}[[")):
+                path = parse(name.removeprefix(own), [])
+                paths += [(*root, *path[1:])] if path else []
     return tuple(paths)

@@ -34,7 +34,7 @@ class Pairing:
         self._pair_printed(printed, [x for x in python.values if x.use is Use.PRINTED])
 
     def _pair_printed(self, theirs: list[Value], ours: list[Value]) -> None:
-        """Python may print one by one what R prints as a vector, so those are offered together too."""
+        """Python may print one by one what R prints as a vector, so those are also joined."""
         sizes = {self._matcher.cells(value) for value in theirs}
         has_wording = any(value.is_wording for value in theirs)
         offered = []
@@ -93,7 +93,7 @@ class Pairing:
         return 1 + 8 * are_finished + self._likeness(r, python)
 
     def _score_printed(self, r: Value, python: Value) -> float:
-        """The same label before a value says more than the value does, which may agree by chance."""
+        """The same label says more than the same value does, which may be chance."""
         if r.is_wording or python.is_wording:
             is_text = r.value.type is python.value.type and r.is_wording
             return (AGREE if self._agree(r, python) else 1) if is_text else 0

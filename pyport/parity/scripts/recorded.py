@@ -27,7 +27,7 @@ def _mapped(value: RValue, change: Callable[[RValue], RValue]) -> RValue:
 def record_run(recording: Recording, origin: Origin, seed: int | None, r: RRun) -> None:
     """A long vector is written once, however many of the script's values hold it."""
     numbers: dict[int, int] = {}
-    shared = []
+    shared: list[RValue] = []
 
     def share(value: RValue) -> RValue:
         if value.type is RType.LIST or value.size < STORED_FROM:

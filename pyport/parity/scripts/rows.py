@@ -98,7 +98,8 @@ class Report:
         ]
         for script, failure in sides:
             if failure is not None:
-                return f"{script.path.name} failed at line {script.place(failure.line)}: {failure.message}"
+                place = script.place(failure.line)
+                return f"{script.path.name} failed at line {place}: {failure.message}"
         return None
 
     @property

@@ -104,7 +104,7 @@ def _load_yaml(text: str, path: Path) -> dict[str, Any]:
     class Loader(yaml.SafeLoader):
         """Keeps R code, which is tagged as in `!expr 1 + 1`, apart from text."""
 
-    Loader.add_multi_constructor("!", lambda loader, tag, node: _RCode(node.value))  # type: ignore[no-untyped-call]
+    Loader.add_multi_constructor("!", lambda loader, tag, node: _RCode(node.value))
     try:
         loaded = yaml.load(text, Loader)
     except yaml.YAMLError as error:

@@ -68,4 +68,4 @@ class Store:
 
 def _holds(path: Path, data: bytes) -> bool:
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-        return data.startswith(content)  # type: ignore[arg-type]
+        return data.startswith(content)

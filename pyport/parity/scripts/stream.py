@@ -24,7 +24,7 @@ def rng_at(random_seed: RValue) -> RNG | None:
 
 def _place(random_seed: RValue) -> Place:
     rng = rng_at(random_seed)
-    return rng and tuple(rng.stream.peek_uniform(2))
+    return None if rng is None else tuple(rng.stream.peek_uniform(2))
 
 
 class Slip(NamedTuple):
@@ -57,10 +57,9 @@ def find_slips(r: Run, python: Run, is_seeded: bool) -> list[Slip]:
         is_seeded |= statement.sets_seed
         place = _place(statement.random_seed)
         if place is not None and place in our_places:
-            later = our_places[reached:]
-            reached = (
-                reached + later.index(place) + 1 if place in later else our_places.index(place) + 1
-            )
+            # A script may set one seed twice, so the first meeting from here on counts.
+            start = reached if place in our_places[reached:] else 0
+            reached = our_places.index(place, start) + 1
             astray = []
             met = statement
         else:

@@ -100,7 +100,7 @@ def _first_divergence(r: Trace, python: Trace, matcher: Matcher, about: str) -> 
 
 
 def _feeding(name: str, r: Trace) -> set[str]:
-    """Return a variable of a script's statement and those that it is computed from, if it is set."""
+    """Return a variable that a script's statement sets, and those that it is computed from."""
     sites = {event.site for event in r.assignments if not event.site.function}
     found = {site.name for site in sites if site.name == name}
     while True:
@@ -124,7 +124,7 @@ def _first_mismatch(variable: Variable, matcher: Matcher, is_complete: bool) -> 
     mismatch = _in_steps(theirs, ours, matcher, is_complete)
     if mismatch is None and is_complete:
         return None
-    # The two sides may fill a vector in different orders, so pieces count only if the whole differs.
+    # Each side may fill a vector in its own order, so pieces count only if the whole differs.
     is_of_filling = mismatch is None or Role.FILLED in (x[-1].site.role for x in mismatch)
     is_parallel = len(variable.r.pieces) == len(variable.python.pieces) or not is_complete
     if is_of_filling and is_parallel:
@@ -168,9 +168,8 @@ def _in_steps(
     if both_repeat:
         return first or last
     # One side does in a vector what the other does one element at a time.
-    is_vectorised = (_repeats(theirs) or _repeats(ours)) and last.r[-1].value.size != last.python[
-        -1
-    ].value.size
+    differ_in_size = last.r[-1].value.size != last.python[-1].value.size
+    is_vectorised = differ_in_size and (_repeats(theirs) or _repeats(ours))
     is_grown = any(step[-1].name in step[-1].site.reads for step in (last.r, last.python))
     return None if is_vectorised and not is_grown else last
 

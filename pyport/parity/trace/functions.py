@@ -105,7 +105,7 @@ def trace_python(case: Case, port: Callable[..., Any]) -> Trace:
 
 
 def _home_of(port: Callable[..., Any]) -> tuple[str, ...]:
-    """Return the port's own file, and its folder if it is in an installed package other than ours."""
+    """Return the port's own file, and its folder if it is in another installed package."""
     target = inspect.unwrap(port)
     while isinstance(target, functools.partial):
         target = inspect.unwrap(target.func)

@@ -65,10 +65,8 @@ class Statement:
 
     @functools.cached_property
     def pieces(self) -> list[CodeType | None]:
-        return [
-            target.piece and compile(ast.unparse(target.piece), "<piece>", "eval")
-            for target in self.targets
-        ]
+        pieces = [target.piece for target in self.targets]
+        return [compile(ast.unparse(x), "<piece>", "eval") if x else None for x in pieces]
 
     @functools.cached_property
     def code(self) -> str:

@@ -119,7 +119,8 @@ def _frame_to_r(frame: pd.DataFrame) -> Any:
 
 
 def as_index(labels: Any) -> "pd.Index[Any]":
-    return pd.Index(np.ravel(np.array(labels, object)).tolist())
+    index: pd.Index[Any] = pd.Index(np.ravel(np.array(labels, object)).tolist())
+    return index
 
 
 def frame_from_r(

@@ -111,9 +111,8 @@ def _scalar(value: RValue, vector: Any) -> Any:
 
 def _shaped(vector: Any, dim: list[int]) -> Any:
     if isinstance(vector, (pd.arrays.IntegerArray, pd.arrays.BooleanArray)):
-        vector = np.ma.masked_array(
-            vector.to_numpy(vector.dtype.numpy_dtype, na_value=0), vector.isna()
-        )
+        dtype = bool if isinstance(vector, pd.arrays.BooleanArray) else np.int64
+        vector = np.ma.masked_array(vector.to_numpy(dtype, na_value=0), vector.isna())
         return vector.reshape(dim, order="F")
     return np.asarray(vector).reshape(dim, order="F")
 

@@ -36,7 +36,8 @@ _OF_LIBRARIES = [
     "np.array", "np.zeros", "np.asfortranarray", "np.ma.masked_array", "np.datetime64",
     "np.timedelta64", "pd.array", "pd.Categorical.from_codes", "pd.DataFrame",
     "pd.DataFrame.set_axis", "pd.Index", "pd.MultiIndex.from_arrays", "pd.RangeIndex", "pd.Series",
-    "pd.Timestamp", "pd.Timedelta", "pd.Interval", "pd.DatetimeIndex", "pd.DatetimeIndex.tz_convert",
+    "pd.Timestamp", "pd.Timedelta", "pd.Interval", "pd.DatetimeIndex",
+    "pd.DatetimeIndex.tz_convert",
     "pl.DataFrame", "pl.Series", "pl.Enum", "datetime.date", "datetime.time", "datetime.datetime",
     "datetime.timedelta", "datetime.timezone", "zoneinfo.ZoneInfo",
 ]  # fmt: skip

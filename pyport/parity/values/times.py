@@ -80,7 +80,7 @@ def as_microseconds(seconds: Any, kind: str) -> Any:
 
 
 def _doubles(value: Attributed) -> Floats:
-    return pd.array(value.value).to_numpy(float, na_value=np.nan)
+    return np.asarray(pd.array(value.value).to_numpy(float, na_value=np.nan))
 
 
 def _leftover(value: Attributed, converted: Any, *used: str) -> Attributed:

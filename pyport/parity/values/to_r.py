@@ -86,10 +86,11 @@ class Conversion:
     def convert(self, value: Any, path: str, depth: int) -> RValue:
         if depth > MAX_DEPTH:
             raise ConversionError(f"{path} is nested more than {MAX_DEPTH} deep.")
-        converter = converter_to_r(type(value))
+        kind: type = type(value)
+        converter = converter_to_r(kind)
         if converter is not None:
             simpler = converter(value)
-            if type(simpler) is type(value):
+            if type(simpler) is kind:
                 raise ConversionError(f"The converter of {path} must return another type.")
             return self.convert(simpler, path, depth)
         match value:

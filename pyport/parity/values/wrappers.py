@@ -47,14 +47,14 @@ class Attributed(np.lib.mixins.NDArrayOperatorsMixin):
         return bool(self.value)
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self.value)
+        yield from self.value
 
     def __getitem__(self, key: Any) -> Any:
         return self.value[key]
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return np.shape(self.value)
+        return tuple(np.shape(self.value))
 
 
 @dataclass(frozen=True)

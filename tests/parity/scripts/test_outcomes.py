@@ -124,15 +124,19 @@ PORTS = {
         "p = 0.03\nif p > 0.05: print('significant')\nelse: print('not significant')",
     ),
     "a variable that is only looked at": (
-        "a <- 1:4; top <- rev(a); head(top, 2)", "a = [1, 2, 3, 4]; top = a[::-1]", "a = [1, 2, 3, 4]",
+        "a <- 1:4; top <- rev(a); head(top, 2)",
+        "a = [1, 2, 3, 4]; top = a[::-1]",
+        "a = [1, 2, 3, 4]",
     ),
     "a print method": (
-        "print.res <- function(x, ...) cat('ratio', x$a / x$b); r <- structure(list(a = 1, b = 4), class = 'res'); r",
+        "print.res <- function(x, ...) cat('ratio', x$a / x$b);"
+        "r <- structure(list(a = 1, b = 4), class = 'res'); r",
         "r = dict(a=1, b=4); print('ratio', r['a'] / r['b'])",
         "r = dict(a=1, b=4); print('ratio', r['b'] / r['a'])",
     ),
     "other ways to print": (
-        "library(dplyr); x <- 2.5; x %>% sqrt %>% cat; do.call(cat, list(x + 1)); write(x * 3, stdout())",
+        "library(dplyr); x <- 2.5; x %>% sqrt %>% cat;"
+        "do.call(cat, list(x + 1)); write(x * 3, stdout())",
         "x = 2.5; print(x**0.5, x + 1, x * 3)",
         "x = 2.5; print(x**0.5, x * 3)",
     ),

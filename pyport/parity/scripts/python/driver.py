@@ -118,7 +118,8 @@ class Driver:
         node = printing.PrintReporter().visit(copy.deepcopy(node))
         if is_shown and isinstance(node, ast.Expr):
             node.value = printing.reporting(node.value)
-        code = compile(ast.Module([node], []), self._file, "exec", self._flags, dont_inherit=True)
+        module = ast.Module([node], [])
+        code: types.CodeType = compile(module, self._file, "exec", self._flags, dont_inherit=True)
         self._flags |= code.co_flags & __future__.annotations.compiler_flag
         return code
 

@@ -18,7 +18,7 @@ def _address(array: Any) -> Hashable:
     if isinstance(array, pd.Categorical):
         return _address(array.codes), id(array.categories), array.ordered
     if isinstance(array, pd.arrays.ArrowExtensionArray):
-        chunks = array.__arrow_array__().chunks  # type: ignore[attr-defined]
+        chunks = array.__arrow_array__().chunks
         return tuple((x.offset, len(x), *(b and b.address for b in x.buffers())) for x in chunks)
     if isinstance(array, pd.arrays.NumpyExtensionArray | np.ndarray) or array.dtype.kind in "mM":
         data = np.asarray(getattr(array, "asi8", array))
