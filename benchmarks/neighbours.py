@@ -1,9 +1,9 @@
-"""kNN and its cross-validation."""
+"""kNN and its cross-validation, against Python's other libraries."""
 
+import collections
 import functools
 import os
-from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,131 +11,185 @@ import pandas as pd
 import pyport
 from benchmarks.timing import Contest, Race, Timed, once
 
+_CHECKED = 200
+_TIED = "1 to 5 ratings", "rounded to 0.01"
 
-def _peers(x: Any, y: Any, z: Any, k: int) -> dict[str, Callable[[], Any]]:
-    """Each gives its neighbours' rows. The trees and faiss are spared the vote."""
+
+class Shape(NamedTuple):
+    rows: int
+    queries: int
+    columns: int
+    k: int
+
+
+class Problem(NamedTuple):
+    x: Any
+    y: Any
+    z: Any
+    k: int
+
+
+def _pykdtree(problem: Problem) -> Any:
+    from pykdtree.kdtree import KDTree
+
+    tree = KDTree(np.ascontiguousarray(problem.x))
+    return tree.query(np.ascontiguousarray(problem.z), problem.k)[1]
+
+
+def _pynanoflann(problem: Problem) -> Any:
+    from pynanoflann import KDTree
+
+    tree = KDTree(problem.k)
+    tree.fit(np.ascontiguousarray(problem.x))
+    return tree.kneighbors(np.ascontiguousarray(problem.z), n_jobs=os.cpu_count())[1]
+
+
+def _faiss(problem: Problem) -> Any:
     import faiss
-    import pykdtree.kdtree
-    import pynanoflann
+
+    index = faiss.IndexFlatL2(problem.x.shape[1])
+    index.add(problem.x.astype(np.float32))
+    return index.search(problem.z.astype(np.float32), problem.k)[1]
+
+
+def _scikit_learn(problem: Problem) -> Timed:
     from sklearn.neighbors import KNeighborsClassifier
 
-    def nanoflann() -> Any:
-        tree = pynanoflann.KDTree(k)
-        tree.fit(np.ascontiguousarray(x))
-        return tree.kneighbors(np.ascontiguousarray(z), n_jobs=os.cpu_count())[1]
+    model = KNeighborsClassifier(problem.k, n_jobs=-1)
+    seconds = once(lambda: model.fit(problem.x, problem.y).predict(problem.z)).seconds
+    return Timed(model.kneighbors(problem.z[:_CHECKED], return_distance=False), seconds)
 
-    def flat() -> Any:
-        index = faiss.IndexFlatL2(x.shape[1])
-        index.add(x.astype(np.float32))
-        return index.search(z.astype(np.float32), k)[1]
 
-    def scikit_learn() -> Timed:
-        model = KNeighborsClassifier(k, n_jobs=-1)
-        seconds = once(lambda: model.fit(x, y).predict(z)).seconds
-        return Timed(model.kneighbors(z[:200], return_distance=False), seconds)
-
-    def kdtree() -> Any:
-        return pykdtree.kdtree.KDTree(np.ascontiguousarray(x)).query(np.ascontiguousarray(z), k)[1]
-
-    return {
-        "pykdtree": kdtree,
-        "pynanoflann": nanoflann,
-        "scikit-learn": scikit_learn,
-        "faiss": flat,
-    }
+# Each gives its neighbours' rows. The trees and faiss are spared the vote.
+_PEERS = {
+    "pykdtree": _pykdtree,
+    "pynanoflann": _pynanoflann,
+    "scikit-learn": _scikit_learn,
+    "faiss": _faiss,
+}
 
 
 def _vote(labels: list[Any]) -> Any:
-    counts = pd.Series(labels).value_counts()
-    return (
-        counts.index[0]
-        if len(counts) == 1 or counts.iloc[0] > counts.iloc[1]
-        else _vote(labels[:-1])
-    )
+    (leader, most), *others = collections.Counter(labels).most_common(2)
+    return _vote(labels[:-1]) if others and others[0][1] == most else leader
 
 
-def _contest(shape: tuple[float, float, int, int], kind: str, peers: tuple[str, ...]) -> Contest:
-    n, count, p, k = map(int, shape)
+def _problem(shape: Shape, kind: str) -> Problem:
     random = np.random.default_rng(0)
-    points: Any = random.normal(size=(n + count, p))
-    y: Any = random.integers(0, 5000 if kind == "5,000 classes" else 3, n)
+    size = shape.rows + shape.queries, shape.columns
+    points: Any = random.normal(size=size)
+    y: Any = random.integers(0, 5000 if kind == "5,000 classes" else 3, shape.rows)
     if kind == "clustered":
-        points = points * 0.01 + random.normal(size=(50, p))[random.integers(0, 50, n + count)]
+        centres = random.normal(size=(50, shape.columns))
+        points = points * 0.01 + centres[random.integers(0, 50, len(points))]
+    elif kind == "heavy-tailed":
+        points = random.standard_t(2, size)
     elif kind == "1 to 5 ratings":
-        points = random.integers(1, 6, points.shape).astype(float)
+        points = random.integers(1, 6, size).astype(float)
     elif kind == "rounded to 0.01":
         points = points.round(2)
     elif kind == "data frames, string labels":
-        points, y = (
-            pd.DataFrame(points).add_prefix("x"),
-            pd.Series(y).map(["a", "b", "c"].__getitem__),
-        )
-    x, z = points[:n], points[n:]
+        points = pd.DataFrame(points).add_prefix("x")
+        y = pd.Series(np.array(["a", "b", "c"])[y])
+    return Problem(points[: shape.rows], y, points[shape.rows :], shape.k)
+
+
+def _contest(shape: Shape, peers: tuple[str, ...], kind: str) -> Contest:
+    problem = _problem(shape, kind)
 
     def agree(ours: Any, rows: Any) -> bool:
-        """On 200 queries, by R's vote. Only the faithful port knows R's order of ties."""
-        if kind in ("1 to 5 ratings", "rounded to 0.01"):
-            return bool(np.array_equal(ours[:3], pyport.faithful.knn(x, y, z[:3], k)))
-        votes = [_vote(list(np.asarray(y)[each])) for each in np.reshape(rows, (-1, k))[:200]]
-        return bool(np.mean(ours[:200] == votes) >= (0.99 if "faiss" in peers else 1))
+        """Only the faithful port knows R's order of ties."""
+        if kind in _TIED:
+            expected = pyport.faithful.knn(*problem._replace(z=problem.z[:3]))
+            return list(ours[:3]) == list(expected)
+        labels = np.asarray(problem.y)[np.reshape(rows, (-1, shape.k))[:_CHECKED]]
+        share = np.mean(ours[:_CHECKED] == [_vote(list(each)) for each in labels])
+        return bool(share >= (0.99 if "faiss" in peers else 1))
 
-    available = _peers(x, y, z, k)
-    return Contest(lambda: pyport.knn(x, y, z, k), {name: available[name] for name in peers}, agree)
-
-
-def _race(
-    shape: tuple[float, float, int, int], peers: tuple[str, ...], kind: str = "", target: float = 2
-) -> Race:
-    name = f"`knn` ({', '.join(f'{int(x):,}' for x in shape[:2])}; {shape[2]}; {shape[3]})"
-    return Race(
-        f"{name}, {kind}" if kind else name, target, functools.partial(_contest, shape, kind, peers)
-    )
+    contestants = {name: functools.partial(_PEERS[name], problem) for name in peers}
+    return Contest(lambda: pyport.knn(*problem), contestants, agree)
 
 
-def _cross_validation(n: int = 20_000) -> Contest:
-    from sklearn.model_selection import GridSearchCV, KFold
-    from sklearn.neighbors import KNeighborsClassifier
+def _race(shape: Shape, peers: tuple[str, ...], kind: str = "", target: float = 2) -> Race:
+    name = f"`knn` ({shape.rows:,}, {shape.queries:,}; {shape.columns}; {shape.k})"
+    return Race(f"{name}, {kind}" if kind else name, target, _contest, (shape, peers, kind))
 
+
+def _cross_validation() -> Contest:
     random = np.random.default_rng(0)
-    x = random.normal(size=(n, 4))
-    y = (x[:, 0] + random.normal(size=n) > 0).astype(int)
-    search = GridSearchCV(
-        KNeighborsClassifier(), {"n_neighbors": range(1, 31)}, cv=KFold(10), n_jobs=-1, refit=False
-    )
+    x = random.normal(size=(20_000, 4))
+    y = (x[:, 0] + random.normal(size=len(x)) > 0).astype(int)
+    ks = range(1, 31)
+
+    def grid_search() -> Any:
+        from sklearn.model_selection import GridSearchCV, KFold
+        from sklearn.neighbors import KNeighborsClassifier
+
+        model = KNeighborsClassifier()
+        search = GridSearchCV(model, {"n_neighbors": ks}, cv=KFold(10), n_jobs=-1, refit=False)
+        return 1 - search.fit(x, y).cv_results_["mean_test_score"]
+
     return Contest(
-        lambda: pyport.cv_knn(x, y, range(1, 31), 10),
-        {"`GridSearchCV`": lambda: 1 - search.fit(x, y).cv_results_["mean_test_score"]},
+        lambda: pyport.cv_knn(x, y, ks, 10),
+        {"`GridSearchCV`": grid_search},
         # Two classes never tie at odd k, so there the tie rules do not matter.
         lambda ours, theirs: np.allclose(ours[::2], theirs[::2]),
     )
 
 
-_TREES, _SKLEARN = ("pykdtree", "pynanoflann"), ("scikit-learn",)
-_WIDE = [(2e4, 5e3, 16, 10), (2e4, 5e3, 64, 10), (1e4, 2e3, 784, 5)]
+def _one_row(columns: int) -> Contest:
+    problem = _problem(Shape(300_000, 1, columns, 5), "")
+
+    @functools.cache
+    def fitted(is_ours: bool) -> Any:
+        from sklearn.neighbors import KNeighborsClassifier
+
+        from pyport.sklearn import KNNClassifier
+
+        return (KNNClassifier if is_ours else KNeighborsClassifier)(5).fit(problem.x, problem.y % 2)
+
+    def predict(is_ours: bool) -> Timed:
+        model = fitted(is_ours)
+        return once(lambda: model.predict(problem.z))
+
+    return Contest(lambda: predict(True), {"scikit-learn": lambda: predict(False)})
+
+
+_TREES = "pykdtree", "pynanoflann"
+_SKLEARN = ("scikit-learn",)
+_WIDE = {
+    Shape(20_000, 5000, 16, 10): 2.5,
+    Shape(20_000, 5000, 64, 10): 2,
+    Shape(10_000, 2000, 784, 5): 2,
+}
+_NARROW = Shape(100_000, 50_000, 3, 7)
 
 TARGETS = [
-    *(_race(shape, _TREES) for shape in [(1e5, 1e5, 2, 5), (1e5, 1e5, 4, 10), (5e4, 1e4, 8, 10)]),
-    *(_race(shape, _SKLEARN) for shape in _WIDE),
+    _race(Shape(100_000, 100_000, 2, 5), _TREES),
+    _race(Shape(100_000, 100_000, 4, 10), _TREES),
+    _race(Shape(20_000, 10_000, 3, 5), _TREES),
+    *(
+        _race(Shape(50_000, 10_000, columns, 10), _TREES + _SKLEARN, kind)
+        for kind in ("", "heavy-tailed")
+        for columns in (5, 7, 9, 12, 15)
+    ),
+    *(_race(shape, _SKLEARN, target=target) for shape, target in _WIDE.items()),
     *(_race(shape, ("faiss",), target=1) for shape in _WIDE),
+    _race(_NARROW._replace(columns=2), _TREES, "rounded to 0.01", 1.5),
+    Race("`KNNClassifier.predict` of one row, fitted on 300,000 × 4", 2, _one_row, (4,)),
+    Race("`KNNClassifier.predict` of one row, fitted on 300,000 × 40", 2, _one_row, (40,)),
     Race("`cv_knn`, 20,000 × 4, k = 1..30, 10 folds", 50, _cross_validation),
 ]
 OTHERS = [
     *(
-        _race((1e5, 5e4, 3, 7), _TREES, kind)
-        for kind in (
-            "clustered",
-            "1 to 5 ratings",
-            "rounded to 0.01",
-            "data frames, string labels",
-            "5,000 classes",
-        )
+        _race(_NARROW, _TREES, kind)
+        for kind in ("clustered", *_TIED, "data frames, string labels", "5,000 classes")
     ),
-    _race((1e5, 5e4, 2, 7), _TREES, "rounded to 0.01"),
-    _race((3e4, 4e3, 32, 7), _SKLEARN, "clustered"),
-    _race((3e4, 4e3, 32, 7), _SKLEARN, "1 to 5 ratings"),
-    _race((5e4, 5e3, 3, 300), _TREES + _SKLEARN),
-    _race((1e5, 1, 10, 5), _TREES + _SKLEARN),
-    _race((3e3, 3e3, 3, 5), _TREES),
-    _race((150, 50, 4, 5), _TREES),
-    _race((150, 50, 4, 5), _SKLEARN),
+    _race(Shape(30_000, 4000, 32, 7), _SKLEARN, "clustered"),
+    _race(Shape(30_000, 4000, 32, 7), _SKLEARN, "1 to 5 ratings"),
+    _race(Shape(50_000, 5000, 3, 300), _TREES + _SKLEARN),
+    _race(Shape(100_000, 1, 10, 5), _TREES + _SKLEARN),
+    _race(Shape(3000, 3000, 3, 5), _TREES),
+    _race(Shape(150, 50, 4, 5), _TREES),
+    _race(Shape(150, 50, 4, 5), _SKLEARN),
 ]

@@ -1,24 +1,18 @@
 """Prints the tables of docs/speed.md; with --write, puts them there."""
 
 import argparse
-import multiprocessing
+import functools
+import importlib
 import re
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
-from joblib.externals.loky import get_reusable_executor
-
-from benchmarks import against_r, fresh, harness, neighbours, resampling
-from benchmarks.timing import best_times
+from benchmarks.timing import OURS, Race, run_race
+from pyport.runtime.kernels import compile_all
 
 _PAGE = Path(__file__).parent.parent / "docs" / "speed.md"
-_RACES = {
-    "targets": neighbours.TARGETS + resampling.TARGETS,
-    "against R": against_r.TARGETS,
-    "other shapes": neighbours.OTHERS + resampling.OTHERS + against_r.OTHERS,
-}
-_RACE_HEADINGS = [
+_RACE_HEADINGS = (
     "Work",
     "Fastest peer",
     "Peer, ms",
@@ -26,38 +20,78 @@ _RACE_HEADINGS = [
     "First call, ms",
     "Ratio",
     "Target",
-]
+)
+# A first call should take at most this much longer than a repeat.
+_FIRST_CALL_SECONDS = 0.06
 
 
-def _times(section: str, number: int) -> tuple[float, dict[str, float]]:
-    times = best_times(_RACES[section][number].make())
-    get_reusable_executor().shutdown()  # Or a peer's idle workers hold the process for minutes.
-    return times
+class _Table(NamedTuple):
+    """`rows` takes a pattern for the races that are wanted, if it has races."""
+
+    headings: tuple[str, ...]
+    rows: Callable[[str], Iterator[list[str]]]
 
 
 def _milliseconds(seconds: float) -> str:
     return f"{float(f'{seconds * 1000:.2g}'):,g}"
 
 
-def _races(section: str, pattern: str) -> Iterator[list[str]]:
-    for number, race in enumerate(_RACES[section]):
-        if not re.search(pattern, race.name):
-            continue
-        # A process for each race, so that none profits from kernels that another has loaded.
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-            first, times = process.submit(_times, section, number).result()
-        ours = times.pop("pyport")
-        peer = min(times, key=times.__getitem__)
-        ratio = times[peer] / ours
-        shown = f"{ratio:,.{0 if ratio >= 10 else 1 if ratio >= 1 else 2}f}×"
-        verdict = shown if ratio >= race.target else f"**{shown}, missed**"
-        yield [
-            race.name,
-            peer,
-            *map(_milliseconds, (times[peer], ours, first)),
-            verdict,
-            f"{race.target:,g}×",
-        ]
+def _times(ratio: float) -> str:
+    return f"{ratio:,.0f}×" if ratio >= 10 else f"{ratio:#.2g}×"
+
+
+def _row(race: Race) -> list[str]:
+    outcome = run_race(race)
+    ours = outcome.best.pop(OURS)
+    peer = min(outcome.best, key=outcome.best.__getitem__)
+    ratio = outcome.best[peer] / ours
+    first_call = _milliseconds(outcome.first_call)
+    return [
+        race.name,
+        peer,
+        _milliseconds(outcome.best[peer]),
+        _milliseconds(ours),
+        first_call if outcome.first_call <= ours + _FIRST_CALL_SECONDS else f"**{first_call}**",
+        _times(ratio) if ratio >= race.target else f"**{_times(ratio)}, missed**",
+        f"{race.target:,g}×",
+    ]
+
+
+def _races(attribute: str, modules: list[str], pattern: str) -> Iterator[list[str]]:
+    for module in modules:
+        races = getattr(importlib.import_module(f"benchmarks.{module}"), attribute)
+        yield from (_row(race) for race in races if re.search(pattern, race.name))
+
+
+def _whole(module: str, function: str, pattern: str) -> Iterator[list[str]]:
+    """A contestant's process imports this file too, so nothing else is imported until it is needed."""
+    if not pattern:
+        yield from getattr(importlib.import_module(f"benchmarks.{module}"), function)()
+
+
+def _of_races(attribute: str, *modules: str) -> _Table:
+    return _Table(_RACE_HEADINGS, functools.partial(_races, attribute, list(modules)))
+
+
+_TABLES = {
+    "targets": _of_races("TARGETS", "neighbours", "resampling"),
+    "against R": _of_races("TARGETS", "against_r"),
+    "draws": _of_races("TARGETS", "draws"),
+    "other shapes": _of_races("OTHERS", "neighbours", "resampling", "against_r"),
+    "cliffs": _Table(
+        ("Function", "Columns", "Data", "Time over clean data"),
+        functools.partial(_whole, "cliffs", "rows"),
+    ),
+    "fresh install": _Table(("Call", "Time"), functools.partial(_whole, "fresh", "first_calls")),
+    "memory": _Table(("Call", "Peak added", "Limit"), functools.partial(_whole, "fresh", "memory")),
+    "harness": _Table(("Work", "Measured", "Target"), functools.partial(_whole, "harness", "rows")),
+}
+
+
+def _write(name: str, lines: list[str]) -> None:
+    before, marker, rest = _PAGE.read_text("utf-8").partition(f"<!-- {name} -->\n")
+    after = re.sub(r"\A(\|.*\n)*", "", rest)
+    _PAGE.write_text(before + marker + "\n".join(lines) + "\n" + after, "utf-8")
 
 
 def main() -> None:
@@ -65,24 +99,14 @@ def main() -> None:
     parser.add_argument("pattern", nargs="?", default="", help="only tables or races that match")
     parser.add_argument("--write", action="store_true", help="replace the tables that ran whole")
     options = parser.parse_args()
-    tables: dict[str, tuple[list[str], Callable[[], Iterator[list[str]]] | None]] = {
-        **dict.fromkeys(_RACES, (_RACE_HEADINGS, None)),
-        "first calls": (["Call", "Time", "Loads numba"], fresh.first_calls),
-        "memory": (["Call", "Peak added", "Limit"], fresh.memory),
-        "harness": (["Work", "Median", "Target"], harness.rows),
-    }
-    for name, (headings, measure) in tables.items():
+    compile_all()
+    for name, table in _TABLES.items():
         is_whole = bool(re.search(options.pattern, name))
-        if measure and not is_whole:
-            continue
-        lines = [f"| {' | '.join(headings)} |", "|---" * len(headings) + "|"]
-        for row in measure() if measure else _races(name, "" if is_whole else options.pattern):
+        lines = [f"| {' | '.join(table.headings)} |", "|---" * len(table.headings) + "|"]
+        for row in table.rows("" if is_whole else options.pattern):
             if len(lines) == 2:
                 print(f"\n{name}", *lines, sep="\n")
             lines.append(f"| {' | '.join(row)} |")
             print(lines[-1], flush=True)
         if options.write and is_whole:
-            before, marker, rest = _PAGE.read_text().partition(f"<!-- {name} -->\n")
-            _PAGE.write_text(
-                before + marker + re.sub(r"\A(\|.*\n)*", "\n".join(lines) + "\n", rest)
-            )
+            _write(name, lines)

@@ -1,38 +1,24 @@
-"""Races between pyport and its peers, and how they are timed."""
+"""Races between pyport and its peers, in which each contestant has a process to itself."""
 
+import contextlib
 import functools
-import subprocess
+import multiprocessing
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Mapping
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyport.parity import RSession
-from pyport.resources import R_REFERENCE
-
-_ROUNDS, _ROUND_SECONDS, _SLOW_SECONDS = 3, 0.15, 2.0
+OURS = "pyport"
+_ROUNDS = 3
+_ROUND_SECONDS = 0.2
+# A contestant that takes longer than this is timed only twice.
+_SLOW_SECONDS = 2.0
 # Long enough for the last contestant's spinning BLAS and OpenMP threads to go to sleep.
 _PAUSE_SECONDS = 0.15
-RSCRIPT = Path(sys.executable).with_name("Rscript")
-_IN_R = """
-arguments <- commandArgs(TRUE)
-given <- readRDS(arguments[1])
-for (script in given[[1]]) source(script)
-work <- as.function(list(str2lang(paste("{", arguments[2], "}"))), list2env(as.list(given[[2]])))
-repeats <- as.integer(arguments[3])
-times <- c()
-while (length(times) < 5 && sum(times) < 1) {
-  start <- Sys.time()
-  for (repetition in seq_len(repeats)) value <- work()
-  times <- c(times, as.numeric(Sys.time() - start, units = "secs"))
-}
-saveRDS(list(value, min(times) / repeats), arguments[1])
-"""
 
 
 class Timed(NamedTuple):
@@ -43,7 +29,7 @@ class Timed(NamedTuple):
 
 
 class Contest(NamedTuple):
-    """`agree` takes our answer and a peer's."""
+    """A contestant imports its library when it is called. `agree` takes our answer and a peer's."""
 
     ours: Callable[[], Any]
     peers: Mapping[str, Callable[[], Any]]
@@ -54,7 +40,13 @@ class Contest(NamedTuple):
 class Race:
     name: str
     target: float
-    make: Callable[[], Contest]
+    make: Callable[..., Contest]
+    arguments: tuple[Any, ...] = ()
+
+
+class Outcome(NamedTuple):
+    first_call: float
+    best: dict[str, float]
 
 
 def once(call: Callable[[], Any]) -> Timed:
@@ -63,39 +55,51 @@ def once(call: Callable[[], Any]) -> Timed:
     return value if isinstance(value, Timed) else Timed(value, time.perf_counter() - start)
 
 
-def best_times(contest: Contest) -> tuple[float, dict[str, float]]:
-    """Our first call's time, and each contestant's best over alternating rounds."""
-    calls = {"pyport": contest.ours, **contest.peers}
-    first = {name: once(call) for name, call in calls.items()}
-    for name in contest.peers:
-        if not contest.agree(first["pyport"].value, first[name].value):
-            raise AssertionError(f"pyport and {name} disagree.")
-    best = {name: timed.seconds for name, timed in first.items()}
-    contest.ours()  # A second large call is the one that loads the kernels.
-    for _ in range(_ROUNDS):
-        for name, call in calls.items():
-            time.sleep(_PAUSE_SECONDS)
-            end = time.perf_counter() + _ROUND_SECONDS
-            while (name == "pyport" or best[name] < _SLOW_SECONDS) and time.perf_counter() < end:
-                best[name] = min(best[name], once(call).seconds)
-    return first["pyport"].seconds, best
-
-
 @functools.cache
-def session() -> RSession:
-    return RSession(timeout=900)
+def _contestant(race: Race, name: str) -> Callable[[], Any]:
+    contest = race.make(*race.arguments)
+    return contest.ours if name == OURS else contest.peers[name]
 
 
-def in_r(code: str, *scripts: Path, repeats: int = 1, **data: Any) -> Callable[[], Timed]:
-    """R code as a contestant. It runs under Rscript, which is quicker than R inside rpy2, and
-    times itself, so neither starting R nor moving the data counts."""
+def _first_call(race: Race, name: str) -> Timed:
+    return once(_contestant(race, name))
 
-    def run() -> Timed:
-        with tempfile.TemporaryDirectory() as folder:
-            exchange = str(Path(folder, "exchange.rds"))
-            sources = [str(script) for script in (*R_REFERENCE.glob("*.R"), *scripts)]
-            session().package("base")["saveRDS"]((sources, data), exchange)
-            subprocess.run([RSCRIPT, "-e", _IN_R, exchange, code, str(repeats)], check=True)
-            return Timed(*session().package("base")["readRDS"](exchange))
 
-    return run
+def _best_of_round(race: Race, name: str) -> float:
+    end = time.perf_counter() + _ROUND_SECONDS
+    best = once(_contestant(race, name)).seconds
+    while time.perf_counter() < end:
+        best = min(best, once(_contestant(race, name)).seconds)
+    return best
+
+
+def _stop_workers() -> None:
+    """A peer's idle workers would hold its process for minutes."""
+    if "joblib" in sys.modules:
+        from joblib.externals.loky import get_reusable_executor
+
+        get_reusable_executor().shutdown()
+
+
+def run_race(race: Race) -> Outcome:
+    """Check the answers, and then have the contestants take turns."""
+    contest = race.make(*race.arguments)
+    with contextlib.ExitStack() as stack:
+        processes = {}
+        for name in (OURS, *contest.peers):
+            process = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+            processes[name] = stack.enter_context(process)
+            stack.callback(process.submit, _stop_workers)
+        first = {name: x.submit(_first_call, race, name).result() for name, x in processes.items()}
+        for name in contest.peers:
+            if not contest.agree(first[OURS].value, first[name].value):
+                raise AssertionError(f"pyport and {name} disagree in {race.name}.")
+        best = {name: timed.seconds for name, timed in first.items()}
+        for turn in range(_ROUNDS):
+            for name, process in processes.items():
+                if turn == 0 or best[name] < _SLOW_SECONDS:
+                    time.sleep(_PAUSE_SECONDS)
+                    best[name] = min(
+                        best[name], process.submit(_best_of_round, race, name).result()
+                    )
+    return Outcome(first[OURS].seconds, best)

@@ -1,13 +1,10 @@
-import importlib
 import os
-import re
 from pathlib import Path
 
 import hypothesis
 import matplotlib
 import pytest
 
-import pyport
 from pyport import base
 from pyport.catalog import PORTS
 from pyport.catalog.entries import ARTICLE, CHAPTER
@@ -27,11 +24,7 @@ hypothesis.settings.register_profile(
 )
 hypothesis.settings.load_profile("pyport")
 
-# Importing a module declares its kernels.
-for file in Path(pyport.__file__).parent.rglob("*.py"):
-    if re.search(r"(?m)^@kernel$", file.read_text("utf-8")):
-        parts = file.relative_to(Path(pyport.__file__).parents[1]).with_suffix("").parts
-        importlib.import_module(".".join(parts))
+kernels.declare_all()
 
 
 def pytest_generate_tests(metafunc):

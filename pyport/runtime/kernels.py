@@ -4,10 +4,13 @@ docs/kernels.md says how to write one.
 """
 
 import functools
+import importlib
+import math
 import os
 import threading
 import warnings
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
@@ -111,6 +114,23 @@ class Kernel(Generic[Parameters, Result]):
 def kernel(loop: Callable[Parameters, Result]) -> Kernel[Parameters, Result]:
     """Declare a loop as a kernel. Its first argument is an array whose size measures the work."""
     return Kernel(loop)
+
+
+def declare_all() -> None:
+    """Import every module of pyport's that has a kernel, so that `MODULES` is complete."""
+    package = Path(__file__).parents[1]
+    for file in package.rglob("*.py"):
+        if "\n@kernel\n" in file.read_text("utf-8"):
+            importlib.import_module(
+                ".".join(file.relative_to(package.parent).with_suffix("").parts)
+            )
+
+
+def compile_all() -> None:
+    """Fill the cache, as when an image is built."""
+    declare_all()
+    for module in MODULES.values():
+        module.load_for(math.inf)
 
 
 def _after_fork() -> None:
