@@ -3,25 +3,20 @@
 import inspect
 import itertools
 import tomllib
-import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import numpy as np
-import pandas as pd
+from typing import Any
 
 import pyport
-from pyport import base, cran, datasets, parity, plots, side_by_side, sklearn
+from pyport import base, cran, datasets, parity, plots, sklearn
 from pyport.catalog import DECLARED
 from pyport.catalog.entries import Declared
-from pyport.parity import Attributed, RError, RSession
-from pyport.validation.missing import is_na
+from pyport.guide import side_by_side
+from pyport.guide.idioms import PYTHON_SETUP, R_SETUP, Idiom, all_idioms, evaluate, shown
+from pyport.parity import RError, RSession
 
 DOCS = Path(__file__).parent
 _OPENINGS = tomllib.loads((DOCS / "openings.toml").read_text("utf-8"))
-IDIOMS = tomllib.loads((DOCS / "idioms.toml").read_text("utf-8"))
-IDIOM_IMPORTS = "import io\nimport numpy as np\nimport pandas as pd\nfrom pyport import base"
 
 
 def _table(headings: list[str], rows: Iterable[Iterable[str]]) -> str:
@@ -104,59 +99,34 @@ def _one_line(docstring: str) -> str:
     return docstring.partition("\n\n")[0].replace("\n", " ")
 
 
-class Results(NamedTuple):
-    """What an idiom gives; an exception stands for itself."""
-
-    r: Any
-    wrong: Any
-    right: Any
-
-
-def results(idiom: dict[str, Any], session: RSession) -> Results:
-    def in_python(code: str) -> Any:
-        names: dict[str, Any] = {}
-        *statements, expression = code.split("; ")
-        exec("\n".join([IDIOM_IMPORTS, *statements]), names)
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                return eval(expression, names)
-        except (ValueError, TypeError) as error:
-            return error
-
+def in_r(idiom: Idiom, session: RSession) -> Any:
+    """Return what an idiom's R gives. An error stands for itself."""
     try:
-        in_r = session.eval(idiom["r"])
+        return session.eval(f'RNGkind(sample.kind = "Rejection"); {idiom.r}')
     except RError as error:
-        in_r = error
-    finally:
-        session.reset()
-    return Results(in_r, in_python(idiom["wrong"]), in_python(idiom["right"]))
-
-
-def shown(value: Any, digits: int | None) -> str:
-    """Values in one notation for both languages, in full unless `digits` is given."""
-    if isinstance(value, Exception):
-        return "an error"
-
-    def element(x: Any) -> str:
-        if isinstance(x, float):
-            text = f"{x:.{digits}g}" if digits else str(x).removesuffix(".0")
-            return "NA" if is_na(np.array([x]))[0] else text.replace("nan", "NaN")
-        return "NA" if x is None or x is pd.NA else str(x)
-
-    elements = np.asarray(value.value if isinstance(value, Attributed) else value, object)
-    return ", ".join(map(element, elements.ravel("F").tolist())) or "nothing"
+        return error
 
 
 def _idioms(session: RSession) -> Iterator[str]:
-    def cells(idiom: dict[str, Any]) -> Iterator[str]:
-        for side, value in results(idiom, session)._asdict().items():
-            yield f"`{idiom[side]}`<br>→ {shown(value, idiom.get('digits'))}"
-        yield idiom["why"]
+    def cells(idiom: Idiom) -> Iterator[str]:
+        yield f"{_as_code(idiom.r)}<br>→ {shown(in_r(idiom, session), idiom.digits)}"
+        yield _as_code(idiom.right)
+        trap = ""
+        if idiom.wrong:
+            trap = f"Not {_as_code(idiom.wrong)}<br>→ {shown(evaluate(idiom.wrong), idiom.digits)}"
+        yield "<br>".join(filter(None, [trap, idiom.why]))
 
-    yield f"```python\n{IDIOM_IMPORTS}\n```"
-    for topic, idioms in IDIOMS.items():
+    session.eval(f"{R_SETUP}\nNULL")
+    statements = dict.fromkeys(x for line in PYTHON_SETUP.values() for x in line.split("; "))
+    yield f"```r\n{R_SETUP}\n```"
+    yield "```python\n" + "\n".join(statements) + "\n```"
+    for topic, idioms in itertools.groupby(all_idioms(), lambda idiom: idiom.topic):
         yield f"## {topic}"
-        yield _table(["R", "Tempting Python", "Right Python", "Why"], map(cells, idioms))
+        yield _table(["R", "Python", "Take care"], map(cells, idioms))
+
+
+def _as_code(code: str) -> str:
+    return f"`` {code} ``" if "`" in code else f"`{code}`"
 
 
 def pages(session: RSession) -> dict[str, str]:

@@ -12,13 +12,9 @@ import matplotlib.pyplot as plt
 import pytest
 
 from docs import generate
-from pyport.parity.compare.comparison import Comparison
-from pyport.parity.compare.elements import Rules
-from pyport.parity.values.to_r import for_comparison, to_r
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-IDIOMS = [idiom for topic in generate.IDIOMS.values() for idiom in topic]
 
 
 @pytest.mark.parametrize("page", [x for x in PAGES if ">>>" in x.read_text()], ids=lambda x: x.name)
@@ -32,21 +28,6 @@ def test_the_generated_pages_are_current(r):
     for name, text in generate.pages(r).items():
         assert (generate.DOCS / name).read_text() == text, "Run docs/generate.py."
     assert generate.pair("Calc_Kappa") in PAGES[0].read_text()
-
-
-@pytest.mark.parametrize("idiom", IDIOMS, ids=lambda idiom: idiom["r"])
-def test_only_the_right_python_agrees_with_r(r, idiom):
-    results = generate.results(idiom, r)
-
-    def agrees(python):
-        if isinstance(results.r, Exception) or isinstance(python, Exception):
-            return isinstance(results.r, Exception) and isinstance(python, Exception)
-        comparison = Comparison(Rules(rtol=1e-12 if "digits" in idiom else 0))
-        comparison.add(to_r(results.r), for_comparison(python), ("value",))
-        return not comparison.differences
-
-    assert agrees(results.right)
-    assert not agrees(results.wrong)
 
 
 def test_links_lead_somewhere():

@@ -13,9 +13,8 @@ LAYERS = [
     ["base"],
     ["engines"],
     ["faithful", "fast", "cran", "sklearn", "datasets", "plots"],
-    ["side_by_side"],
     ["__init__", "parity"],
-    ["catalog"],
+    ["catalog", "guide"],
     ["examples"],
     ["cli"],
 ]

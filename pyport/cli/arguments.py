@@ -64,12 +64,16 @@ def _check(parser: ArgumentParser) -> None:
     add("--seed", type=int, metavar="N", help="the seed of the generated cases (0)")
     add("--live", action="store_true", help="fail if there is no R")
     add("--record", action="store_true", help="renew the bundled recordings from R")
-    add(
+    _add_reference(parser)
+
+
+def _add_reference(parser: ArgumentParser) -> None:
+    parser.add_argument(
         "--reference",
         type=Path,
         default=os.environ.get("PYPORT_R_REFERENCE") or None,
         metavar="PATH",
-        help="take the R functions from this file or folder (default: $PYPORT_R_REFERENCE)",
+        help="take the published R from this file or folder (default: $PYPORT_R_REFERENCE)",
     )
 
 
@@ -83,8 +87,9 @@ def _examples(parser: ArgumentParser) -> None:
 
 
 def _show(parser: ArgumentParser) -> None:
-    """print a function's R and Python side by side"""
-    parser.add_argument("name", metavar="NAME", help="R's or Python's name, such as knn.1 or knn_1")
+    """say what to write in Python for an R function, or for each one that a script calls"""
+    parser.add_argument("name", metavar="NAME", help="a function, or an .R, .Rmd or .qmd file")
+    _add_reference(parser)
 
 
 _COMMANDS = {

@@ -9,10 +9,10 @@ from hypothesis.configuration import set_hypothesis_home_dir
 from rich.console import Console
 from rich.text import Text
 
-from pyport import side_by_side
 from pyport.catalog import PORTS, machines
 from pyport.catalog.check import Checker, Row
 from pyport.cli import terminal
+from pyport.guide import side_by_side
 from pyport.parity import RSession, RUnavailableError
 
 _CASES = 100

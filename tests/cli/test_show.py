@@ -1,7 +1,9 @@
+from unittest.mock import ANY
+
 import pytest
 
-from pyport import side_by_side
 from pyport.cli import main
+from pyport.guide import side_by_side
 
 
 def test_either_name_gives_matching_statements_on_one_line(pyport):
@@ -19,7 +21,46 @@ def test_it_fits_a_narrow_terminal_and_loses_nothing(name, monkeypatch, capsys):
     assert output.count("<-") == side_by_side.r_sources()[name].count("<-")
 
 
-def test_an_unknown_name_lists_the_known_ones(pyport):
-    status, output = pyport("show", "kmeans")
-    assert status == 2
-    assert "they are Calc_ED, CountK" in output
+def test_a_name_gives_the_python_the_trap_and_an_example(pyport):
+    status, output = pyport("show", "glm")
+    assert status == 0
+    assert "base.glm(formula" in output
+    assert "every sign flips" in output
+    assert ">>> from pyport import base" in output
+    assert pyport("show", "caret::createFolds") == pyport("show", "create_folds")
+
+
+def test_an_unknown_name_is_said_to_be(pyport):
+    assert pyport("show", "aply") == (2, ANY)
+    assert "Did you mean apply" in pyport("show", "aply")[1]
+    assert "--take" in pyport("show", "kmeans")[1]
+
+
+def test_a_script_is_listed_without_r(pyport, no_r, tmp_path):
+    (tmp_path / "a.Rmd").write_text(
+        "Prose about sort(x).\n```{r}\n"
+        "own <- function(x) boot::boot(x, mean, 9)  # rev(x)\n"
+        "sapply(d, median) %>% nrow; own('diff(x)')\n"
+        "plot(kmeans(d$t(1), 2)); loess(y ~ x)\n```\n"
+        "```{r, eval=FALSE}\nunique(x)\n```\n"
+    )
+    status, output = pyport("show", tmp_path / "a.Rmd")
+    assert status == 0
+    for part in ("boot::boot 3 cran.boot", "median 4 base.median", "nrow 4", "kmeans 5", "loess 5"):
+        assert part in output
+    assert not {"sort", "rev", "diff", "own", "unique", "t"} & set(
+        output.replace("its own", "").split()
+    )
+
+
+def test_a_port_beside_the_users_own_copy(pyport, tmp_path):
+    (tmp_path / "mine.R").write_text(
+        "Calc_Kappa = function(tab)\n{\n  # mine }\n  p0 = sum(diag(tab))/sum(tab)\n\n"
+        "  pe = pe1+pe2\n  return(round(k, 3))\n}\nother <- 1\n"
+    )
+    status, output = pyport("show", "Calc_Kappa", "--reference", tmp_path)
+    assert status == 0
+    assert "pe = pe1+pe2 pe = pe1 + pe2" in output
+    assert "pe2 = sum(tab[" in output
+    assert "other" not in output.split("Calc_Kappa = ")[1].split("}")[2]
+    assert pyport("show", "CountK", "--reference", tmp_path)[0] == 2

@@ -6,10 +6,11 @@ import re
 import numpy as np
 import pytest
 
-from pyport import faithful, side_by_side
+from pyport import faithful
 from pyport.catalog import PORTS
 from pyport.catalog.check import generate
 from pyport.catalog.judging import Judge
+from pyport.guide import side_by_side
 from pyport.parity import RError
 from pyport.parity.compare.elements import Rules
 from pyport.parity.trace.events import Role

@@ -1,0 +1,1 @@
+"""What to write in Python for each function of R's."""
