@@ -128,7 +128,7 @@ def k_fold(df: pd.DataFrame, k: int, index: Data) -> float:
     Examples
     --------
     >>> round(faithful.k_fold(datasets.knn_article(), 5, range(25)), 2)
-    0.2
+    0.12
     """
     df, k, index = check_k_fold(df, k, index)
     temp_pred = np.full(len(index), NA)

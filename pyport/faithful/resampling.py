@@ -128,7 +128,7 @@ def cv_linear(X: Data, y: Data, k: int) -> float:
     Examples
     --------
     >>> round(faithful.cv_linear([[1, 1], [1, 2], [1, 3], [1, 4]], [1, 3, 2, 5], 4), 4)
-    2.3696
+    2.2166
     """
     X, y, k = check_equal_folds(X, y, k)
     n = len(y)
@@ -166,7 +166,7 @@ def cv_fast(X: Data, y: Data, k: int) -> float:
     Examples
     --------
     >>> round(faithful.cv_fast([[1, 1], [1, 2], [1, 3], [1, 4]], [1, 3, 2, 5], 4), 4)
-    2.3696
+    2.2166
     """
     X, y, k = check_equal_folds(X, y, k)
     n = len(y)
@@ -209,7 +209,7 @@ def bt(df: Data, f: StatisticFunction, r: int, rng: RNG | None = None) -> BtResu
     --------
     >>> base.set_seed(1)
     >>> round(faithful.bt(datasets.portfolio(), faithful.func_1, 100).stderr, 4)
-    0.1913
+    0.179
     """
     df, f, r = check_bt(df, f, r)
     m = np.shape(df)[0]

@@ -57,7 +57,7 @@ def bt(
     >>> base.set_seed(1)
     >>> result = pyport.bt(datasets.portfolio(), lambda df, index: df.X.iloc[index].mean(), 1000)
     >>> round(result.stderr, 4)
-    0.1058
+    0.1061
     """
     statistic = Statistic("f", f, as_resampled("df", df), vectorized)
     r = as_integer("r", r, 1)

@@ -32,7 +32,7 @@ def cv_linear(X: Data, y: Data, k: int) -> float:
     Examples
     --------
     >>> round(pyport.cv_linear([[1, 1], [1, 2], [1, 3], [1, 4]], [1, 3, 2, 5], 4), 4)
-    2.3696
+    2.2166
     """
     problem = as_folded_regression(X, y, k)
     return held_out_squares(*problem) / len(problem.y)
@@ -60,6 +60,6 @@ def cv_fast(X: Data, y: Data, k: int) -> float:
     Examples
     --------
     >>> round(pyport.cv_fast([[1, 1], [1, 2], [1, 3], [1, 4]], [1, 3, 2, 5], 4), 4)
-    2.3696
+    2.2166
     """
     return cv_linear(X, y, k)

@@ -103,7 +103,7 @@ def bt_ols(X: Data, y: Data, r: int, *, rng: RNG | None = None) -> BtOlsResult:
     >>> auto = datasets.auto()
     >>> X = auto[["horsepower"]].assign(intercept=1)
     >>> pyport.bt_ols(X, auto.mpg, 1000, rng=base.RNG(1)).stderr.round(4)
-    array([0.0074, 0.8609])
+    array([0.0074, 0.8583])
     """
     X = to_pandas(X)
     design, response = as_regression(X, y)

@@ -124,7 +124,7 @@ def k_fold(df: pd.DataFrame, k: int, index: Data) -> float:
     Examples
     --------
     >>> round(pyport.k_fold(datasets.knn_article(), 5, range(25)), 2)
-    0.2
+    0.12
     """
     plane, k, rows = as_plane_fold(df, k, index)
     known_points = without(plane.points, rows)

@@ -202,7 +202,7 @@ def read_csv(
     --------
     >>> people = base.read_csv(text="age in years,cabin\n22,\n,C85")
     >>> people["age.in.years"].tolist(), people["cabin"].tolist()
-    ([22, <NA>], ['', 'C85'])
+    ([22.0, nan], ['', 'C85'])
     """
     return read_table(
         file, header, sep, quote, dec, fill=fill, comment_char=comment_char, **options

@@ -66,11 +66,11 @@ def captured_calls(path: str | os.PathLike[str]) -> list[CapturedCall]:
     Examples
     --------
     >>> from pyport.cli import main
-    >>> _ = Path("driver.R").write_text("x <- boot::logit(0.2)")
+    >>> _ = Path("driver.R").write_text("x <- boot::logit(0.25)")
     >>> _ = main(["capture", "driver.R", "--function", "boot::logit", "--out", "tests"])
     Function ...
     >>> captured_calls("tests/captured/logit.jsonl")
-    [boot::logit(0.2)]
+    [boot::logit(0.25)]
     """
     advice = "With R at hand, write it again: pyport capture --out"
     header, *entries = read_recording(Path(path), advice)
