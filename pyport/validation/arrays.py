@@ -2,13 +2,13 @@
 
 import math
 import numbers
-from collections.abc import Iterator, Mapping, Set, ValuesView
+from collections.abc import Iterator, Mapping, Sequence, Set, ValuesView
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyport.validation.frames import IS_MATRIX, frame_of_columns, to_pandas
+from pyport.validation.frames import frame_of_columns, is_data_frame, to_pandas
 from pyport.validation.missing import NA
 from pyport.validation.types import Array, Floats
 
@@ -86,8 +86,23 @@ def _frame_as_floats(name: str, frame: pd.DataFrame) -> Floats:
 def as_numeric(name: str, values: Any) -> Floats:
     """Do as `as_floats`, but refuse a factor, with which R does no arithmetic."""
     doubles = as_floats(name, values)
-    refuse_factors(name, values)
+    if type(values) is not np.ndarray:
+        refuse_factors(name, values)
     return doubles
+
+
+def holds_integers(values: Any) -> bool:
+    """Say whether these numbers are of a type that R has as integer or logical."""
+    if type(values) is np.ndarray and values.dtype.kind in _NUMERIC_KINDS:
+        return bool(values.dtype.kind != "f")
+    values = to_pandas(values)
+    if isinstance(values, pd.DataFrame):
+        return all(holds_integers(column) for _, column in values.items())
+    if not hasattr(values, "dtype"):
+        values = _as_array("values", values)
+    if values.dtype == object:
+        return pd.api.types.infer_dtype(np.ravel(values)) in ("integer", "boolean")
+    return values.dtype.kind in "iub"
 
 
 def refuse_factors(name: str, values: Any) -> None:
@@ -117,8 +132,7 @@ def factors_as_numbers(name: str, values: Any) -> Any:
 
 def refuse_frame(name: str, values: Any) -> None:
     """Refuse what R refuses, where pooling the columns would give a plausible number."""
-    values = to_pandas(values)
-    if isinstance(values, pd.DataFrame) and not values.attrs.get(IS_MATRIX):
+    if type(values) is not np.ndarray and is_data_frame(to_pandas(values)):
         raise ValueError(
             f"{name} must be a vector or a matrix, not a data frame; take one of its columns."
         )
@@ -142,6 +156,36 @@ def as_vector(name: str, values: Any) -> Any:
     if np.ma.is_masked(values):
         return _unmasked(array.reshape(-1), values.mask.reshape(-1))
     return array.reshape(-1)
+
+
+def as_elements(name: str, values: Any) -> Any:
+    """Do as `as_vector`, but take a matrix for the vector of its columns, as R does."""
+    values = to_pandas(values)
+    if isinstance(values, pd.DataFrame) and values.shape[1] > 1:
+        refuse_frame(name, values)
+        values = pd.concat([column for _, column in values.items()])
+    elif isinstance(values, np.ndarray):
+        values = values.ravel("F")
+    return as_vector(name, values)
+
+
+def as_parallel_vectors(
+    kind: str, unnamed: Sequence[Any], named: Mapping[Any, Any]
+) -> dict[str, Any]:
+    """Return equally long vectors, as R takes them for `...`, by their names in errors."""
+    given = {f"{kind} {place}": each for place, each in enumerate(unnamed)}
+    given |= {f"{kind} {name!r}": each for name, each in named.items()}
+    if not given:
+        raise ValueError(f"At least one {kind} must be given.")
+    vectors = {name: as_elements(name, each) for name, each in given.items()}
+    first = next(iter(vectors))
+    for name, vector in vectors.items():
+        if len(vector) != len(vectors[first]):
+            raise ValueError(
+                f"{first} and {name} must be equally long, "
+                f"not {len(vectors[first])} and {len(vector)}."
+            )
+    return vectors
 
 
 def _simplified(array: Any) -> Any:

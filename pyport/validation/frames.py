@@ -1,6 +1,6 @@
 """Data frames and series of any library, as those of pandas."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -88,3 +88,39 @@ def has_row_labels(value: Any) -> bool:
     if not isinstance(value, (pd.DataFrame, pd.Series)):
         return False
     return not value.index.equals(pd.RangeIndex(len(value)))
+
+
+def is_data_frame(value: Any) -> bool:
+    """Say whether `value` is a pandas data frame that does not stand for a matrix of R's."""
+    return isinstance(value, pd.DataFrame) and not value.attrs.get(IS_MATRIX)
+
+
+def is_dict_of_columns(value: Any) -> bool:
+    """Say whether `value` is a dict of vectors, as against a dict of single values."""
+    return isinstance(value, Mapping) and any(np.ndim(each) for each in value.values())
+
+
+def labelled_matrix(values: Any, rows: Any, columns: Any) -> pd.DataFrame:
+    """Return a data frame that stands for a matrix or a table with R's dimnames."""
+    matrix = pd.DataFrame(values, rows, columns)
+    matrix.attrs[IS_MATRIX] = True
+    return matrix
+
+
+def labelled_like(source: Any, values: Any) -> Any:
+    """Give `values` the labels of `source`, if that is a pandas object of the same shape."""
+    if isinstance(source, pd.Series):
+        return pd.Series(values, source.index, name=source.name)
+    if is_data_frame(source):
+        return pd.DataFrame(values, source.index, source.columns)
+    if isinstance(source, pd.DataFrame):
+        return labelled_matrix(values, source.index, source.columns)
+    return values
+
+
+def map_columns(frame: pd.DataFrame, function: Callable[[str, Any], Any]) -> pd.DataFrame:
+    """Replace each column of the argument `x` by `function(its name in errors, the column)`."""
+    mapped = frame.copy(deep=False)
+    for position, (label, column) in enumerate(frame.items()):
+        mapped.isetitem(position, function(f"column {label!r} of x", column))
+    return mapped

@@ -5,6 +5,8 @@ import numbers
 from collections.abc import Collection
 from typing import Any
 
+import numpy as np
+
 from pyport.validation.arrays import as_finite
 
 
@@ -48,3 +50,22 @@ def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
 def check_function(name: str, value: Any) -> None:
     if not callable(value):
         raise TypeError(f"{name} must be a function, not {value!r}.")
+
+
+def match_choice(name: str, value: Any, choices: Collection[str]) -> str:
+    """Return the one choice that is `value` or starts with it, as R's `match.arg` does."""
+    if isinstance(value, str) and value not in choices:
+        matches = [choice for choice in choices if choice.startswith(value)]
+        if len(matches) == 1:
+            return matches[0]
+    check_choice(name, value, choices)
+    return str(value)
+
+
+def as_flag(name: str, value: Any) -> bool:
+    """Return `value` as a bool. Any text would pass for True, "FALSE" included."""
+    if value is True or value is False:
+        return value
+    if isinstance(value, (np.bool_, numbers.Real)) and value in (0, 1):
+        return bool(value)
+    raise ValueError(f"{name} must be True or False, not {value!r}.")
