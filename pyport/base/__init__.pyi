@@ -1,3 +1,5 @@
+from .binning import cut as cut
+from .covariances import cor as cor, cov as cov, sd as sd, var as var
 from .factors import factor as factor, table as table
 from .files import (
     read_csv as read_csv,
@@ -6,15 +8,15 @@ from .files import (
     read_table as read_table,
 )
 from .linalg import lm_coef as lm_coef, norm as norm, solve as solve
+from .ordering import order as order, rank as rank
 from .quantiles import quantile as quantile
 from .random.continuous import rnorm as rnorm, runif as runif
 from .random.rng import RNG as RNG, default_rng as default_rng, set_seed as set_seed
 from .random.samples import sample as sample, sample_int as sample_int
-from .summaries import cov as cov, mean as mean, sd as sd, sum as sum, var as var
+from .summaries import cumsum as cumsum, mean as mean, median as median, sum as sum
 from .transforms import poly as poly, scale as scale
 from .vectors import (
     NA as NA,
-    order as order,
     rep as rep,
     round as round,
     seq as seq,

@@ -1,86 +1,249 @@
-"""R's sums and moments, which accumulate from left to right in long double.
+"""R's `sum`, `cumsum`, `mean` and `median`."""
 
-With `axis=-1` each works on every row of a block, as vectorized bootstrap statistics need.
-"""
-
+import functools
 import math
-from typing import Any, Literal
+from collections.abc import Callable
+from typing import Any, Literal, overload
 
 import numpy as np
+import pandas as pd
 
-from pyport.validation.arrays import as_numeric, refuse_frame
+from pyport.base.long_double.sums import average, plain_average, quietly, running_totals, total
+from pyport.base.selection import without_extremes
+from pyport.validation.arrays import as_elements, as_numeric, holds_integers, refuse_frame
+from pyport.validation.frames import is_data_frame, labelled_like, map_columns, to_pandas
 from pyport.validation.missing import NA
-from pyport.validation.types import Array, Data
+from pyport.validation.scalars import as_flag, as_number
+from pyport.validation.summaries import Axis, as_rows
+from pyport.validation.types import Data, Floats, Vector
 
-Axis = Literal[-1] | None
-
-
-def _extended(x: Data, axis: Axis) -> Array:
-    """`x` in long double, with the direction of summing first."""
-    if axis not in (None, -1):
-        raise ValueError(f"axis must be None or -1, not {axis!r}.")
-    values = x if type(x) is np.ndarray and x.dtype == np.float64 else as_numeric("x", x)
-    return (values.T if axis else values.ravel("F")).astype(np.longdouble)
+_LARGEST_INTEGER = np.iinfo(np.int64).max
 
 
-def _total(x: Array) -> Any:
-    # `sum` would add pairwise.
-    return np.add.accumulate(x)[-1] if len(x) else x.sum(axis=0)
+@overload
+def sum(x: Data, *more: Data, na_rm: bool = ..., axis: None = ...) -> np.float64: ...
+@overload
+def sum(x: Data, *more: Data, na_rm: bool = ..., axis: Literal[-1]) -> Floats: ...
+def sum(x: Data, *more: Data, na_rm: bool = False, axis: Axis = None) -> np.float64 | Floats:
+    """Add up numbers, as R's `sum` does: from left to right, in long double.
+
+    Parameters
+    ----------
+    x, *more : array_like
+        Numbers or truth values. A matrix or a data frame is added up column after column.
+    na_rm : bool, default False
+        Whether to leave out missing values. Otherwise one of them makes the sum missing.
+    axis : {None, -1}, default None
+        With -1, each row has its own sum, as a vectorized bootstrap statistic needs.
+
+    Returns
+    -------
+    float, or ndarray of shape (rows,)
+        The sum. It is a double even where R's is an integer.
+
+    Examples
+    --------
+    >>> print(base.sum([0.1, 0.2, 0.3]))
+    0.6
+    >>> print(base.sum([1, base.NA], 2, na_rm=True))
+    3.0
+    """
+    values = as_rows("x", x, axis)
+    if as_flag("na_rm", na_rm):
+        values = np.where(np.isnan(values), 0, values)
+    result: np.float64 | Floats = total(values)
+    for each in more:
+        result = _added(result, sum(each, na_rm=na_rm, axis=axis), holds_integers(each))
+    return result
 
 
-def _mean(x: Array) -> Any:
-    rough = _total(x) / len(x)
-    if x.ndim == 1:
-        return rough + _total(x - rough) / len(x) if math.isfinite(rough) else rough
-    with np.errstate(invalid="ignore"):
-        return np.where(np.isfinite(rough), rough + _total(x - rough) / len(x), rough)
+@quietly
+def _added(so_far: Any, part: Any, is_of_integers: bool) -> np.float64 | Floats:
+    """Add the sum of a further argument, which R does in plain doubles."""
+    # The first NaN or NA stands, unless an integer is missing.
+    is_settled = np.isnan(so_far) & ~(np.isnan(part) & is_of_integers)
+    combined = np.where(np.isnan(part), part, so_far + part)
+    result: Floats = np.where(is_settled, so_far, combined)
+    return result[()]
 
 
-def _double(x: Any) -> Any:
-    return x.T.astype(np.float64) if x.ndim else np.float64(x)
+@overload
+def cumsum(x: pd.DataFrame) -> pd.DataFrame: ...
+@overload
+def cumsum(x: "pd.Series[Any]") -> "pd.Series[Any]": ...
+@overload
+def cumsum(x: Data) -> Vector: ...
+def cumsum(x: Data) -> "Vector | pd.Series[Any] | pd.DataFrame":
+    """Return the running totals, as R's `cumsum` does: in long double.
+
+    Parameters
+    ----------
+    x : array_like of shape (n,)
+        Numbers or truth values. A matrix is taken as the vector of its columns, and each column of
+        a data frame has totals of its own.
+
+    Returns
+    -------
+    ndarray of shape (n,), Series or DataFrame
+        The totals, with the labels of `x`. Those of integers are integers. From a missing value
+        on they are missing, where pandas would skip it.
+
+    Notes
+    -----
+    Totals of integers may pass 2**31, where R's turn into NA.
+
+    Examples
+    --------
+    >>> base.cumsum([0.1, 0.2, 0.3]).tolist()
+    [0.1, 0.30000000000000004, 0.6]
+    """
+    source = to_pandas(x)
+    if is_data_frame(source):
+        return map_columns(source, _cumulated)
+    totals = _cumulated("x", source)
+    if isinstance(source, pd.Series):
+        totals = labelled_like(source, totals)
+    return totals
 
 
-def sum(x: Data, *, axis: Axis = None) -> Any:
-    """The sum of `x`, always as a double."""
-    return _double(_total(_extended(x, axis)))
+def _cumulated(name: str, x: Any) -> Vector:
+    elements = as_elements(name, x)
+    totals = running_totals(as_numeric(name, elements))
+    is_missing = np.isnan(totals)
+    if not holds_integers(elements) or (np.abs(totals) >= _LARGEST_INTEGER).any():
+        return totals
+    known = np.count_nonzero(~is_missing)
+    integers = np.zeros(len(totals), np.int64)
+    integers[:known] = np.asarray(elements[:known], np.int64).cumsum()
+    if known == len(totals):
+        return integers
+    return pd.arrays.IntegerArray(integers, is_missing)
 
 
-def mean(x: Data, *, axis: Axis = None) -> Any:
-    """The mean, refined by a second pass over the residuals unless `x` holds integers."""
+@overload
+def mean(x: Data, trim: float = ..., na_rm: bool = ..., *, axis: None = ...) -> np.float64: ...
+@overload
+def mean(x: Data, trim: float = ..., na_rm: bool = ..., *, axis: Literal[-1]) -> Floats: ...
+def mean(
+    x: Data, trim: float = 0, na_rm: bool = False, *, axis: Axis = None
+) -> np.float64 | Floats:
+    """Return the arithmetic mean, as R's `mean` does, to the last bit.
+
+    R adds in long double and, unless `x` holds integers, corrects the result in a second pass.
+
+    Parameters
+    ----------
+    x : array_like
+        Numbers or truth values, as a vector or a matrix.
+    trim : float, default 0
+        The share of the values to drop at each end. From 0.5 on, the result is the median.
+    na_rm : bool, default False
+        Whether to leave out missing values. Otherwise one of them makes the mean missing.
+    axis : {None, -1}, default None
+        With -1, each row has its own mean, as a vectorized bootstrap statistic needs.
+
+    Returns
+    -------
+    float, or ndarray of shape (rows,)
+        The mean. That of no values is NaN.
+
+    Notes
+    -----
+    A data frame or a factor is refused, where R gives NA with a warning.
+
+    Examples
+    --------
+    >>> print(base.mean([1, 2, 3, 4, 100], trim=0.2))
+    3.0
+    >>> print(base.mean([1, base.NA, 4], na_rm=True))
+    2.5
+    """
     if axis is None:
         refuse_frame("x", x)
-    values = _extended(x, axis)
-    if not len(values):
-        return _double(_total(values) + np.nan)
-    is_exact = np.asarray(x).dtype.kind in "iub"
-    return _double(_total(values) / len(values) if is_exact else _mean(values))
+    values = as_rows("x", x, axis)
+    summary: Callable[[Floats], Any]
+    summary = plain_average if holds_integers(x) else average
+    if type(trim) is not int or trim:
+        summary = functools.partial(_trimmed, summary, _as_share(trim))
+        return each_row(summary, values, as_flag("na_rm", na_rm))
+    if as_flag("na_rm", na_rm):
+        return each_row(summary, values, na_rm=True)
+    result: np.float64 | Floats = summary(values)
+    return result
 
 
-def cov(x: Data, y: Data, *, axis: Axis = None) -> Any:
-    """The covariance of two vectors, over n - 1. R's form for matrices is not offered."""
-    first = _extended(x, axis)
-    second = first if y is x else _extended(y, axis)
-    if first.shape != second.shape:
-        raise ValueError(f"x and y must be equally long, not {len(first)} and {len(second)}.")
-    for name, shape in (("x", np.shape(x)), ("y", np.shape(y))):
-        if axis is None and shape[1:] not in ((), (1,)):
-            raise ValueError(f"{name} must be a vector, not an array of shape {shape}.")
-    if len(first) < 2:
-        return _double(np.full(first.shape[1:], NA))
-    centred = first - np.float64(_mean(first))
-    other = centred if y is x else second - np.float64(_mean(second))
-    # The long double dot product, which no BLAS handles, adds in order.
-    result = np.vecdot(centred, other, axis=0) / (len(first) - 1)  # type: ignore[call-overload]
-    if result.ndim or math.isnan(result):
-        result = np.where(np.isnan(first).any(axis=0) | np.isnan(second).any(axis=0), NA, result)
-    return _double(result)
+def _as_share(trim: Any) -> float:
+    # Whoever writes mean(x, True) means na_rm.
+    if isinstance(trim, (bool, np.bool_)):
+        raise ValueError(f"trim must be a number, not {trim}.")
+    return as_number("trim", trim)
 
 
-def var(x: Data, *, axis: Axis = None) -> Any:
-    """The variance of a vector, over n - 1."""
-    return cov(x, x, axis=axis)
+def _trimmed(summary: Callable[[Floats], Any], trim: float, values: Floats) -> Any:
+    if trim <= 0 or not len(values):
+        return summary(values)
+    if np.isnan(values).any():
+        return np.float64(NA)
+    if trim >= 0.5:
+        return _middle(values)
+    return summary(without_extremes(values, math.floor(len(values) * trim)))
 
 
-def sd(x: Data, *, axis: Axis = None) -> Any:
-    """The standard deviation of a vector, over n - 1."""
-    return _double(np.sqrt(var(x, axis=axis)).T)
+@overload
+def median(x: Data, na_rm: bool = ..., *, axis: None = ...) -> np.float64: ...
+@overload
+def median(x: Data, na_rm: bool = ..., *, axis: Literal[-1]) -> Floats: ...
+def median(x: Data, na_rm: bool = False, *, axis: Axis = None) -> np.float64 | Floats:
+    """Return the middle value, or the mean of the middle two, as R's `median` does.
+
+    Parameters
+    ----------
+    x : array_like
+        Numbers or truth values, as a vector or a matrix.
+    na_rm : bool, default False
+        Whether to leave out missing values. Otherwise one of them makes the median NA.
+    axis : {None, -1}, default None
+        With -1, each row has its own median, as a vectorized bootstrap statistic needs.
+
+    Returns
+    -------
+    float, or ndarray of shape (rows,)
+        The median, always as a double. That of no values is NA.
+
+    Examples
+    --------
+    >>> print(base.median([1, 2, 4, 100]))
+    3.0
+    """
+    if axis is None:
+        refuse_frame("x", x)
+    values = as_rows("x", x, axis)
+    if as_flag("na_rm", na_rm):
+        return each_row(_middle, values, na_rm=True)
+    return _middle(values)
+
+
+def _middle(values: Floats) -> np.float64 | Floats:
+    count = values.shape[-1]
+    if not count:
+        return np.full(values.shape[:-1], NA)[()]
+    lower = (count - 1) // 2
+    upper = count // 2
+    arranged = values.copy()
+    # A missing value sorts last.
+    arranged.partition((lower, upper, -1))
+    middle: np.float64 | Floats = average(arranged[..., lower : upper + 1])
+    if values.ndim > 1:
+        return np.where(np.isnan(arranged[..., -1]), NA, middle)
+    return np.float64(NA) if math.isnan(arranged[-1]) else middle
+
+
+def each_row(summary: Callable[[Floats], Any], values: Floats, na_rm: bool) -> np.float64 | Floats:
+    """Summarise one row at a time, for when the rows may keep different numbers of values."""
+    results = np.empty(values.shape[:-1])
+    for place in np.ndindex(results.shape):
+        row = values[place]
+        if na_rm:
+            row = row[~np.isnan(row)]
+        results[place] = summary(row)
+    return results[()]

@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyport.base.factors import coded
-from pyport.validation.arrays import as_floats, as_numeric, as_vector, is_factor
+from pyport.validation.arrays import as_numeric, as_vector
 from pyport.validation.frames import as_narwhals
 from pyport.validation.labels import by_key
 from pyport.validation.missing import NA as NA
 from pyport.validation.scalars import as_count, as_integer
-from pyport.validation.types import Array, Data, Floats, Ints, Vector
+from pyport.validation.types import Array, Data, Vector
 
 _EXACT_POWERS_OF_TEN = 22
 
@@ -54,24 +53,6 @@ def rep(x: Data, times: Data = 1, length_out: float | None = None, each: float =
     if len(counts) != len(positions):
         raise ValueError(f"times must have 1 or {len(positions)} values, not {len(counts)}.")
     return values[np.repeat(positions, counts)]
-
-
-def order(x: Data, *, decreasing: bool = False) -> Ints:
-    """The 0-based positions that sort `x`. Ties keep their order; missing values come last."""
-    keys = _sort_keys(as_vector("x", x))
-    if decreasing:
-        keys = -keys
-    return keys.argsort(kind="stable")
-
-
-def _sort_keys(values: Any) -> Floats:
-    """Return doubles that sort as `values` do in R, with NaN for what is missing."""
-    if is_factor(values):
-        return np.where(values.codes < 0, np.nan, values.codes)
-    if pd.api.types.infer_dtype(values) in ("floating", "mixed-integer-float"):
-        return as_floats("x", values)
-    codes, _ = coded("x", values)
-    return np.where(codes < 0, np.nan, codes)
 
 
 def round(x: Data, digits: int = 0) -> Any:

@@ -137,7 +137,7 @@ def test_scale_keeps_a_data_frames_labels():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: base.var(np.ones((3, 2))), r"vector, not an array of shape \(3, 2\)"),
+        (lambda: base.var(np.ones((3, 2, 1))), r"matrix, not an array of shape \(3, 2, 1\)"),
         (lambda: base.cov([1, 2], [1, 2, 3]), "equally long, not 2 and 3"),
         (lambda: base.mean(["1", "2"]), "must be numeric, but row 0 holds '1'"),
         (lambda: base.without([1, 2], [-1]), "positions of at least 0, but row 0 is -1"),

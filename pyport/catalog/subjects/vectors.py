@@ -1,4 +1,4 @@
-"""`pyport.base` against R's ways of making, ordering, rounding and counting vectors."""
+"""`pyport.base` against R's ways of making, rounding and counting vectors."""
 
 import numpy as np
 from hypothesis import strategies as st
@@ -76,12 +76,6 @@ _DROPS = st.builds(
 PORTS = [
     base_port("seq", _sequences(), "base::seq", rests_on=Arithmetic.C_LIBRARY),
     base_port("rep", _repeats(), "base::rep"),
-    base_port(
-        "order",
-        st.builds(example, _CATEGORIES, decreasing=st.booleans()),
-        "base::order",
-        positions=True,
-    ),
     base_port("without", _DROPS, "function(x, index) x[-index]"),
     base_port("round", _ROUNDINGS, "base::round"),
     base_port("factor", _FACTORS, "base::factor", real=lambda: [example(["b", "B", "a"])]),
