@@ -3,8 +3,11 @@ import sys
 
 import pytest
 
+from pyport import base
+from pyport.parity.capture.calls import CapturedCase
 from pyport.parity.capture.r_side import capture
 from pyport.parity.scripts.sources import read_r
+from pyport.parity.verdict import Criteria, judge
 
 DRIVER = """
 trim.mean <- function(x, trim = 0.1, verbose = FALSE, ...) {
@@ -155,3 +158,19 @@ def test_each_call_is_kept_as_it_was_made(tmp_path):
     assert bump.calls[0].arguments[0].value.data[0].elements.tolist() == [1, 2]
     assert [call.answer.value.elements[0] for call in times.calls] == [2, 3]
     assert "sum(c(1L, 2L, 3L), c(2, 4, 6))" in map(repr, total.calls)
+
+
+def test_the_draws_of_a_generics_argument_are_not_its_own(tmp_path):
+    code = """
+    shake <- function(x, by) UseMethod("shake")
+    shake.default <- function(x, by) x + by * runif(1)
+    mean(rexp(10))
+    shake(rnorm(1), 2)
+    shake(1, rnorm(1))
+    """
+    mean, shake = calls_of(tmp_path, code, "mean", "shake", direct=True)
+    assert [call.random_seed for call in mean.calls] == [()]
+    [call] = shake.calls
+    case = CapturedCase.of(call, lambda x, by: None)
+    assert judge(case, lambda x, by: x + by * base.runif(1)[0], Criteria()).differences == []
+    assert list(shake.left_out) == ["the draws of an argument cannot be told from the function's"]

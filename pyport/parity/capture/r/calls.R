@@ -137,7 +137,7 @@ DRAWS <- "^(r(beta|binom|cauchy|chisq|exp|f|gamma|geom|hyper|lnorm|logis|multino
 # Where the stream stood before the function's own draws, or NULL if it made none.
 seed_before <- function(state) {
   if (identical(state$seed, globalenv()$.Random.seed)) return(NULL)
-  unwatched <- if (state$watched$reads_code) state$given else intersect(state$given, "...")
+  unwatched <- if (state$watched$reads_code) state$given else intersect(state$given, c("...", state$watched$bypassed))
   code <- eval(call_of(substitute, as.call(lapply(c("list", unwatched), as.name))), state$held)
   if (isTRUE(state$is_tangled) || any(grepl(DRAWS, all.names(code)))) {
     leave_out("the draws of an argument cannot be told from the function's")

@@ -16,12 +16,22 @@ with_exits_kept <- function(code, leaving) {
   code
 }
 
+# The argument that a function begins by dispatching on, if all that it does is dispatch.
+dispatched_argument <- function(f) {
+  code <- body(f)
+  if (head_of(code) == "{" && length(code) == 2) code <- code[[2]]
+  if (head_of(code) == "UseMethod" && length(code) == 2) setdiff(names(formals(f))[1], "...")
+}
+
 watched_version <- function(f, name) {
   parts <- parts_of(body(f))
   has_default <- vapply(formals(f), function(default) !identical(default, quote(expr = )), TRUE)
+  dispatched <- dispatched_argument(f)
   watched <- list(
     name = name, formals = names(formals(f)),
     optional = if (!"missing" %in% all.names(body(f))) names(which(has_default)),
+    # A method gets the call's own promises, and not those that watch for draws.
+    bypassed = if ("UseMethod" %in% all.names(body(f))) setdiff(names(formals(f)), dispatched),
     reads_code = any(READING_CODE %in% all.names(body(f))) || any(vapply(parts, is_embraced, TRUE))
   )
   here <- call_of(environment)
@@ -29,7 +39,9 @@ watched_version <- function(f, name) {
   # Unlike withCallingHandlers, this adds no frame that the function or its errors could notice.
   listening <- bquote(.Internal(.addCondHands("error", list(.(error_handler)(.(here))), .(here), NULL, TRUE)))
   entering <- call_of(enter_call, watched, here, call_of(sys.call), call_of(parent.frame))
-  code <- call("{", entering, leaving, listening, with_exits_kept(body(f), leaving))
+  # Dispatch is about to evaluate this argument anyway, and here its draws are seen.
+  forcing <- if (length(dispatched)) bquote(if (!missing(.(as.name(dispatched)))) .(as.name(dispatched)))
+  code <- call("{", entering, leaving, listening, forcing, with_exits_kept(body(f), leaving))
   version <- as.function(c(formals(f), structure(code, pyport_watched = TRUE)), environment(f))
   attributes(version) <- attributes(f)
   version
