@@ -9,7 +9,7 @@ import pandas as pd
 from pyport.base.association import Measure, Method, Use, associations
 from pyport.base.long_double.sums import covariance
 from pyport.base.summaries import each_row
-from pyport.validation.arrays import as_numeric, refuse_frame
+from pyport.validation.arrays import as_numeric, check_at_most_matrix, refuse_frame
 from pyport.validation.frames import (
     frame_of_columns,
     is_dict_of_columns,
@@ -77,6 +77,10 @@ def var(
     >>> print(base.var([2, 4, base.NA, 6], na_rm=True))
     4.0
     """
+    # Simulations make this call in their innermost loop.
+    if y is None and use is None and na_rm is False and type(x) is np.ndarray and x.ndim == 1:
+        values = as_rows("x", x, axis)
+        return _covariance(values, values)
     drops_missing = as_flag("na_rm", na_rm)
     if use is not None:
         policy = _as_use(use)
@@ -255,10 +259,7 @@ def _as_variables(name: str, given: Any) -> _Variables:
         if isinstance(given, pd.DataFrame):
             labels = given.columns
     values = as_numeric(name, given)
-    if values.ndim > 2:
-        raise ValueError(
-            f"{name} must be a vector or a matrix, not an array of shape {values.shape}."
-        )
+    check_at_most_matrix(name, values)
     return _Variables(values.T if values.ndim == 2 else values.ravel(), labels)
 
 

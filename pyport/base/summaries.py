@@ -8,9 +8,9 @@ from typing import Any, Literal, overload
 import numpy as np
 import pandas as pd
 
-from pyport.base.long_double.sums import average, plain_average, quietly, running_totals, total
+from pyport.base.long_double.sums import average, quietly, running_totals, total
 from pyport.base.selection import without_extremes
-from pyport.validation.arrays import as_elements, as_numeric, holds_integers, refuse_frame
+from pyport.validation.arrays import as_elements, as_numeric, holds_integers
 from pyport.validation.frames import is_data_frame, labelled_like, map_columns, to_pandas
 from pyport.validation.missing import NA
 from pyport.validation.scalars import as_flag, as_number
@@ -158,17 +158,14 @@ def mean(
     >>> print(base.mean([1, base.NA, 4], na_rm=True))
     2.5
     """
-    if axis is None:
-        refuse_frame("x", x)
-    values = as_rows("x", x, axis)
-    summary: Callable[[Floats], Any]
-    summary = plain_average if holds_integers(x) else average
-    if type(trim) is not int or trim:
-        summary = functools.partial(_trimmed, summary, _as_share(trim))
-        return each_row(summary, values, as_flag("na_rm", na_rm))
-    if as_flag("na_rm", na_rm):
-        return each_row(summary, values, na_rm=True)
-    result: np.float64 | Floats = summary(values)
+    values = as_rows("x", x, axis, takes_frames=False)
+    is_refined = not holds_integers(x)
+    result: np.float64 | Floats
+    if type(trim) is int and trim == 0 and na_rm is False:
+        result = average(values, is_refined)
+    else:
+        summary = functools.partial(_trimmed_mean, trim=_as_share(trim), is_refined=is_refined)
+        result = each_row(summary, values, as_flag("na_rm", na_rm))
     return result
 
 
@@ -179,14 +176,14 @@ def _as_share(trim: Any) -> float:
     return as_number("trim", trim)
 
 
-def _trimmed(summary: Callable[[Floats], Any], trim: float, values: Floats) -> Any:
+def _trimmed_mean(values: Floats, trim: float, is_refined: bool) -> Any:
     if trim <= 0 or not len(values):
-        return summary(values)
+        return average(values, is_refined)
     if np.isnan(values).any():
         return np.float64(NA)
     if trim >= 0.5:
         return _middle(values)
-    return summary(without_extremes(values, math.floor(len(values) * trim)))
+    return average(without_extremes(values, math.floor(len(values) * trim)), is_refined)
 
 
 @overload
@@ -215,9 +212,7 @@ def median(x: Data, na_rm: bool = False, *, axis: Axis = None) -> np.float64 | F
     >>> print(base.median([1, 2, 4, 100]))
     3.0
     """
-    if axis is None:
-        refuse_frame("x", x)
-    values = as_rows("x", x, axis)
+    values = as_rows("x", x, axis, takes_frames=False)
     if as_flag("na_rm", na_rm):
         return each_row(_middle, values, na_rm=True)
     return _middle(values)

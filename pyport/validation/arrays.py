@@ -102,7 +102,7 @@ def holds_integers(values: Any) -> bool:
         values = _as_array("values", values)
     if values.dtype == object:
         return pd.api.types.infer_dtype(np.ravel(values)) in ("integer", "boolean")
-    return values.dtype.kind in "iub"
+    return bool(values.dtype.kind in "iub")
 
 
 def refuse_factors(name: str, values: Any) -> None:
@@ -150,6 +150,8 @@ def as_vector(name: str, values: Any) -> Any:
         values = values.array
     if isinstance(values, pd.api.extensions.ExtensionArray):
         return _simplified(values)
+    if isinstance(getattr(values, "attributes", None), dict):
+        return as_vector(name, _without_attributes(name, values))
     array = _as_array(name, values)
     if array.shape[1:] not in ((), (1,)):
         raise ValueError(f"{name} must be a vector, not an array of shape {array.shape}.")
@@ -186,6 +188,14 @@ def as_parallel_vectors(
                 f"not {len(vectors[first])} and {len(vector)}."
             )
     return vectors
+
+
+def _without_attributes(name: str, attributed: Any) -> Any:
+    """Unwrap a value that has come from R as a `pyport.parity.Attributed`."""
+    # Only a factor that pandas cannot hold keeps its levels there, and its value is its codes.
+    if "levels" in attributed.attributes:
+        raise ValueError(f"{name} must be a factor that pandas can hold, not one with a level NA.")
+    return attributed.value
 
 
 def _simplified(array: Any) -> Any:
@@ -237,6 +247,13 @@ def as_matrix(name: str, values: Any, least_rows: int = 1) -> Floats:
             f"{name} must be a matrix with values, not an array of shape {array.shape}."
         )
     return array if array.ndim == 2 else array.reshape(-1, 1)
+
+
+def check_at_most_matrix(name: str, array: Array) -> None:
+    if array.ndim > 2:
+        raise ValueError(
+            f"{name} must be a vector or a matrix, not an array of shape {array.shape}."
+        )
 
 
 def check_length(name: str, values: Any, rows: int, of: str) -> None:

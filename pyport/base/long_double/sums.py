@@ -1,13 +1,29 @@
 """Sums, means and covariances along the last axis of an array of doubles, with R's rounding."""
 
+import math
 from typing import Any
 
 import numpy as np
 
+from pyport.base.long_double import loops
 from pyport.validation.types import Array, Floats
 
 # Like R, these functions overflow and subtract infinities without a warning.
 quietly = np.errstate(all="ignore")
+
+# The loops have machine code only for x86's long double, which has 63 bits after the point.
+_TYPE_OF_LOOPS = np.longdouble if np.finfo(np.longdouble).nmant == 63 else None
+_LOOPS = loops.total.module
+# About how long NumPy takes.
+_SECONDS_A_CALL = 5e-6
+_SECONDS_AN_ELEMENT = 1e-8
+
+
+def _has_loop(x: Floats) -> bool:
+    """Say whether machine code is at hand for `x`. In plain Python, NumPy beats the loops."""
+    if x.ndim != 1 or np.longdouble is not _TYPE_OF_LOOPS:
+        return False
+    return _LOOPS.is_loaded or _LOOPS.load_for(_SECONDS_A_CALL + _SECONDS_AN_ELEMENT * len(x))
 
 
 def long_total(x: Array) -> Any:
@@ -16,9 +32,24 @@ def long_total(x: Array) -> Any:
     return 0 - np.subtract.reduce(x, axis=-1, dtype=np.longdouble, initial=0)
 
 
-@quietly
 def total(x: Floats) -> Any:
-    return np.float64(long_total(x))
+    if _has_loop(x):
+        return np.float64(loops.total(x.ravel()))
+    return _total_by_numpy(x)
+
+
+def average(x: Floats, is_refined: bool = True) -> Any:
+    """Return the mean. For doubles, R refines it in a second pass by the mean of the residuals."""
+    if _has_loop(x):
+        return np.float64(loops.average(x.ravel(), is_refined))
+    return _average_by_numpy(x, is_refined)
+
+
+def covariance(x: Floats, y: Floats) -> Any:
+    """Return the covariance, over n - 1, of `x` and a `y` of the same shape."""
+    if _has_loop(x):
+        return np.float64(loops.covariance(x.ravel(), y.ravel(), y is x))
+    return _covariance_by_numpy(x, y)
 
 
 @quietly
@@ -27,30 +58,34 @@ def running_totals(x: Floats) -> Floats:
 
 
 @quietly
-def plain_average(x: Floats) -> Any:
-    """Return the sum over the count, which is R's mean of integers and its `colMeans`."""
-    return np.float64(long_total(x) / x.shape[-1])
-
-
-@quietly
-def average(x: Floats) -> Any:
-    """Return R's mean of doubles, which a second pass corrects by the mean of the residuals."""
-    count = x.shape[-1]
-    rough = long_total(x) / count
-    refined = rough + long_total(x - rough[..., np.newaxis]) / count
-    return np.float64(np.where(np.isfinite(rough), refined, rough))
-
-
-@quietly
 def deviations(x: Floats) -> Array:
     """Subtract the mean, which R has rounded to a double, in long double."""
-    centre: Floats = average(x)[..., np.newaxis]
-    return x.astype(np.longdouble) - centre
+    centred = x.astype(np.longdouble)
+    centred -= average(x)[..., np.newaxis]
+    return centred
 
 
 @quietly
-def covariance(x: Floats, y: Floats) -> Any:
-    """Return the covariance, over n - 1, of `x` and a `y` of the same shape."""
+def _total_by_numpy(x: Floats) -> Any:
+    return np.float64(long_total(x))
+
+
+@quietly
+def _average_by_numpy(x: Floats, is_refined: bool) -> Any:
+    count = x.shape[-1]
+    values = x.astype(np.longdouble)
+    rough = long_total(values) / count
+    if not is_refined:
+        return np.float64(rough)
+    values -= rough[..., np.newaxis]
+    refined = rough + long_total(values) / count
+    if x.ndim == 1 and math.isfinite(rough):
+        return np.float64(refined)
+    return np.float64(np.where(np.isfinite(np.float64(rough)), refined, rough))
+
+
+@quietly
+def _covariance_by_numpy(x: Floats, y: Floats) -> Any:
     first = deviations(x)
     second = first if y is x else deviations(y)
     # No BLAS handles long doubles, so their dot product adds in order.
