@@ -1,6 +1,6 @@
 from .binning import cut as cut
 from .covariances import cor as cor, cov as cov, sd as sd, var as var
-from .factors import factor as factor, table as table
+from .factors import factor as factor
 from .files import (
     read_csv as read_csv,
     read_csv2 as read_csv2,
@@ -13,12 +13,8 @@ from .quantiles import quantile as quantile
 from .random.continuous import rnorm as rnorm, runif as runif
 from .random.rng import RNG as RNG, default_rng as default_rng, set_seed as set_seed
 from .random.samples import sample as sample, sample_int as sample_int
+from .rounding import round as round
 from .summaries import cumsum as cumsum, mean as mean, median as median, sum as sum
+from .tables import table as table
 from .transforms import poly as poly, scale as scale
-from .vectors import (
-    NA as NA,
-    rep as rep,
-    round as round,
-    seq as seq,
-    without as without,
-)
+from .vectors import NA as NA, rep as rep, seq as seq, without as without

@@ -1,16 +1,16 @@
-"""R's `factor` and `table`. Levels keep their Python type, where R's become strings."""
+"""R's `factor`. Levels keep their Python type, where R's become strings."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from pyport.base.collation import collation_key
 from pyport.validation.arrays import as_vector, is_factor
-from pyport.validation.frames import IS_MATRIX
 from pyport.validation.labels import as_text, by_key, code_labels, match_labels
-from pyport.validation.types import Data, Ints
+from pyport.validation.missing import NA
+from pyport.validation.types import Bools, Data, Factor, Ints
 
 
 def _recoded(codes: Ints, new_codes: Any) -> Ints:
@@ -33,14 +33,44 @@ def coded(name: str, x: Data) -> tuple[Ints, "pd.Index[Any]"]:
     return _recoded(codes, by_level.argsort()), pd.Index(as_vector(name, found[by_level]))
 
 
+def without_levels(
+    codes: Ints, levels: "pd.Index[Any]", is_dropped: Bools
+) -> tuple[Ints, "pd.Index[Any]"]:
+    """Drop some levels, so that their elements become missing."""
+    places = np.where(is_dropped, -1, np.cumsum(~is_dropped) - 1)
+    return _recoded(codes, places), levels[~is_dropped]
+
+
+class Exclusion(NamedTuple):
+    """The argument `exclude`: the values that it holds, and whether it holds a missing one."""
+
+    values: Any
+    has_missing: bool
+
+    def is_among(self, levels: "pd.Index[Any]") -> Bools:
+        if not len(self.values):
+            return np.zeros(len(levels), bool)
+        return match_labels(levels, self.values) >= 0
+
+
+def as_exclusion(exclude: Data | None) -> Exclusion:
+    values = as_vector("exclude", [] if exclude is None else exclude)
+    is_missing = pd.isna(values)
+    return Exclusion(values[~is_missing], bool(is_missing.any()))
+
+
 def factor(
-    x: Data, levels: Data | None = None, labels: Data | None = None, *, ordered: bool | None = None
-) -> pd.Categorical:
-    """Encode a vector as a factor, with its levels in R's order.
+    x: Data,
+    levels: Data | None = None,
+    labels: Data | Mapping[Any, Any] | None = None,
+    exclude: Data | None = NA,
+    ordered: bool | None = None,
+) -> Factor:
+    """Encode a vector as a factor with its levels in R's order, as R's `factor` does.
 
     Parameters
     ----------
-    x : array_like
+    x : array_like of shape (n,)
         The values. As in R they are compared as text, in which a number has 15 digits.
         True and False match the levels 1 and 0, and the other way round.
     levels : array_like, optional
@@ -48,61 +78,81 @@ def factor(
         numbers by size, and strings as R collates them (a, A, b, B).
     labels : array_like or dict, optional
         A new name for each level, in order or keyed by level. Levels with the same name merge.
+        One name for several levels is numbered: "dose" gives dose1, dose2 and so on.
+    exclude : array_like or None, default NA
+        The values that are to be no levels, and so become missing.
     ordered : bool, optional
         Whether the levels have an order. By default they do if those of `x` do.
 
     Returns
     -------
-    Categorical
+    Categorical of shape (n,)
         The factor. Its levels keep their Python type, where R's become strings.
+
+    Notes
+    -----
+    pandas cannot hold a level that is NA, so an `exclude` that would make one is refused. NaN
+    counts as NA, where R makes a level of it.
 
     Examples
     --------
     >>> base.factor(["b", "B", "a"]).categories.tolist()
     ['a', 'b', 'B']
+    >>> base.factor([1, 0, 1], labels=["no", "yes"]).tolist()
+    ['yes', 'no', 'yes']
     """
-    if isinstance(levels, Mapping):
-        raise ValueError("levels must be a vector, not a dict; labels takes a dict keyed by level.")
     values = as_vector("x", x)
-    codes, found = coded("x", values)
+    exclusion = as_exclusion(exclude)
+    codes, names = coded("x", values)
     if levels is None:
-        is_used = np.bincount(codes + 1, minlength=len(found) + 1)[1:] > 0
-        names = found[is_used]
-        codes = _recoded(codes, np.cumsum(is_used) - 1)
+        _refuse_missing_level("x", values, exclusion)
+        is_unused = np.bincount(codes + 1, minlength=len(names) + 1)[1:] == 0
+        codes, names = without_levels(codes, names, is_unused | exclusion.is_among(names))
     else:
-        names = pd.Index(as_vector("levels", levels)).dropna()
-        codes = _recoded(codes, _places_among(names, found))
+        chosen = _as_levels(levels, exclusion)
+        codes = _recoded(codes, match_labels(names, chosen))
+        names = chosen
     if labels is not None:
-        given = as_vector("labels", by_key("labels", labels, names, "level"))
-        if len(given) != len(names):
-            raise ValueError(f"labels must name all {len(names)} levels, not {len(given)}.")
-        merged, distinct = code_labels(given)
-        names = pd.Index(distinct)
+        merged, distinct = code_labels(_as_labels(labels, names))
         codes = _recoded(codes, merged)
+        names = pd.Index(distinct)
     if ordered is None:
         ordered = is_factor(values) and values.ordered
     return pd.Categorical.from_codes(codes, names, ordered)
 
 
-def _places_among(levels: "pd.Index[Any]", found: "pd.Index[Any]") -> Any:
-    is_repeated = match_labels(levels, levels) != np.arange(len(levels))
+def _refuse_missing_level(name: str, values: Any, exclusion: Exclusion) -> None:
+    if exclusion.has_missing:
+        return
+    is_missing = pd.isna(values)
+    if is_missing.any():
+        raise ValueError(
+            f"exclude must hold NA, since row {is_missing.argmax()} of {name} is missing "
+            f"and pandas cannot make a level of that."
+        )
+
+
+def _as_levels(levels: Data, exclusion: Exclusion) -> "pd.Index[Any]":
+    if isinstance(levels, Mapping):
+        raise ValueError("levels must be a vector, not a dict; labels takes a dict keyed by level.")
+    given = as_vector("levels", levels)
+    _refuse_missing_level("levels", given, exclusion)
+    names: pd.Index[Any] = pd.Index(given).dropna()
+    names = names[~exclusion.is_among(names)]
+    is_repeated = match_labels(names, names) != np.arange(len(names))
     if is_repeated.any():
-        repeated = levels[is_repeated].tolist()[0]
+        repeated = names[is_repeated].tolist()[0]
         raise ValueError(f"levels must differ, but {repeated!r} is repeated.")
-    return match_labels(found, levels)
+    return names
 
 
-def table(x: Data, y: Data | None = None) -> Any:
-    """Counts by level: a Series for one vector, a DataFrame for two. Missing values are dropped."""
-    rows, row_levels = coded("x", x)
-    if y is None:
-        return pd.Series(np.bincount(rows[rows >= 0], minlength=len(row_levels)), row_levels)
-    columns, column_levels = coded("y", y)
-    if len(rows) != len(columns):
-        raise ValueError(f"x and y must be equally long, not {len(rows)} and {len(columns)}.")
-    cells = (rows * len(column_levels) + columns)[(rows >= 0) & (columns >= 0)]
-    shape = len(row_levels), len(column_levels)
-    counts = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
-    crossed = pd.DataFrame(counts, row_levels, column_levels)
-    crossed.attrs[IS_MATRIX] = True
-    return crossed
+def _as_labels(labels: Any, levels: "pd.Index[Any]") -> Any:
+    given = as_vector("labels", by_key("labels", labels, levels, "level"))
+    if len(given) == len(levels):
+        return given
+    if len(given) != 1:
+        raise ValueError(f"labels must name all {len(levels)} levels, not {len(given)}.")
+    if not len(levels):
+        return given
+    stem = as_text(given[0])
+    return np.array([f"{stem}{number}" for number in range(1, len(levels) + 1)], object)

@@ -107,7 +107,7 @@ def _directions(decreasing: Any, count: int) -> list[bool]:
     if len(flags) == 1:
         return flags * count
     if len(flags) != count:
-        raise ValueError(f"decreasing must have 1 or {count} values, not {len(flags)}.")
+        raise ValueError(f"decreasing must have one value, or one for each key, not {len(flags)}.")
     return flags
 
 

@@ -73,12 +73,22 @@ def _quantiles(draw: st.DrawFn) -> Example:
     # Multiples of 1 / 2n are where the discontinuous types jump.
     jumps = np.arange(2 * len(x) + 1) / (2 * len(x))
     probs = np.r_[jumps, draw(strategies.numeric((1, 5), low=0, high=1))]
-    return example(x, probs, True, type=int(draw(inputs.generators).integers(1, 10)))
+    generator = draw(inputs.generators)
+    probs = np.r_[probs, pick(generator, [], [], [base.NA], [np.nan, 1 + 1e-15, -1e-15])]
+    names = pick(generator, False, True)
+    return example(x, probs, True, names, int(generator.integers(1, 10)))
 
 
 def _quantiles_of_mpg() -> list[Example]:
     mpg = datasets.auto()["mpg"].to_numpy()
     return [example(mpg, base.seq(0, 1, 0.125), type=kind) for kind in range(1, 10)]
+
+
+@st.composite
+def _scalings(draw: st.DrawFn) -> Example:
+    x = draw(strategies.matrices((2, 8), na=True))
+    options = st.booleans() | strategies.numeric(x.shape[1], low=1)
+    return example(x, draw(options), draw(options))
 
 
 def _summing(name: str, generated: st.SearchStrategy[Example], r: str, **options: Any) -> Port:
@@ -88,14 +98,13 @@ def _summing(name: str, generated: st.SearchStrategy[Example], r: str, **options
 # R's median of an odd number of truth values is a truth value, and so is such a trimmed mean.
 _MEAN = "function(x, ...) as.double(base::mean(x, ...))"
 _MEDIAN = "function(x, na.rm) as.double(stats::median(x, na.rm))"
-_SCALINGS = st.builds(example, strategies.matrices((2, 8), na=True), st.booleans(), st.booleans())
 
 PORTS = [
     _summing("sum", _sums(), "base::sum"),
     _summing("cumsum", _running_sums(), "base::cumsum"),
     _summing("mean", _means(), _MEAN),
     _summing("median", st.builds(example, _VECTORS, st.booleans()), _MEDIAN),
-    _summing("scale", _SCALINGS, "base::scale"),
+    _summing("scale", _scalings(), "base::scale"),
     base_port("quantile", _quantiles(), "stats::quantile", real=_quantiles_of_mpg),
 ]
 
