@@ -1,0 +1,81 @@
+"""The calls that the examples of R's own help pages make, replayed on `pyport.base`."""
+
+import collections
+import enum
+import inspect
+import warnings
+
+import pytest
+
+from pyport import base
+from pyport.catalog import PORTS
+from pyport.catalog.entries import Tolerance
+from pyport.catalog.subjects.factors import table_as_array
+from pyport.parity import RSession
+from pyport.parity.capture.calls import CapturedCase, python_name
+from pyport.parity.capture.r_side import capture
+from pyport.parity.compare.elements import Rules
+from pyport.parity.verdict import Criteria, judge
+
+PACKAGES = ["base", "stats"]
+# The arguments of these are formulas and files, which a captured call does not bring along.
+NOT_REPLAYED = {"lm", "glm", "read_csv", "read_csv2", "read_delim", "read_table"}
+# R differs from itself here between BLAS kernels. Every other function must agree exactly.
+TOLERANCES = dict.fromkeys(["poly", "solve"], Tolerance(rtol=1e-12, atol=1e-14))
+# Calls that are known to get another answer. They count against the share.
+KNOWN_DIFFERENCES = {
+    # R's default type is "O", and pyport's is "2".
+    "norm(<double[20]>)",
+}
+
+
+class Outcome(enum.Enum):
+    SAME = "R's answer"
+    REFUSED = "refused"
+    DIFFERENT = "different"
+
+
+def shared_functions():
+    """Name the functions of R's that have a counterpart in both `base` and the catalog."""
+    covered = {each for port in PORTS.values() for each in (*port.layers.values(), *port.covers)}
+    ours = {name for name in base.__all__ if inspect.isfunction(getattr(base, name))}
+    wanted = {name for name in ours - NOT_REPLAYED if getattr(base, name) in covered}
+    with RSession() as r:
+        theirs = [name for each in PACKAGES for name in r.eval(f"getNamespaceExports('{each}')")]
+    return sorted(name for name in theirs if python_name(name) in wanted)
+
+
+def replayed(call):
+    name = python_name(call.function)
+    function = getattr(base, name)
+    case = CapturedCase.of(call, function)
+    rules = Rules(*TOLERANCES.get(name, ()))
+    # Where R itself stops, a ValueError is its answer. A TypeError never is.
+    criteria = Criteria(rules, raises=ValueError, positions=name == "order")
+    with warnings.catch_warnings(action="ignore"):
+        verdict = judge(case, table_as_array if name == "table" else function, criteria)
+    if not verdict.differences:
+        return Outcome.SAME
+    if isinstance(verdict.python_error, (ValueError, TypeError)):
+        return Outcome.REFUSED
+    return Outcome.DIFFERENT
+
+
+@pytest.fixture(scope="module")
+def outcomes():
+    found = collections.defaultdict(list)
+    for function in capture(None, PACKAGES, shared_functions(), direct=True).functions:
+        for call in function.calls:
+            found[replayed(call)].append(repr(call))
+    return found
+
+
+def test_nearly_every_call_gets_rs_answer(outcomes):
+    total = sum(map(len, outcomes.values()))
+    print({outcome.value: len(outcomes[outcome]) for outcome in Outcome}, "of", total)
+    assert total > 900
+    assert len(outcomes[Outcome.SAME]) >= 0.95 * total, "\n".join(outcomes[Outcome.REFUSED])
+
+
+def test_no_call_gets_another_answer(outcomes):
+    assert set(outcomes[Outcome.DIFFERENT]) <= KNOWN_DIFFERENCES
