@@ -1,4 +1,6 @@
-from .factors import factor as factor, table as table
+from .binning import cut as cut
+from .covariances import cor as cor, cov as cov, sd as sd, var as var
+from .factors import factor as factor
 from .files import (
     read_csv as read_csv,
     read_csv2 as read_csv2,
@@ -6,6 +8,7 @@ from .files import (
     read_table as read_table,
 )
 from .linalg import lm_coef as lm_coef, norm as norm, solve as solve
+from .ordering import order as order, rank as rank
 from .quantiles import quantile as quantile
 from .random.continuous import (
     rcauchy as rcauchy,
@@ -34,13 +37,8 @@ from .random.gamma_family import (
 from .random.jittering import jitter as jitter
 from .random.rng import RNG as RNG, default_rng as default_rng, set_seed as set_seed
 from .random.samples import sample as sample, sample_int as sample_int
-from .summaries import cov as cov, mean as mean, sd as sd, sum as sum, var as var
+from .rounding import round as round
+from .summaries import cumsum as cumsum, mean as mean, median as median, sum as sum
+from .tables import table as table
 from .transforms import poly as poly, scale as scale
-from .vectors import (
-    NA as NA,
-    order as order,
-    rep as rep,
-    round as round,
-    seq as seq,
-    without as without,
-)
+from .vectors import NA as NA, rep as rep, seq as seq, without as without
