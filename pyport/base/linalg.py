@@ -11,6 +11,8 @@ from pyport.validation.types import Data, Floats
 
 # `lm` drops a column when less than this share of its length is new.
 LM_TOLERANCE = 1e-7
+# A block of a design of this size stays in the processor's cache while it is decomposed.
+_BLOCK_CELLS = 2**15
 
 
 def spectral_norms(matrices: Floats) -> Floats:
@@ -55,10 +57,34 @@ class LeastSquaresFit(NamedTuple):
     kept: list[int]
     triangle: Floats
 
+    def inverse_triangle(self) -> Floats:
+        return np.asarray(np.linalg.inv(self.triangle))
 
-def least_squares(X: Floats, y: Floats, tolerance: float = LM_TOLERANCE) -> LeastSquaresFit:
+
+def _triangle(X: Floats, y: Floats, weights: Floats | None) -> Floats:
+    """Return the R of [X y]. That of the stacked R's of blocks of rows is the same."""
+    width = X.shape[1] + 1
+    size = max(_BLOCK_CELLS // width, 16 * width)
+    triangles = []
+    for start in range(0, max(len(X), 1), size):
+        rows = slice(start, start + size)
+        block = np.empty((len(y[rows]), width), order="F")
+        block[:, :-1] = X[rows]
+        block[:, -1] = y[rows]
+        if weights is not None:
+            block *= np.sqrt(weights[rows, None])
+        triangles.append(np.asarray(np.linalg.qr(block, mode="r")))
+    if len(triangles) == 1:
+        return triangles[0]
+    stacked = np.vstack(triangles)
+    return _triangle(stacked[:, :-1], stacked[:, -1], None)
+
+
+def least_squares(
+    X: Floats, y: Floats, tolerance: float = LM_TOLERANCE, weights: Floats | None = None
+) -> LeastSquaresFit:
     """Fit as `lm` does: from the left, a column that depends on earlier ones is dropped."""
-    triangle = np.asarray(np.linalg.qr(np.column_stack([X, y]), mode="r"))
+    triangle = _triangle(X, y, weights)
     lengths = np.hypot.reduce(triangle, axis=0)
     kept = list(range(X.shape[1]))
     while kept:
