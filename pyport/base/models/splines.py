@@ -1,15 +1,63 @@
-"""B-splines for statsmodels' formulas that go on beyond the training data, as R's `bs` does."""
+"""The bases of R's package `splines`, which go on beyond the training data."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pyport.base import quantile
 from pyport.base.models.memory import remembering
 from pyport.validation.arrays import as_finite_vector
+from pyport.validation.missing import NA
 from pyport.validation.scalars import check_choice
 from pyport.validation.types import Data, Floats
+
+
+class Knots(NamedTuple):
+    low: float
+    inner: Floats
+    high: float
+
+    @classmethod
+    def at_quantiles(cls, x: Floats, count: int, low: float, high: float) -> "Knots":
+        """Put `count` inner knots at evenly spaced quantiles of what lies within the bounds."""
+        inside = x[(x >= low) & (x <= high)]
+        inner = np.asarray(quantile(inside, np.linspace(0, 1, count + 2)[1:-1]))
+        # As in R, a knot on a boundary moves an eighth of the way to the nearest other knot.
+        for bound in (low, high):
+            is_on_bound = inner == bound
+            if not is_on_bound.any():
+                continue
+            if is_on_bound.all():
+                raise ValueError(f"x must vary more, since all its knots fall on {bound:g}.")
+            gaps = inner[~is_on_bound] - bound
+            inner[is_on_bound] += gaps[np.abs(gaps).argmin()] / 8
+        return cls(low, inner, high)
+
+
+def _basis(knots: Knots, degree: int, intercept: bool) -> Any:
+    """Return all the B-splines as one function, which extends their outer pieces."""
+    from scipy.interpolate import BSpline
+
+    padded = np.sort([*[knots.low, knots.high] * (degree + 1), *knots.inner])
+    each_alone = np.eye(len(padded) - degree - 1)
+    return BSpline(padded, each_alone if intercept else each_alone[:, 1:], degree)
+
+
+def b_splines(x: Floats, knots: Knots, degree: int, intercept: bool) -> Floats:
+    """Return the columns of R's `bs`."""
+    return np.where(np.isnan(x)[:, None], NA, _basis(knots, degree, intercept)(x))
+
+
+def natural_splines(x: Floats, knots: Knots, intercept: bool) -> Floats:
+    """Return the columns of R's `ns`: cubic splines that are straight beyond the bounds."""
+    basis = _basis(knots, 3, intercept)
+    nearest = np.clip(x, knots.low, knots.high)
+    columns = basis(nearest) + (x - nearest)[:, None] * basis(nearest, nu=1)
+    # The combinations that have no curvature at either bound.
+    curvatures = basis([knots.low, knots.high], nu=2)
+    straight = np.linalg.qr(curvatures.T, mode="complete").Q[:, 2:]
+    return np.where(np.isnan(x)[:, None], NA, columns @ straight)
 
 
 @remembering
@@ -26,8 +74,6 @@ def bs(
     _state: Any = None,
 ) -> Floats:
     """Stand in for the `bs` of patsy and formulaic, which refuse a value outside the bounds."""
-    from scipy.interpolate import BSpline
-
     check_choice("extrapolation", extrapolation, ["extend", "raise"])
     values = as_finite_vector("x", x)
     state = {} if _state is None else _state
@@ -36,9 +82,7 @@ def bs(
         high = values.max() if upper_bound is None else upper_bound
         if knots is None:
             count = 0 if df is None else df - degree - include_intercept
-            inside = values[(values >= low) & (values <= high)]
-            knots = quantile(inside, np.linspace(0, 1, count + 2)[1:-1]).tolist()
-        state["knots"] = np.sort([*[low, high] * (degree + 1), *knots])
-    size = len(state["knots"]) - degree - 1
-    basis: Floats = BSpline(state["knots"], np.eye(size), degree, extrapolate=True)(values)
-    return basis if include_intercept else basis[:, 1:]
+            state["knots"] = Knots.at_quantiles(values, count, low, high)
+        else:
+            state["knots"] = Knots(low, np.asarray(knots, float), high)
+    return b_splines(values, state["knots"], degree, include_intercept)

@@ -1,0 +1,140 @@
+"""Works out an expression on the columns of the data."""
+
+import difflib
+import functools
+import inspect
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyport.base.models.formula.bases import Memory
+from pyport.base.models.formula.expressions import Call, Constant, Expression, Name, Operation
+from pyport.base.models.formula.functions import column_bind, function_named
+from pyport.base.models.formula.operators import BINARY, UNARY
+from pyport.base.models.formula.values import Value, as_value, logicals
+from pyport.validation.frames import as_frame
+
+# R's own variables, which a column of the same name hides, and Python's spellings of two.
+_BUILT_IN = {"pi": math.pi, "T": True, "F": False, "True": True, "False": False}
+
+
+class Columns:
+    """A data frame, or a dict that may also hold matrices and constants, as R's lists may."""
+
+    def __init__(self, name: str, data: Any) -> None:
+        self.name = name
+        self.data: Any = data
+        if not isinstance(data, (pd.DataFrame, Mapping)):
+            self.data = as_frame(name, data)
+        self._series_labels: list[pd.Index[Any]] = []
+
+    def __getitem__(self, name: str) -> Value:
+        label = name if name in self.data else self._label_written(name)
+        if label is None:
+            return _constant(_BUILT_IN[name])
+        column = self.data[label]
+        if isinstance(column, pd.Series):
+            self._series_labels.append(column.index)
+        elif isinstance(self.data, pd.DataFrame):
+            raise ValueError(f"{self.name} must have one column {name!r}, not {column.shape[1]}.")
+        return as_value(f"column {name!r} of {self.name}", column)
+
+    def _label_written(self, name: str) -> Any:
+        """Find a label that is no string, such as 0; or return None for a built-in name."""
+        labels = {str(label): label for label in self.data}
+        if name in labels or name in _BUILT_IN:
+            return labels.get(name)
+        similar = difflib.get_close_matches(name, labels, 1)
+        advice = f"; it has {similar[0]!r}" if similar else ""
+        raise ValueError(f"{self.name} must have a column {name!r}, but has none{advice}.")
+
+    def row_labels(self, values: list[Value]) -> "pd.Index[Any]":
+        """Return a frame's labels. A dict's are those of the first Series that was read."""
+        if isinstance(self.data, pd.DataFrame):
+            return self.data.index
+        count = max(map(len, values), default=None)
+        if count is None:
+            count = len(as_frame(self.name, self.data))
+        fitting = [labels for labels in self._series_labels if len(labels) == count]
+        return fitting[0] if fitting else pd.RangeIndex(count)
+
+
+def evaluate(expression: Expression, columns: Columns, memory: Memory | None = None) -> Value:
+    """As in R, only the outermost call has a `memory`: `I(scale(x)^2)` is always scaled anew."""
+    match expression:
+        case Name(name):
+            return columns[name]
+        case Constant(value=None):
+            raise ValueError("NULL can stand only for an option that is left out.")
+        case Constant(value=value):
+            return _constant(value)
+        case Operation(operator, operands):
+            table = UNARY if len(operands) == 1 else BINARY
+            if operator not in table:
+                raise ValueError(f"A formula must have just one '~', unlike {expression.text}.")
+            evaluated = [evaluate(operand, columns) for operand in operands]
+            return _computed(expression, functools.partial(table[operator], *evaluated))
+        case Call():
+            return _computed(expression, _bound(expression, columns, memory))
+
+
+def _constant(value: Any) -> Value:
+    if isinstance(value, str):
+        return np.array([value], object)
+    if isinstance(value, bool) or math.isnan(value):
+        return logicals(np.array([value], float))
+    return np.array([value])
+
+
+def _computed(expression: Expression, compute: Callable[[], Value]) -> Value:
+    try:
+        with np.errstate(all="ignore"):
+            return compute()
+    except ValueError as error:
+        raise ValueError(f"In {expression.text}, {error}") from None
+
+
+def _bound(call: Call, columns: Columns, memory: Memory | None) -> Callable[[], Value]:
+    """Return the function of a call, with its arguments evaluated."""
+    function = function_named(call.function)
+    if function.compute is column_bind:
+        names = [name or getattr(value, "name", "") for name, value in call.arguments]
+        evaluated = [evaluate(operand, columns) for operand in call.operands]
+        return functools.partial(column_bind, names, evaluated)
+    _check_arguments(call)
+    positional: list[Any] = []
+    if function.remembers:
+        positional.append({} if memory is None else memory)
+    named = {}
+    for name, operand in call.arguments:
+        if name is None:
+            positional.append(evaluate(operand, columns))
+        elif operand.text != "NULL":
+            named[name.replace(".", "_")] = evaluate(operand, columns)
+    return functools.partial(function.compute, *positional, **named)
+
+
+@functools.lru_cache(maxsize=1024)
+def _check_arguments(call: Call) -> None:
+    function = function_named(call.function)
+    signature = inspect.signature(function.compute)
+    positional = [None for name, _ in call.arguments if name is None]
+    if function.remembers:
+        positional.append(None)
+    named: dict[str, None] = {}
+    for name, operand in call.arguments:
+        if name is None or operand.text == "NULL":
+            continue
+        parameter = name.replace(".", "_")
+        if parameter not in signature.parameters:
+            raise NotImplementedError(
+                f"In a formula, {call.function} does not support the argument {name}."
+            )
+        named[parameter] = None
+    try:
+        signature.bind(*positional, **named)
+    except TypeError as error:
+        raise ValueError(f"The arguments of {call.text} do not fit: {error}.") from None

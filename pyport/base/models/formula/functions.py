@@ -1,0 +1,234 @@
+"""The functions that a formula may call. Their parameters are R's, and None is an absent one."""
+
+import functools
+import math
+import warnings
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pyport import base
+from pyport.base.models.formula import bases, values
+from pyport.base.models.formula.values import (
+    Kind,
+    Matrix,
+    Value,
+    flag,
+    has_labels,
+    kind_of,
+    logicals,
+    missing,
+    numbers,
+    recycled,
+    single,
+    texts,
+    vector,
+)
+from pyport.validation.labels import match_labels
+from pyport.validation.missing import NA
+from pyport.validation.types import Floats
+
+
+class Reach(Enum):
+    """What a function's value for one row depends on."""
+
+    ROW = auto()
+    # The levels that occur.
+    LEVELS = auto()
+    # All the rows, but with an intercept its columns span the same space whichever they are.
+    SAME_SPAN = auto()
+    ALL_ROWS = auto()
+
+
+class Function(NamedTuple):
+    """One that `remembers` takes a dict first, in which to keep what it learns from the data."""
+
+    compute: Callable[..., Value]
+    reach: Reach = Reach.ROW
+    remembers: bool = False
+
+
+def _identity(x: Value) -> Value:
+    return x
+
+
+def _elementwise(function: Callable[[Floats], Any]) -> Callable[[Value], Floats]:
+    def compute(x: Value) -> Floats:
+        given = numbers(x)
+        result = np.asarray(function(given))
+        made = np.count_nonzero(np.isnan(result) & ~np.isnan(given))
+        if made:
+            message = f"{function.__name__} in the formula gives NaN for {made} of the rows."
+            warnings.warn(message, RuntimeWarning, stacklevel=2)
+        return result
+
+    return compute
+
+
+def _log(x: Value, base: Value | None = None) -> Floats:
+    if base is None:
+        return _elementwise(np.log)(x)
+    radix = single("base", numbers(base))
+    if radix in (2, 10):
+        return _elementwise(np.log2 if radix == 2 else np.log10)(x)
+    return np.asarray(_elementwise(np.log)(x) / np.log(radix))
+
+
+def _round(x: Value, digits: Value | None = None) -> Floats:
+    return np.asarray(base.round(numbers(x), 0 if digits is None else single("digits", digits)))
+
+
+def _parallel(extreme: np.ufunc) -> Callable[..., Floats]:
+    def compute(first: Value, /, *others: Value) -> Floats:
+        return np.asarray(extreme.reduce(recycled(*map(numbers, (first, *others)))))
+
+    return compute
+
+
+def _summary(function: Callable[[Floats], Any]) -> Callable[..., Floats]:
+    def compute(x: Value, *, na_rm: Value | None = None) -> Floats:
+        given = numbers(x)
+        is_missing = np.isnan(given)
+        if is_missing.any() and not flag("na.rm", na_rm):
+            return np.array([NA])
+        return np.array([function(given[~is_missing])], float)
+
+    return compute
+
+
+def _quantile(x: Value, probs: Value, na_rm: Value | None = None) -> Floats:
+    return np.asarray(base.quantile(numbers(x), numbers(probs), flag("na.rm", na_rm)))
+
+
+def _combine(first: Value, /, *others: Value) -> Value:
+    parts = (first, *others)
+    kinds = {kind_of(part) for part in parts}
+    if Kind.TEXT in kinds:
+        return np.concatenate([texts(part) for part in parts])
+    combined = np.concatenate([numbers(part) for part in parts])
+    return logicals(combined) if kinds == {Kind.LOGICAL} else combined
+
+
+def _ifelse(test: Value, yes: Value, no: Value) -> Value:
+    if Kind.FACTOR in (kind_of(yes), kind_of(no)):
+        # R would silently take the factor's codes.
+        raise ValueError("yes and no must not be factors; use as.character on them.")
+    condition = numbers(logicals(test))
+    if has_labels(yes) or has_labels(no):
+        condition, chosen, other = recycled(condition, texts(yes), texts(no))
+        return np.where(np.isnan(condition), np.array(None), np.where(condition, chosen, other))
+    condition, chosen, other = recycled(condition, numbers(yes), numbers(no))
+    result = np.where(np.isnan(condition), NA, np.where(condition, chosen, other))
+    return logicals(result) if kind_of(yes) is kind_of(no) is Kind.LOGICAL else result
+
+
+def _as_numeric(x: Value) -> Floats:
+    if isinstance(x, pd.Categorical):
+        return np.where(x.codes < 0, NA, x.codes + 1.0)
+    if kind_of(x) is not Kind.TEXT:
+        return numbers(x)
+    parsed = np.asarray(pd.to_numeric(texts(x), errors="coerce"), float)
+    lost = np.count_nonzero(np.isnan(parsed) & ~missing(x))
+    if lost:
+        message = f"as.numeric in the formula gives NA for {lost} of the rows."
+        warnings.warn(message, RuntimeWarning, stacklevel=2)
+    return np.where(np.isnan(parsed), NA, parsed)
+
+
+def _factor(
+    x: Value,
+    levels: Value | None = None,
+    labels: Value | None = None,
+    *,
+    ordered: Value | None = None,
+) -> pd.Categorical:
+    return base.factor(
+        vector(x),
+        None if levels is None else vector(levels),
+        None if labels is None else vector(labels),
+        ordered=None if ordered is None else flag("ordered", ordered),
+    )
+
+
+def _ordered(x: Value, levels: Value | None = None, labels: Value | None = None) -> pd.Categorical:
+    return _factor(x, levels, labels).as_ordered()
+
+
+def _as_ordered(x: Value) -> pd.Categorical:
+    return x if isinstance(x, pd.Categorical) and x.ordered else _ordered(x)
+
+
+def _relevel(x: Value, ref: Value) -> pd.Categorical:
+    if not has_labels(x) or values.as_factor(x).ordered:
+        raise ValueError("x must be an unordered factor.")
+    coded = values.as_factor(x)
+    reference = single("ref", ref)
+    count = len(coded.categories)
+    # A number counts levels from 1, since a formula is R's code.
+    place = match_labels([reference], coded.categories)[0] if has_labels(ref) else reference - 1
+    if not 0 <= place < count:
+        raise ValueError(f"ref must be one of the {count} levels, not {reference!r}.")
+    first = math.floor(place)
+    order = [first, *range(first), *range(first + 1, count)]
+    return coded.reorder_categories(coded.categories[order])
+
+
+def column_bind(names: list[str], columns: list[Value]) -> Matrix:
+    """Do as R's `cbind`, which alone needs the names under which it was given its arguments."""
+    if not columns:
+        raise ValueError("it must have at least one column.")
+    return Matrix(np.column_stack(recycled(*map(numbers, columns))), tuple(names))
+
+
+_MATHS: dict[str, np.ufunc] = {
+    "abs": np.abs, "sign": np.sign, "sqrt": np.sqrt, "exp": np.exp, "expm1": np.expm1,
+    "log1p": np.log1p, "log2": np.log2, "log10": np.log10, "floor": np.floor, "ceiling": np.ceil,
+    "trunc": np.trunc, "sin": np.sin, "cos": np.cos, "tan": np.tan, "asin": np.arcsin,
+    "acos": np.arccos, "atan": np.arctan, "tanh": np.tanh,
+}  # fmt: skip
+_SUMMARIES: dict[str, Callable[[Floats], Any]] = {
+    "mean": base.mean, "sd": base.sd, "var": base.var, "sum": base.sum, "min": np.min,
+    "max": np.max, "median": functools.partial(base.quantile, probs=0.5),
+}  # fmt: skip
+
+FUNCTIONS: dict[str, Function] = {
+    "I": Function(_identity),
+    "offset": Function(_identity),
+    **{name: Function(_elementwise(each)) for name, each in _MATHS.items()},
+    "log": Function(_log),
+    "round": Function(_round),
+    "pmin": Function(_parallel(np.minimum)),
+    "pmax": Function(_parallel(np.maximum)),
+    "ifelse": Function(_ifelse),
+    "is.na": Function(lambda x: logicals(missing(x))),
+    "as.numeric": Function(_as_numeric),
+    "as.integer": Function(lambda x: np.trunc(_as_numeric(x))),
+    "as.character": Function(lambda x: texts(x)),
+    "cbind": Function(column_bind),
+    "factor": Function(_factor, Reach.LEVELS),
+    "ordered": Function(_ordered, Reach.LEVELS),
+    "as.factor": Function(lambda x: values.as_factor(x), Reach.LEVELS),
+    "as.ordered": Function(_as_ordered, Reach.LEVELS),
+    "relevel": Function(_relevel, Reach.LEVELS),
+    **{name: Function(_summary(each), Reach.ALL_ROWS) for name, each in _SUMMARIES.items()},
+    "quantile": Function(_quantile, Reach.ALL_ROWS),
+    "c": Function(_combine, Reach.ALL_ROWS),
+    "poly": Function(bases.poly, Reach.SAME_SPAN, remembers=True),
+    "scale": Function(bases.scale, Reach.SAME_SPAN, remembers=True),
+    "bs": Function(bases.bs, Reach.ALL_ROWS, remembers=True),
+    "ns": Function(bases.ns, Reach.ALL_ROWS, remembers=True),
+}
+
+
+def function_named(name: str) -> Function:
+    bare = name.removeprefix("stats::").removeprefix("splines::")
+    # R takes `stats::offset(x)` for an ordinary term, which nobody means.
+    if bare not in FUNCTIONS or name.endswith("::offset"):
+        raise NotImplementedError(
+            f"A formula may call only those of R's functions that pyport knows, and {name} is "
+            f"not one; add its result to the data as a column."
+        )
+    return FUNCTIONS[bare]
