@@ -30,7 +30,7 @@ def _is_nonzero(eta: Floats) -> bool:
 
 @dataclass(frozen=True)
 class Link:
-    """`predictor` maps a mean to the linear scale, `mean` maps back, and `slope` is its derivative."""
+    """`predictor` maps a mean to the linear scale. `mean` maps back, with the given `slope`."""
 
     name: str
     predictor: Curve
@@ -50,7 +50,7 @@ def _logit_mean(eta: Floats) -> Floats:
     odds = np.exp(np.clip(eta, -_LOGIT_LIMIT, _LOGIT_LIMIT))
     odds[eta < -_LOGIT_LIMIT] = _EPSILON
     odds[eta > _LOGIT_LIMIT] = 1 / _EPSILON
-    return odds / (1 + odds)
+    return np.asarray(odds / (1 + odds))
 
 
 def _logit_slope(eta: Floats) -> Floats:
@@ -86,7 +86,7 @@ def _cloglog_mean(eta: Floats) -> Floats:
 
 def _cloglog_slope(eta: Floats) -> Floats:
     hazard = np.exp(np.minimum(eta, 700))
-    return np.maximum(hazard * np.exp(-hazard), _EPSILON)
+    return np.asarray(np.maximum(hazard * np.exp(-hazard), _EPSILON))
 
 
 def _positive_exp(eta: Floats) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 
 from pyport.base.linalg import least_squares
 from pyport.base.models.families import Family, Gaussian
-from pyport.base.models.fitting import ALIASING_TOLERANCE, Problem, fit_glm
+from pyport.base.models.fitting import DEFAULT_CONTROL, Problem, fit_glm
 from pyport.validation.folds import check_full_rank
 from pyport.validation.types import Bools, Floats
 
@@ -47,7 +47,7 @@ class Model:
     def estimable(self) -> Floats:
         """Return the design without the columns that depend on earlier ones."""
         X, y = self.problem.X, self.problem.y
-        return X[:, least_squares(X, y, ALIASING_TOLERANCE).kept]
+        return X[:, least_squares(X, y, DEFAULT_CONTROL.aliasing_tolerance).kept]
 
     def fitted(self) -> Floats:
         return fit_glm(self.problem, self.family).estimate.mu
@@ -63,7 +63,7 @@ class Model:
         fit = fit_glm(training, self.family)
         if len(fit.last_step.kept) < rank:
             # Weights near 0 can also cost a column, and then R's answer is right.
-            kept = least_squares(split.training, split.y, ALIASING_TOLERANCE).kept
+            kept = least_squares(split.training, split.y, DEFAULT_CONTROL.aliasing_tolerance).kept
             padding = np.zeros((len(split.training), max(rank - len(kept), 0)))
             check_full_rank(np.hstack([split.training[:, kept], padding]), fold)
         with np.errstate(all="ignore"):

@@ -1,0 +1,183 @@
+"""R's `model.matrix`: the design that a formula makes of its data, and then of new data."""
+
+import functools
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from pyport.base.models.coding import Block, Categorical, Coding, learn_coding
+from pyport.base.models.contrasts import CONTRASTS, Contrast
+from pyport.base.models.formula.bases import Memory
+from pyport.base.models.formula.evaluation import Columns
+from pyport.base.models.formula.terms import RESPONSE, Terms, read_formula
+from pyport.base.models.formula.values import Value
+from pyport.base.models.frame import Column, Frame, evaluate_frame, subset_rows
+from pyport.validation.frames import IS_MATRIX
+from pyport.validation.scalars import check_choice
+from pyport.validation.types import Array, Floats
+
+# A data frame, of polars too, or a dict of columns.
+Table: TypeAlias = pd.DataFrame | Mapping[str, object]
+
+
+class Recipe(NamedTuple):
+    """The arguments of a fit that say what to make of its data."""
+
+    formula: str
+    subset: Column = None
+    weights: Column = None
+    offset: Column = None
+    contrasts: Mapping[str, str] | None = None
+
+
+class NewRows(NamedTuple):
+    """What a prediction needs. A row with a missing value holds NA."""
+
+    X: Floats
+    offset: Floats | None
+    labels: "pd.Index[Any]"
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """A formula, with the levels and the transforms that it has learnt from its data."""
+
+    terms: Terms
+    memories: list[Memory]
+    codings: dict[int, Coding]
+
+    def rows_of(self, newdata: Columns, offset: Column = None) -> NewRows:
+        places = (*self.terms.predictors, *self.terms.offsets)
+        frame = evaluate_frame(self.terms, places, newdata, self.memories, offset=offset)
+        read = {place: each.read(frame.variables[place]) for place, each in self.codings.items()}
+        with np.errstate(invalid="ignore"):
+            block = self.assemble(read, len(frame.labels))
+        return NewRows(block.columns.T, frame.offset, frame.labels)
+
+    def assemble(self, read: dict[int, Array], rows: int) -> Block:
+        """Make the columns from what each coding has read."""
+        blocks = []
+        if self.terms.has_intercept:
+            blocks.append(Block(np.ones((1, rows)), ["(Intercept)"]))
+        # Without an intercept, the first factor takes its place by keeping all its levels.
+        has_constant = self.terms.has_intercept
+        for term in self.terms.terms:
+            parts = []
+            for place, has_contrasts in term:
+                coding = self.codings[place]
+                parts.append(coding.block(read[place], has_contrasts and has_constant))
+                has_constant = has_constant or isinstance(coding, Categorical)
+            blocks.append(functools.reduce(Block.times, parts))
+        names = [name for block in blocks for name in block.names]
+        columns = np.empty((len(names), rows))
+        if blocks:
+            np.concatenate([block.columns for block in blocks], out=columns)
+        return Block(columns, names)
+
+
+class Training(NamedTuple):
+    """The rows that a fit uses. `X`, `weights` and `offset` share no memory with the data."""
+
+    design: Design
+    X: Floats
+    names: tuple[str, ...]
+    frame: Frame
+    # How many rows were dropped for a missing value.
+    omitted: int
+
+    @property
+    def response(self) -> Value:
+        terms = self.design.terms
+        if not terms.has_response:
+            raise ValueError(f"formula must have a response before '~', unlike {terms.formula!r}.")
+        return self.frame.variables[RESPONSE]
+
+
+def learn(recipe: Recipe, data: Table, drops_unused: bool = True) -> Training:
+    """Build a design in R's order: the variables on all rows, then the subset, then no NA."""
+    columns = Columns("data", data)
+    terms = read_formula(recipe.formula, columns.data)
+    if terms.repeats_response:
+        warnings.warn("The response is left out of the right side of formula.", stacklevel=3)
+    memories: list[Memory] = [{} for _ in terms.variables]
+    places = range(len(terms.variables))
+    frame = evaluate_frame(terms, places, columns, memories, recipe.weights, recipe.offset)
+    if recipe.subset is not None:
+        frame = frame.take(subset_rows(recipe.subset, columns, len(frame.labels)))
+    incomplete = frame.incomplete()
+    omitted = int(np.count_nonzero(incomplete))
+    if omitted:
+        frame = frame.take(~incomplete)
+    if not len(frame.labels):
+        raise ValueError(f"data must have a complete row to use, but has none of {omitted}.")
+    contrasts = _contrasts_by_place(recipe.contrasts, terms)
+    codings = {}
+    read = {}
+    for place in terms.predictors:
+        codings[place], read[place] = learn_coding(
+            terms.variables[place].text, frame.variables[place], contrasts.get(place), drops_unused
+        )
+    design = Design(terms, memories, codings)
+    with np.errstate(invalid="ignore", over="ignore"):
+        block = design.assemble(read, len(frame.labels))
+    return Training(design, block.columns.T, tuple(block.names), frame, omitted)
+
+
+def _contrasts_by_place(given: Mapping[str, str] | None, terms: Terms) -> dict[int, Contrast]:
+    if given is None:
+        return {}
+    if not isinstance(given, Mapping):
+        raise TypeError(f"contrasts must be a dict such as {{'g': 'contr.sum'}}, not {given!r}.")
+    places = {}
+    for place in terms.predictors:
+        variable = terms.variables[place]
+        places[getattr(variable, "name", variable.text)] = place
+    for label, name in given.items():
+        if label not in places:
+            raise ValueError(f"contrasts must name variables of the formula, not {label!r}.")
+        check_choice(f"contrasts[{label!r}]", name, CONTRASTS)
+    return {places[label]: CONTRASTS[name] for label, name in given.items()}
+
+
+def as_r_matrix(cells: Floats, rows: Any, columns: Any) -> pd.DataFrame:
+    """Label numbers as the data frame that stands for a matrix of R's."""
+    frame = pd.DataFrame(cells, rows, pd.Index(columns))
+    frame.attrs[IS_MATRIX] = True
+    return frame
+
+
+def model_matrix(
+    formula: str, data: Table, contrasts_arg: Mapping[str, str] | None = None
+) -> pd.DataFrame:
+    """Build the design matrix of a formula, as R's `model.matrix(formula, data)` does.
+
+    Parameters
+    ----------
+    formula : str
+        R's formula, with a response or without one.
+    data : DataFrame of n rows, or dict
+        The variables.
+    contrasts_arg : dict, optional
+        The contrasts of some factors, as for `lm`.
+
+    Returns
+    -------
+    DataFrame of shape (rows used, columns)
+        The design, with R's column names and the row labels of `data`. As in R, a row with a
+        missing value in any variable is dropped, and a factor keeps its unused levels.
+
+    Examples
+    --------
+    >>> data = pd.DataFrame({"x": [1, 2, 3], "g": ["a", "b", "b"]})
+    >>> base.model_matrix("~ x * g", data)
+       (Intercept)    x   gb  x:gb
+    0          1.0  1.0  0.0   0.0
+    1          1.0  2.0  1.0   2.0
+    2          1.0  3.0  1.0   3.0
+    """
+    training = learn(Recipe(formula, contrasts=contrasts_arg), data, drops_unused=False)
+    return as_r_matrix(training.X, training.frame.labels, training.names)

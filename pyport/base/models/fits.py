@@ -1,0 +1,182 @@
+"""What the results of `lm` and `glm` share. All but the coefficients is worked out on demand."""
+
+import functools
+import math
+import warnings
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from pyport.base.linalg import LeastSquaresFit, least_squares
+from pyport.base.models.design import NewRows, Recipe, Table, Training, as_r_matrix
+from pyport.base.models.formula.evaluation import Columns
+from pyport.validation.missing import NA
+from pyport.validation.types import Floats
+
+Numbers: TypeAlias = "pd.Series[float]"
+# A new row is beyond a fit with aliased columns if it departs from their relation by this share.
+_ESTIMABLE = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """The result of `predict` with `se_fit=True`, as R's list.
+
+    Attributes
+    ----------
+    fit : Series, or DataFrame if an interval was asked for
+        The predictions.
+    se_fit : Series
+        Their standard errors.
+    df : int
+        The residual degrees of freedom.
+    residual_scale : float
+        The residual standard deviation, or the root of the dispersion.
+
+    Examples
+    --------
+    >>> fit = base.lm("mpg ~ horsepower", datasets.auto())
+    >>> fit.predict({"horsepower": [98]}, se_fit=True).se_fit.round(4).tolist()
+    [0.2513]
+    """
+
+    fit: "Numbers | pd.DataFrame"
+    se_fit: Numbers
+    df: int
+    residual_scale: float
+
+    def __repr__(self) -> str:
+        table = pd.DataFrame(self.fit).rename(columns={0: "fit"})
+        table["se_fit"] = self.se_fit.to_numpy()
+        return f"{table}\ndf: {self.df}, residual_scale: {self.residual_scale:.7g}"
+
+
+@functools.lru_cache(maxsize=64)
+def _index_of(names: tuple[str, ...]) -> "pd.Index[str]":
+    """Making an index of strings would take a third of the time of a small fit."""
+    return pd.Index(names)
+
+
+class Fit(ABC):
+    """A fitted model. `solution` is its last least-squares step."""
+
+    def __init__(self, recipe: Recipe, training: Training, solution: LeastSquaresFit) -> None:
+        self._recipe = recipe
+        self._training = training
+        self._solution = solution
+
+    @property
+    def formula(self) -> str:
+        return self._recipe.formula
+
+    @property
+    def rank(self) -> int:
+        return len(self._solution.kept)
+
+    @property
+    def coefficients(self) -> Numbers:
+        return self._by_coefficient(self._solution.coefficients)
+
+    @property
+    def df_residual(self) -> int:
+        return self.nobs - self.rank
+
+    @property
+    @abstractmethod
+    def nobs(self) -> int:
+        """The number of rows that were used and have a weight above 0."""
+
+    @property
+    @abstractmethod
+    def log_lik(self) -> float: ...
+
+    @property
+    @abstractmethod
+    def _parameters(self) -> int:
+        """How many numbers were estimated, with any dispersion."""
+
+    @property
+    @abstractmethod
+    def _dispersion(self) -> float: ...
+
+    @property
+    def aic(self) -> float:
+        return 2 * self._parameters - 2 * self.log_lik
+
+    @property
+    def bic(self) -> float:
+        return math.log(self.nobs) * self._parameters - 2 * self.log_lik
+
+    def vcov(self) -> pd.DataFrame:
+        """Return the covariances of the coefficients, with NA for aliased ones, as R's `vcov`."""
+        names = self._training.names
+        kept = self._solution.kept
+        covariances = np.full((len(names), len(names)), NA)
+        covariances[np.ix_(kept, kept)] = self._dispersion * self._unscaled_covariances()
+        return as_r_matrix(covariances, pd.Index(names), names)
+
+    def model_matrix(self) -> pd.DataFrame:
+        """Return the design of the rows that were used, as R's `model.matrix(fit)`."""
+        training = self._training
+        return as_r_matrix(training.X.copy(), training.frame.labels, training.names)
+
+    def _by_coefficient(self, numbers: Floats) -> Numbers:
+        return pd.Series(numbers.copy(), _index_of(self._training.names).view(), copy=False)
+
+    def _by_row(self, numbers: Floats) -> Numbers:
+        return by_row(numbers, self._training.frame.labels)
+
+    def _unscaled_covariances(self) -> Floats:
+        inverse = self._solution.inverse_triangle()
+        return inverse @ inverse.T
+
+    def _rows(self, newdata: Table | None) -> NewRows:
+        training = self._training
+        if newdata is None:
+            return NewRows(training.X, training.frame.offset, training.frame.labels)
+        offset = self._recipe.offset
+        if not (offset is None or isinstance(offset, str)):
+            raise ValueError(
+                "offset must be in the formula, or be a string, for newdata to give its own; "
+                "this fit got a vector."
+            )
+        rows = training.design.rows_of(Columns("newdata", newdata), offset)
+        if self.rank < len(training.names):
+            self._warn_if_not_estimable(rows.X)
+        return rows
+
+    @np.errstate(invalid="ignore")
+    def _warn_if_not_estimable(self, X: Floats) -> None:
+        kept = self._solution.kept
+        known = self._training.X
+        is_doubtful = np.zeros(len(X), bool)
+        for aliased in np.delete(np.arange(known.shape[1]), kept):
+            relation = least_squares(known[:, kept], known[:, aliased], 0).coefficients
+            sizes = np.abs(X[:, kept]) @ np.abs(relation) + np.abs(known[:, aliased]).max()
+            is_doubtful |= np.abs(X[:, kept] @ relation - X[:, aliased]) > _ESTIMABLE * sizes
+        if is_doubtful.any():
+            warnings.warn(
+                f"The predictions for {np.count_nonzero(is_doubtful)} of the rows of newdata are "
+                f"doubtful, since they depend on coefficients that the fit could not estimate.",
+                stacklevel=5,
+            )
+
+    @np.errstate(invalid="ignore")
+    def _linear_predictor(self, rows: NewRows) -> Floats:
+        kept = self._solution.kept
+        X = rows.X if len(kept) == rows.X.shape[1] else rows.X[:, kept]
+        predictor = X @ self._solution.coefficients[kept]
+        return predictor if rows.offset is None else predictor + rows.offset
+
+    @np.errstate(invalid="ignore")
+    def _leverages(self, X: Floats) -> Floats:
+        """Return the variance of each row's linear predictor, at a dispersion of 1."""
+        whitened = X[:, self._solution.kept] @ self._solution.inverse_triangle()
+        return np.asarray(np.square(whitened).sum(axis=1))
+
+
+def by_row(numbers: Floats, labels: "pd.Index[Any]") -> Numbers:
+    return pd.Series(numbers, labels.view(), copy=True)
