@@ -1,5 +1,6 @@
-"""The results of statsmodels and SciPy, under the names that R gives their parts."""
+"""The results of statsmodels, SciPy and pyport's own fits, under the names that R gives their parts."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 
 from pyport.parity.values.converters import register_converter
 from pyport.parity.values.wrappers import Noted
+from pyport.validation.missing import NA
 
 
 def _as_model(parts: dict[str, Any]) -> Noted:
@@ -36,6 +38,28 @@ def _regression(fit: Any) -> Noted:
     )
 
 
+def _summary_parts(summary: Any) -> dict[str, Any]:
+    """The table leaves out aliased coefficients, which count as NA here."""
+    table = np.full((len(summary.aliased), 4), NA)
+    table[~summary.aliased.to_numpy()] = summary.coefficients
+    names = ["coefficients", "std.errors", "statistics", "p.values"]
+    parts: dict[str, Any] = {"df.residual": summary.df[1]}
+    for name, column in zip(names, table.T, strict=True):
+        parts[name] = pd.Series(column, summary.aliased.index)
+    return parts
+
+
+def _own_summary(summary: Any) -> Noted:
+    return _as_model(_summary_parts(summary))
+
+
+def _own_fit(fit: Any) -> Noted:
+    # The user has not asked for this summary, so its warnings are not theirs.
+    with warnings.catch_warnings(action="ignore"):
+        parts = _summary_parts(fit.summary())
+    return _as_model(parts | {"fitted.values": fit.fitted_values})
+
+
 def scipy_test(result: Any) -> Noted | None:
     """Describe the result of one of SciPy's tests, which share no public base class."""
     if not type(result).__module__.startswith("scipy.stats") or not hasattr(result, "pvalue"):
@@ -57,3 +81,6 @@ for _wrapper in (
     "statsmodels.genmod.generalized_linear_model.GLMResults",
 ):
     register_converter(_wrapper, _regression)
+register_converter("pyport.base.models.fits.Fit", _own_fit)
+register_converter("pyport.base.models.summaries.LmSummary", _own_summary)
+register_converter("pyport.base.models.summaries.GlmSummary", _own_summary)
