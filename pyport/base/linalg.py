@@ -1,10 +1,12 @@
 """R's `norm(, "2")`, `solve` and the coefficients of `lm`."""
 
+import math
 import sys
 from typing import NamedTuple
 
 import numpy as np
 
+from pyport.runtime.threads import run, slices
 from pyport.validation.arrays import as_numeric, as_regression
 from pyport.validation.missing import NA
 from pyport.validation.types import Data, Floats
@@ -61,23 +63,46 @@ class LeastSquaresFit(NamedTuple):
         return np.asarray(np.linalg.inv(self.triangle))
 
 
+def _householder(matrix: Floats) -> Floats:
+    """Return the R of a QR decomposition. For a small one, `mode="r"` takes twice as long."""
+    triangle = np.array(np.linalg.qr(matrix, mode="raw")[0].T[: matrix.shape[1]])
+    for row in range(1, len(triangle)):
+        triangle[row, :row] = 0
+    return triangle
+
+
+def _without_column(triangle: Floats, column: int) -> Floats:
+    from scipy.linalg import qr_delete
+
+    return np.asarray(qr_delete(np.eye(len(triangle)), triangle, column, which="col")[1])
+
+
 def _triangle(X: Floats, y: Floats, weights: Floats | None) -> Floats:
     """Return the R of [X y]. That of the stacked R's of blocks of rows is the same."""
     width = X.shape[1] + 1
     size = max(_BLOCK_CELLS // width, 16 * width)
-    triangles = []
-    for start in range(0, max(len(X), 1), size):
-        rows = slice(start, start + size)
+
+    def of_block(rows: slice) -> Floats:
         block = np.empty((len(y[rows]), width), order="F")
         block[:, :-1] = X[rows]
         block[:, -1] = y[rows]
         if weights is not None:
             block *= np.sqrt(weights[rows, None])
-        triangles.append(np.asarray(np.linalg.qr(block, mode="r")))
-    if len(triangles) == 1:
-        return triangles[0]
-    stacked = np.vstack(triangles)
+        return _householder(block)
+
+    if len(X) <= size:
+        return of_block(slice(None))
+    stacked = np.vstack(run(of_block, slices(0, len(X), size), "fitting"))
     return _triangle(stacked[:, :-1], stacked[:, -1], None)
+
+
+def _first_aliased(triangle: Floats, start: int, tolerance: float) -> int | None:
+    """The diagonal holds the length of the part of each column that is new."""
+    for place in range(start, triangle.shape[1] - 1):
+        column = triangle[: place + 1, place].tolist()
+        if place >= len(triangle) or abs(column[-1]) <= tolerance * math.hypot(*column):
+            return place
+    return None
 
 
 def least_squares(
@@ -85,22 +110,19 @@ def least_squares(
 ) -> LeastSquaresFit:
     """Fit as `lm` does: from the left, a column that depends on earlier ones is dropped."""
     triangle = _triangle(X, y, weights)
-    lengths = np.hypot.reduce(triangle, axis=0)
     kept = list(range(X.shape[1]))
-    while kept:
-        # The diagonal holds the length of the part of each column that is new.
-        new = np.zeros(len(kept))
-        new[: len(triangle)] = np.abs(triangle.diagonal()[: len(kept)])
-        is_aliased = new <= tolerance * lengths[kept]
-        if not is_aliased.any():
-            break
-        first = int(is_aliased.argmax())
-        del kept[first]
-        triangle = np.asarray(np.linalg.qr(np.delete(triangle, first, axis=1), mode="r"))
-    triangle = triangle[: len(kept)]
+    aliased = _first_aliased(triangle, 0, tolerance)
+    while aliased is not None:
+        del kept[aliased]
+        triangle = _without_column(triangle, aliased)
+        aliased = _first_aliased(triangle, aliased, tolerance)
+    square = triangle[: len(kept), :-1]
+    estimates = np.linalg.solve(square, triangle[: len(kept), -1])
+    if len(kept) == X.shape[1]:
+        return LeastSquaresFit(estimates, kept, square)
     coefficients = np.full(X.shape[1], NA)
-    coefficients[kept] = np.linalg.solve(triangle[:, :-1], triangle[:, -1])
-    return LeastSquaresFit(coefficients, kept, triangle[:, :-1])
+    coefficients[kept] = estimates
+    return LeastSquaresFit(coefficients, kept, square)
 
 
 def lm_coef(X: Data, y: Data, *, tolerance: float = LM_TOLERANCE) -> Floats:
