@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from pyport.base.linalg import LeastSquaresFit, least_squares
+from pyport.base.linalg import LeastSquaresFit
 from pyport.base.models.design import NewRows, Recipe, Table, Training, as_r_matrix
 from pyport.base.models.formula.evaluation import Columns
 from pyport.validation.missing import NA
@@ -148,15 +148,21 @@ class Fit(ABC):
             self._warn_if_not_estimable(rows.X)
         return rows
 
+    @functools.cached_property
+    def _aliasing(self) -> tuple[Floats, Floats]:
+        """How the aliased columns follow from the others, and how large each of them gets."""
+        X = self._training.X
+        aliased = np.delete(X, self._solution.kept, axis=1)
+        basis, triangle = np.linalg.qr(X[:, self._solution.kept])
+        return np.linalg.solve(triangle, basis.T @ aliased), np.abs(aliased).max(axis=0)
+
     @np.errstate(invalid="ignore")
     def _warn_if_not_estimable(self, X: Floats) -> None:
-        kept = self._solution.kept
-        known = self._training.X
-        is_doubtful = np.zeros(len(X), bool)
-        for aliased in np.delete(np.arange(known.shape[1]), kept):
-            relation = least_squares(known[:, kept], known[:, aliased], 0).coefficients
-            sizes = np.abs(X[:, kept]) @ np.abs(relation) + np.abs(known[:, aliased]).max()
-            is_doubtful |= np.abs(X[:, kept] @ relation - X[:, aliased]) > _ESTIMABLE * sizes
+        relations, largest = self._aliasing
+        kept = X[:, self._solution.kept]
+        gaps = np.abs(kept @ relations - np.delete(X, self._solution.kept, axis=1))
+        sizes = np.abs(kept) @ np.abs(relations) + largest
+        is_doubtful = (gaps > _ESTIMABLE * sizes).any(axis=1)
         if is_doubtful.any():
             warnings.warn(
                 f"The predictions for {np.count_nonzero(is_doubtful)} of the rows of newdata are "

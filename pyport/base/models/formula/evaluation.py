@@ -19,6 +19,8 @@ from pyport.validation.frames import as_frame
 
 # R's own variables, which a column of the same name hides, and Python's spellings of two.
 _BUILT_IN = {"pi": math.pi, "T": True, "F": False, "True": True, "False": False}
+# It is private to pandas, so a later version may lack it.
+_GET_COLUMN_ARRAY = getattr(pd.DataFrame, "_get_column_array", None)
 
 
 class Columns:
@@ -35,12 +37,22 @@ class Columns:
         label = name if name in self.data else self._label_written(name)
         if label is None:
             return _constant(_BUILT_IN[name])
-        column = self.data[label]
-        if isinstance(column, pd.Series):
-            self._series_labels.append(column.index)
-        elif isinstance(self.data, pd.DataFrame):
-            raise ValueError(f"{self.name} must have one column {name!r}, not {column.shape[1]}.")
-        return as_value(f"column {name!r} of {self.name}", column)
+        return as_value(f"column {name!r} of {self.name}", self._column(label))
+
+    def _column(self, label: Any) -> Any:
+        if not isinstance(self.data, pd.DataFrame):
+            column = self.data[label]
+            if isinstance(column, pd.Series):
+                self._series_labels.append(column.index)
+            return column
+        place = self.data.columns.get_loc(label)
+        if not isinstance(place, int):
+            count = len(self.data.columns[place])
+            raise ValueError(f"{self.name} must have one column {label!r}, not {count}.")
+        # Making a Series of each column would take a quarter of the time of a small fit.
+        if _GET_COLUMN_ARRAY is None:
+            return self.data.iloc[:, place]
+        return _GET_COLUMN_ARRAY(self.data, place)
 
     def _label_written(self, name: str) -> Any:
         """Find a label that is no string, such as 0; or return None for a built-in name."""

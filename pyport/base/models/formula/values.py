@@ -64,8 +64,8 @@ def has_labels(value: Value) -> bool:
 
 def as_value(name: str, column: Any) -> Value:
     """Convert a column of the user's, which may be a matrix."""
-    if isinstance(column, pd.Series) and column.dtype == np.float64:
-        return column.to_numpy()
+    if type(column) is np.ndarray and column.ndim == 1 and column.dtype in (np.float64, np.int64):
+        return column
     column = to_pandas(column)
     if np.ndim(column) == 2 and np.shape(column)[1] > 1:
         numbers = as_numeric(name, column)
@@ -101,6 +101,8 @@ def missing(value: Value) -> Bools:
 
 def numbers(value: Value, name: str = "its argument") -> Floats:
     """Return a vector of doubles, in which TRUE is 1."""
+    if isinstance(value, np.ndarray) and value.dtype.kind == "f":
+        return value
     if isinstance(value, Matrix) and len(value.names) == 1:
         return value.columns[:, 0]
     kind = kind_of(value)
