@@ -117,7 +117,7 @@ def least_squares(
         triangle = _without_column(triangle, aliased)
         aliased = _first_aliased(triangle, aliased, tolerance)
     square = triangle[: len(kept), :-1]
-    estimates = np.linalg.solve(square, triangle[: len(kept), -1])
+    estimates = np.asarray(np.linalg.solve(square, triangle[: len(kept), -1]))
     if len(kept) == X.shape[1]:
         return LeastSquaresFit(estimates, kept, square)
     coefficients = np.full(X.shape[1], NA)

@@ -5,13 +5,15 @@ import math
 import warnings
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from pyport.base.linalg import LeastSquaresFit
 from pyport.base.models.design import NewRows, Recipe, Table, Training, as_r_matrix
+from pyport.base.models.families import Family
+from pyport.base.models.fitting import Control, Problem
 from pyport.base.models.formula.evaluation import Columns
 from pyport.validation.missing import NA
 from pyport.validation.types import Floats
@@ -52,6 +54,16 @@ class Prediction:
         table = pd.DataFrame(self.fit).rename(columns={0: "fit"})
         table["se_fit"] = self.se_fit.to_numpy()
         return f"{table}\ndf: {self.df}, residual_scale: {self.residual_scale:.7g}"
+
+
+class Specification(NamedTuple):
+    """All that it takes to fit a model again, as a `glm`."""
+
+    recipe: Recipe
+    names: tuple[str, ...]
+    problem: Problem
+    family: Family
+    control: Control
 
 
 @functools.lru_cache(maxsize=64)
@@ -101,6 +113,9 @@ class Fit(ABC):
     @property
     @abstractmethod
     def _dispersion(self) -> float: ...
+
+    @abstractmethod
+    def _specification(self) -> Specification: ...
 
     @property
     def aic(self) -> float:

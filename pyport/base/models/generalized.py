@@ -13,7 +13,7 @@ from pyport.base.models import printing
 from pyport.base.models.design import Recipe, Table, Training, as_r_matrix, learn
 from pyport.base.models.families import Binomial, Family, Outcome, Poisson
 from pyport.base.models.family_functions import as_family
-from pyport.base.models.fits import Fit, Numbers, Prediction, by_row
+from pyport.base.models.fits import Fit, Numbers, Prediction, Specification, by_row
 from pyport.base.models.fitting import Control, fit_glm
 from pyport.base.models.frame import Column
 from pyport.base.models.options import check_options
@@ -241,6 +241,10 @@ class Glm(Fit):
             return math.nan
         squares = np.square(self.residuals.to_numpy())
         return float(self._result.working_weights @ squares) / self.df_residual
+
+    def _specification(self) -> Specification:
+        names = self._training.names
+        return Specification(self._recipe, names, self._problem, self.family, self._control)
 
     def __repr__(self) -> str:
         deviances = [printing.rounded(x, 4) for x in (self.null_deviance, self.deviance, self.aic)]

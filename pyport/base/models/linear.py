@@ -13,7 +13,8 @@ from pyport.base.linalg import least_squares
 from pyport.base.models import printing
 from pyport.base.models.design import NewRows, Recipe, Table, Training, as_r_matrix, learn
 from pyport.base.models.families import Gaussian, Outcome
-from pyport.base.models.fits import Fit, Numbers, Prediction, by_row
+from pyport.base.models.fits import Fit, Numbers, Prediction, Specification, by_row
+from pyport.base.models.fitting import DEFAULT_CONTROL, Problem
 from pyport.base.models.formula.evaluation import Columns
 from pyport.base.models.frame import Column, numeric_column
 from pyport.base.models.options import check_options
@@ -159,6 +160,12 @@ class Lm(Fit):
         )
         with np.errstate(divide="ignore"):
             return Gaussian().log_likelihood(outcome)
+
+    def _specification(self) -> Specification:
+        training = self._training
+        offset = np.zeros(len(self._y)) if training.frame.offset is None else training.frame.offset
+        problem = Problem(training.X, self._y, self._weights, offset)
+        return Specification(self._recipe, training.names, problem, Gaussian(), DEFAULT_CONTROL)
 
     def __repr__(self) -> str:
         call = printing.call("lm", self._recipe)

@@ -14,7 +14,7 @@ from pyport.base import factor
 from pyport.base.models.families import Binomial, Family, Gaussian, Poisson
 from pyport.base.models.fitting import Problem, fit_glm
 from pyport.base.models.splines import bs
-from pyport.cran.boot_package.refits import Model, Split
+from pyport.cran.boot_package.refits import Model, Rows, Split, check_row_counts, check_same_columns
 from pyport.cran.boot_package.terms import check_remembered, is_fixed, learns_nothing
 from pyport.validation.types import Bools, Floats
 
@@ -39,7 +39,12 @@ def from_statsmodels(fit: Any, data: pd.DataFrame, names: Mapping[str, Any]) -> 
     family = _family(model)
     formula = _Formula(model, names)
     response, design = formula.matrices(data)
-    _check_same_data(model, response, design, data)
+    check_row_counts(len(data), len(design), len(model.endog))
+    check_same_columns(
+        np.column_stack([response.iloc[:, 0], design]),
+        np.column_stack([model.endog, model.exog]),
+        [response.columns[0], *model.exog_names],
+    )
     X = np.asarray(design, float)
     _check_plain_fit(fit, Problem.unweighted(X, np.asarray(model.endog, float)), family)
     problem = Problem.unweighted(X, _as_r_codes_it(response, data))
@@ -60,8 +65,8 @@ def _check_supported(fit: Any) -> None:
     model: Any = getattr(fit, "model", None)
     if type(model) not in (OLS, GLM) or not isinstance(getattr(model, "formula", None), str):
         raise NotImplementedError(
-            f"glmfit must be a fitted formula model from statsmodels' ols or glm, "
-            f"not {type(model or fit).__name__}."
+            f"glmfit must be a fit of base.lm or base.glm, or a fitted formula model from "
+            f"statsmodels' ols or glm, not {type(model or fit).__name__}."
         )
     for option, neutral in _NEUTRAL.items():
         value = getattr(model, option, None)
@@ -131,7 +136,8 @@ class _Formula:
         held_out = self._design_like(training, data[left_out])
         everywhere = self._design_like(training, data)
         training_y = _as_r_codes_it(response, data[~left_out]) if y is None else y[~left_out]
-        return Split(training_y, np.asarray(training, float), held_out, everywhere)
+        problem = Problem.unweighted(np.asarray(training, float), training_y)
+        return Split(problem, Rows(held_out), Rows(everywhere))
 
     def _design_like(self, training: Any, data: pd.DataFrame) -> Floats:
         import formulaic
@@ -151,34 +157,6 @@ class _Formula:
                 f"The formula must work on rows that it has not learnt from, but: {cause}"
             ) from error
         return np.asarray(design, float)
-
-
-def _check_same_data(model: Any, response: Any, design: Any, data: pd.DataFrame) -> None:
-    """Compare with the fit's own matrices, which no later edit of a data frame can reach."""
-    if len(design) != len(data):
-        raise ValueError(
-            f"data must have no missing values in the model's variables, but "
-            f"{len(data) - len(design)} of its rows do; drop them first, with dropna."
-        )
-    if len(model.endog) != len(data):
-        raise ValueError(
-            f"data must be the {len(model.endog)} rows that glmfit used, not {len(data)}."
-        )
-    if design.shape[1] != model.exog.shape[1]:
-        raise ValueError(
-            f"data must be what glmfit was fitted to, but the formula gives {design.shape[1]} "
-            f"columns on it, not {model.exog.shape[1]}."
-        )
-    names = [response.columns[0], *model.exog_names]
-    found = np.column_stack([response.iloc[:, 0], design])
-    fitted = np.column_stack([model.endog, model.exog])
-    differs = np.abs(found - fitted) > 1e-12 * np.abs(fitted).max(axis=0)
-    if differs.any():
-        column, row = np.argwhere(differs.T)[0]
-        raise ValueError(
-            f"data must be what glmfit was fitted to, but column {names[column]!r} differs "
-            f"in row {row}."
-        )
 
 
 def _check_plain_fit(fit: Any, problem: Problem, family: Family) -> None:

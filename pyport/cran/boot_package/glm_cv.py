@@ -10,7 +10,9 @@ import numpy as np
 import pandas as pd
 
 from pyport.base import mean, sample
+from pyport.base.models.fits import Fit
 from pyport.base.random.rng import RNG
+from pyport.cran.boot_package.from_fit import from_fit
 from pyport.cran.boot_package.from_statsmodels import from_statsmodels
 from pyport.cran.boot_package.refits import Model, Predictions
 from pyport.engines.least_squares.held_out import LeastSquares, Run
@@ -45,7 +47,7 @@ def squared_error(y: Floats, yhat: Floats) -> Any:
 
 def cv_glm(
     data: pd.DataFrame,
-    glmfit: Any,
+    glmfit: Fit | object,
     cost: Cost = squared_error,
     K: int | None = None,
     *,
@@ -58,9 +60,10 @@ def cv_glm(
     data : DataFrame of n rows
         The rows that `glmfit` was fitted to, with no missing values in its variables.
     glmfit : fitted model
-        A statsmodels formula model: OLS, or a Gaussian, binomial or Poisson GLM. Whatever its
-        formula learns from the data, such as a spline's knots, is learnt again in each fold.
-        As in R, that goes for the response too, but `cost` gets the response of the whole data.
+        A fit of `base.glm` or `base.lm`, or a statsmodels formula model: OLS, or a Gaussian,
+        binomial or Poisson GLM. Whatever its formula learns from the data, such as a spline's
+        knots, is learnt again in each fold. As in R, that goes for the response too, but `cost`
+        gets the response of the whole data.
     cost : callable, default the mean squared error
         `cost(y, yhat)` returns one number. As in R, a factor's `y` is 0 for its first level and 1
         for its second, although statsmodels codes it the other way round.
@@ -76,20 +79,22 @@ def cv_glm(
 
     Notes
     -----
-    Unlike R's, it skips an empty fold instead of giving NaN, and refuses a fold that leaves the
-    design singular.
+    Unlike R's, it skips an empty fold instead of giving NaN, and takes an `lm`, for which R gives
+    NaN too. It refuses a fit with `subset`, and a fold that leaves the design singular.
 
     Examples
     --------
-    >>> import statsmodels.formula.api as smf
     >>> auto = datasets.auto()
-    >>> cran.cv_glm(auto, smf.ols("mpg ~ horsepower", auto).fit()).delta.round(5)
+    >>> cran.cv_glm(auto, base.glm("mpg ~ horsepower", data=auto)).delta.round(5)
     array([24.23151, 24.23114])
     """
     check_function("cost", cost)
-    caller = sys._getframe(1)
-    names = {**caller.f_globals, **caller.f_locals}
-    model = from_statsmodels(glmfit, as_frame("data", data), names)
+    if isinstance(glmfit, Fit):
+        model = from_fit(glmfit, as_frame("data", data))
+    else:
+        caller = sys._getframe(1)
+        names = {**caller.f_globals, **caller.f_locals}
+        model = from_statsmodels(glmfit, as_frame("data", data), names)
     n = len(model.problem.y)
     K = _nearest_count(n, as_integer("K", n if K is None else K, 2, n, "the rows of data"))
     places = np.tile(np.arange(K), -(-n // K))
