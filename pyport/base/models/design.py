@@ -49,8 +49,11 @@ class Design:
     terms: Terms
     memories: list[Memory]
     codings: dict[int, Coding]
+    columns_read: set[str]
 
     def rows_of(self, newdata: Columns, offset: Column = None) -> NewRows:
+        # Otherwise a column `T` that newdata lacks would pass for TRUE.
+        newdata.known |= self.columns_read
         places = (*self.terms.predictors, *self.terms.offsets)
         frame = evaluate_frame(self.terms, places, newdata, self.memories, offset=offset)
         read = {place: each.read(frame.variables[place]) for place, each in self.codings.items()}
@@ -121,7 +124,7 @@ def learn(recipe: Recipe, data: Table, drops_unused: bool = True) -> Training:
         codings[place], read[place] = learn_coding(
             terms.variables[place].text, frame.variables[place], contrasts.get(place), drops_unused
         )
-    design = Design(terms, memories, codings)
+    design = Design(terms, memories, codings, columns.known)
     with np.errstate(invalid="ignore", over="ignore"):
         block = design.assemble(read, len(frame.labels))
     return Training(design, block.columns.T, tuple(block.names), frame, omitted)

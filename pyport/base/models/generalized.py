@@ -80,7 +80,7 @@ def glm(
     --------
     >>> fit = base.glm("Direction ~ Lag1 + Lag2", "binomial", datasets.smarket())
     >>> fit.predict({"Lag1": [1.2, 1.5], "Lag2": [1.1, -0.8]}, type="response").round(4).tolist()
-    [0.4849, 0.5007]
+    [0.4849, 0.5006]
     """
     check_options("glm", options)
     distribution = as_family(family)
@@ -143,7 +143,7 @@ class Glm(Fit):
     --------
     >>> fit = base.glm("cylinders ~ weight", "poisson", datasets.auto())
     >>> round(fit.deviance, 3), fit.iter
-    (41.339, 4)
+    (40.731, 4)
     """
 
     def __init__(

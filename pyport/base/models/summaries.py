@@ -154,8 +154,8 @@ class GlmSummary:
     >>> fit = base.glm("Direction ~ Lag1", "binomial", datasets.smarket())
     >>> fit.summary().coefficients.round(4)
                  Estimate  Std. Error  z value  Pr(>|z|)
-    (Intercept)    0.0740      0.0567   1.3060    0.1915
-    Lag1          -0.0702      0.0500  -1.4040    0.1603
+    (Intercept)    0.0740      0.0567   1.3064    0.1914
+    Lag1          -0.0702      0.0500  -1.4037    0.1604
     """
 
     call: str

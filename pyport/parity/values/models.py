@@ -1,4 +1,4 @@
-"""The results of statsmodels, SciPy and pyport's own fits, under the names that R gives their parts."""
+"""The results of statsmodels, SciPy and pyport, under the names that R gives their parts."""
 
 import warnings
 from typing import Any

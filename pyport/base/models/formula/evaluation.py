@@ -28,6 +28,8 @@ class Columns:
 
     def __init__(self, name: str, data: Any) -> None:
         self.name = name
+        # The names that are known to stand for columns.
+        self.known: set[str] = set()
         self.data: Any = data
         if not isinstance(data, (pd.DataFrame, Mapping)):
             self.data = as_frame(name, data)
@@ -37,6 +39,7 @@ class Columns:
         label = name if name in self.data else self._label_written(name)
         if label is None:
             return _constant(_BUILT_IN[name])
+        self.known.add(name)
         return as_value(f"column {name!r} of {self.name}", self._column(label))
 
     def _column(self, label: Any) -> Any:
@@ -57,7 +60,7 @@ class Columns:
     def _label_written(self, name: str) -> Any:
         """Find a label that is no string, such as 0; or return None for a built-in name."""
         labels = {str(label): label for label in self.data}
-        if name in labels or name in _BUILT_IN:
+        if name in labels or (name in _BUILT_IN and name not in self.known):
             return labels.get(name)
         similar = difflib.get_close_matches(name, labels, 1)
         advice = f"; it has {similar[0]!r}" if similar else ""
