@@ -257,3 +257,31 @@ def test_data_must_be_the_fits_own():
     data.loc[5, "weight"] = 0
     with pytest.raises(ValueError, match="column 'weight' differs in row 4"):
         cran.cv_glm(data, fit)
+
+
+@pytest.mark.parametrize("term", ["poly(horsepower, 2)", "splines::ns(horsepower, 3)"])
+def test_weights_and_offsets_may_be_vectors(r, term):
+    fit = base.glm(f"mpg ~ {term}", data=AUTO, weights=AUTO.origin, offset=AUTO.year / 10)
+    assert_delta_is_rs(r, f"mpg ~ {term}, weights = origin, offset = year / 10", fit)
+
+
+def test_each_fold_is_fitted_with_the_fits_options(r):
+    fit = base.glm("high ~ poly(weight, 2)", "binomial", AUTO, start=[0, -9, 1], epsilon=0.1)
+    in_r = "high ~ poly(weight, 2), binomial, start = c(0, -9, 1), epsilon = 0.1"
+    assert_delta_is_rs(r, in_r, fit)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (AUTO[1:], "the 392 rows that glmfit used, not 391"),
+        (AUTO.assign(year=AUTO.year[1:]), "drop them first"),
+        (AUTO.assign(weight=AUTO.weight + 1), "column 'weight' differs in row 0"),
+        (AUTO.assign(year=1), "column 'weights' differs in row 0"),
+        (AUTO.assign(origin=AUTO.origin.clip(upper=2)), "gives 1 fewer columns"),
+    ],
+)
+def test_data_must_be_that_of_pyports_fit(data, message):
+    fit = base.lm("mpg ~ weight + factor(origin)", AUTO, weights="year")
+    with pytest.raises(ValueError, match=message):
+        cran.cv_glm(data, fit)
