@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
 
-from pyport import cran, datasets
+from pyport import base, cran, datasets
 from pyport.base import factor, mean, poly  # noqa: F401 - a formula calls poly
 from pyport.catalog import inputs
 from pyport.catalog.entries import (
@@ -15,6 +15,7 @@ from pyport.catalog.entries import (
     Example,
     Gives,
     Port,
+    Raises,
     Tolerance,
     condition,
     constant,
@@ -22,6 +23,8 @@ from pyport.catalog.entries import (
     linear_algebra,
     oracle,
 )
+from pyport.catalog.subjects.formulas import FACTOR_TERMS, NUMERIC_TERMS, predictors
+from pyport.catalog.subjects.models import fit_glm, random_response
 from pyport.cran.boot_package.glm_cv import squared_error
 from pyport.parity import Pair, RSource
 
@@ -77,10 +80,51 @@ def _cv_glm(data: pd.DataFrame, formula: str, family: str, cost: Any, K: int) ->
     return cran.cv_glm(data, model.fit(), cost, K)
 
 
+@st.composite
+def _own_models(draw: st.DrawFn) -> Example:
+    generator = draw(inputs.generators)
+    n = draw(st.integers(70, 80))
+    data = predictors(generator, n, has_missing=False)
+    response = random_response(generator, data.x)
+    if generator.random() < 0.3:
+        y = data.x + generator.normal(size=n)
+        code = inputs.pick(generator, "y", "y", "scale(y)")
+        response = response._replace(family=["gaussian"], code=code, columns={"y": y}, weights=None)
+    term = inputs.pick(generator, *NUMERIC_TERMS[0])
+    group = inputs.pick(generator, *inputs.pick(generator, *FACTOR_TERMS))
+    shape = inputs.pick(
+        generator, "{0}", "{0} + {1}", "{0} + {1} - 1", "{0}:w.1", "{0} + offset(w.1/20)",
+        "{1} + offset((w.1 - mean(w.1))/20)",
+    )  # fmt: skip
+    options = inputs.pick(generator, {}, {}, {"weights": "k + 1"}, {"offset": "w.1/20"})
+    if response.weights:
+        options = {"weights": response.weights}
+    formula = f"{response.code} ~ {shape.format(term, group)}"
+    cost = inputs.pick(generator, *_COSTS)
+    K = draw(st.integers(4, n if generator.random() < 0.1 else 6))
+    data = data.assign(**response.columns)
+    return example(data, formula, response.family, cost, K, options, **draw(inputs.streams))
+
+
+def _cv_own_fit(
+    data: pd.DataFrame,
+    formula: str,
+    family: list[str],
+    cost: Any,
+    K: int,
+    options: dict[str, str] | None = None,
+) -> Any:
+    """The Gaussian family without a link stands for `lm`."""
+    arguments: dict[str, Any] = options or {}
+    if family == ["gaussian"]:
+        return cran.cv_glm(data, base.lm(formula, data, **arguments), cost, K)
+    return cran.cv_glm(data, fit_glm(formula, family, data, arguments), cost, K)
+
+
 def _with_cost(source: RSource, args: tuple[Any, ...]) -> tuple[Any, ...]:
-    data, formula, family, name, K = args
+    data, formula, family, name, K, *options = args
     cost = _COSTS[name]
-    return data, formula, family, Pair(source.function(cost.r), cost.python), K
+    return data, formula, family, Pair(source.function(cost.r), cost.python), K, *options
 
 
 def _tolerance(data: pd.DataFrame, *_: Any) -> Tolerance:
@@ -105,6 +149,15 @@ def _empty_fold() -> Example:
     return example(data, "y ~ x", "gaussian", "squared", 6, seed=14)
 
 
+def _of_lm() -> Example:
+    data = datasets.auto().rename(columns={"weight": "x"})[:40]
+    return example(data, "mpg ~ x", ["gaussian"], "squared", 4, seed=1)
+
+
+def _with_subset() -> Example:
+    return example(*_of_lm()["args"], {"subset": "x > 2000"}, seed=1)
+
+
 PORTS = [
     Port(
         "boot::cv.glm",
@@ -116,6 +169,15 @@ PORTS = [
         _tolerance,
         _with_cost,
         covers=[cran.cv_glm],
+    ),
+    Port(
+        "cv_glm",
+        "cv.glm.skipping",
+        {"cran": _cv_own_fit},
+        _own_models(),
+        scripts=[oracle(__file__)],
+        tolerance=_tolerance,
+        prepare=_with_cost,
     ),
 ]
 
@@ -131,6 +193,34 @@ DECLARED = [
                 r=constant("list(delta = c(NaN, NaN), K = 6)"),
                 python=Gives("cv.glm.skipping"),
                 r_code="cv.glm.with.nan",
+            )
+        ],
+    ),
+    Declared(
+        "`cv.glm` of an `lm`",
+        "Both values of `delta` are NaN",
+        "It gives those of the Gaussian `glm`",
+        [
+            Demonstration(
+                "cv_glm",
+                _of_lm,
+                r=constant("list(delta = c(NaN, NaN), K = 4)"),
+                python=Gives("cv.glm.skipping"),
+                r_code="cv.glm.of.lm",
+            )
+        ],
+    ),
+    Declared(
+        "`cv.glm` of a fit with a `subset`",
+        "It sets the predictions against other rows' responses",
+        "It raises an error",
+        [
+            Demonstration(
+                "cv_glm",
+                _with_subset,
+                Gives(),
+                Raises("without subset"),
+                r_code="cv.glm.as.published",
             )
         ],
     ),
