@@ -42,9 +42,12 @@ FACTOR_TERMS = [
     ["g", "factor(g)", "relevel(factor(g), ref = 'B')", '(g == "a")', "I(g %in% c('a', 'c'))"],
     ["f", "as.factor(f)", "relevel(f, 3)", "as.numeric(f)", "as.character(f)"],
     ["o", "factor(o, ordered = FALSE)", "I(o >= 'mid')"],
-    ["k", "factor(k)", "ordered(k)", "I(k%%2 == 0)", "factor(k > 1, labels = c('few', 'many'))"],
+    [
+        "k", "factor(k)", "ordered(k)", "I(k%%2 == 0)", "factor(k > 1, labels = c('few', 'many'))",
+        "cut(k, c(-1, 0.5, 3))",
+    ],
     ["b", "I(!b)", "I(b & k > 0 | k == 3)", "as.integer(b)", "ifelse(b, 'yes', 'No')"],
-]
+]  # fmt: skip
 
 
 def predictors(generator: Generator, n: int, has_missing: bool) -> pd.DataFrame:

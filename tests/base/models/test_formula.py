@@ -50,6 +50,8 @@ MATRIX = "function(formula, data) model.matrix(as.formula(formula), data)"
         "~ as.numeric(digits) + as.numeric(factor(digits)) + as.integer(-x)",
         "~ log(y, base = 2) + log1p(y) + pmin(x, y, 3) + ceiling(x) + round(x) + sign(x)",
         "~ scale(x, 1, 2) + scale(x, center = FALSE) + scale(cbind(x, y)) + I(y / sum(y))",
+        "~ cut(x, 3) + cut(y, c(1, 4, Inf), c('lo', 'hi'), right = FALSE, ordered_result = TRUE)",
+        "~ cut(y, quantile(y, 0:3 / 3), include.lowest = TRUE, dig.lab = 5) + cut(x, 2, FALSE)",
         "~ poly(x, 2, raw = T) + poly(y)",
         "~ splines::bs(x, df = NULL, knots = 1, intercept = TRUE, Boundary.knots = c(5, 0))",
         "~ splines::ns(x, knots = c(1, 2), intercept = TRUE, Boundary.knots = c(0, 5))",

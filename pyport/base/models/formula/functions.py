@@ -1,6 +1,5 @@
 """The functions that a formula may call. Their parameters are R's, and None is an absent one."""
 
-import functools
 import math
 import warnings
 from collections.abc import Callable
@@ -176,6 +175,30 @@ def _relevel(x: Value, ref: Value) -> pd.Categorical:
     return coded.reorder_categories(coded.categories[order])
 
 
+def _cut(
+    x: Value,
+    breaks: Value,
+    labels: Value | None = None,
+    include_lowest: Value | None = None,
+    right: Value | None = None,
+    dig_lab: Value | None = None,
+    ordered_result: Value | None = None,
+) -> Value:
+    is_numbered = (
+        labels is not None and kind_of(labels) is Kind.LOGICAL and not flag("labels", labels)
+    )
+    bins = base.cut(
+        numbers(x),
+        numbers(breaks),
+        None if labels is None or is_numbered else vector(labels),
+        flag("include.lowest", include_lowest),
+        flag("right", right, default=True),
+        3 if dig_lab is None else single("dig.lab", dig_lab),
+        flag("ordered_result", ordered_result),
+    )
+    return _as_numeric(bins) if is_numbered else bins
+
+
 def column_bind(names: list[str], columns: list[Value]) -> Matrix:
     """Do as R's `cbind`, which alone needs the names under which it was given its arguments."""
     if not columns:
@@ -191,7 +214,7 @@ _MATHS: dict[str, np.ufunc] = {
 }  # fmt: skip
 _SUMMARIES: dict[str, Callable[[Floats], Any]] = {
     "mean": base.mean, "sd": base.sd, "var": base.var, "sum": base.sum, "min": np.min,
-    "max": np.max, "median": functools.partial(base.quantile, probs=0.5),
+    "max": np.max, "median": base.median,
 }  # fmt: skip
 
 FUNCTIONS: dict[str, Function] = {
@@ -215,6 +238,7 @@ FUNCTIONS: dict[str, Function] = {
     "relevel": Function(_relevel, Reach.LEVELS),
     **{name: Function(_summary(each), Reach.ALL_ROWS) for name, each in _SUMMARIES.items()},
     "quantile": Function(_quantile, Reach.ALL_ROWS),
+    "cut": Function(_cut, Reach.ALL_ROWS),
     "c": Function(_combine, Reach.ALL_ROWS),
     "poly": Function(bases.poly, Reach.SAME_SPAN, remembers=True),
     "scale": Function(bases.scale, Reach.SAME_SPAN, remembers=True),
