@@ -10,13 +10,16 @@ cv.glm.as.published <- function(data, formula, family, cost, K, options = list()
   boot::cv.glm(data, glm.of(data, formula, family, options), cost, K)[c("delta", "K")]
 }
 
-# cv.glm itself, except that where an empty fold gives NaN the other folds are used.
+# cv.glm itself, except that where an empty fold gives NaN, or fails in a spline, the other folds
+# are used.
 cv.glm.skipping <- function(data, formula, family, cost, K, options = list()) {
   start <- .Random.seed
-  result <- cv.glm.as.published(data, formula, family, cost, K, options)
+  n <- nrow(data)
+  counts <- round(n / seq_len(n %/% 2))
+  failed <- list(delta = NA, K = counts[which.min(abs(counts - K))])
+  result <- tryCatch(cv.glm.as.published(data, formula, family, cost, K, options), error = function(e) failed)
   if (!anyNA(result$delta)) return(result)
   assign(".Random.seed", start, globalenv())
-  n <- nrow(data)
   whole <- glm.of(data, formula, family, options)
   fold <- sample(rep(seq_len(result$K), ceiling(n / result$K)), n)
   costs <- sapply(unique(fold), function(j) {

@@ -220,8 +220,8 @@ def _glm_tolerance(
     X = fit.model_matrix().to_numpy()[:, fit.coefficients.notna()]
     weighted = X * np.sqrt(fit.weights.to_numpy())[:, None]
     rtol = linear_algebra(10 * condition(weighted)).rtol
-    if family[1] in ("probit", "cauchit"):
-        # These curves may differ from R's in the last bit, which is much of 1 - p near p = 1.
+    if family[0].endswith("binomial"):
+        # In a separated fit, the last bit of a probability p is a large share of 1 - p.
         rtol += min(sys.float_info.epsilon / (1 - fit.fitted_values.max()), 1e-8)
     return Tolerance(rtol, rtol)
 
