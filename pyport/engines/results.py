@@ -1,7 +1,7 @@
 """The results that the faithful and the fast functions share."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ from pyport.validation.types import Floats
 
 # A float for a statistic of one value; otherwise of the statistic's shape, and with its labels.
 Estimate: TypeAlias = "float | Floats | pd.Series[float] | pd.DataFrame"
+_MOST_ROWS = 60
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,9 +51,28 @@ class BtResult:
     replicates: Floats
 
     def __repr__(self) -> str:
-        columns = {name: np.ravel(getattr(self, name)) for name in ("original", "bias", "stderr")}
-        labels = self.original.index if isinstance(self.original, pd.Series) else None
-        table = pd.DataFrame(columns, labels).to_string(
-            index=np.size(self.original) > 1, float_format="{:.7g}".format
-        )
-        return f"Bootstrap of {len(self.replicates)} resamples\n{table}"
+        table = bootstrap_table(self.original, self.bias, self.stderr)
+        rows = format_table(table, has_labels=np.ndim(self.original) > 0)
+        return f"Bootstrap of {len(self.replicates)} resamples\n{rows}"
+
+
+def bootstrap_table(original: Estimate, bias: Estimate, stderr: Estimate) -> pd.DataFrame:
+    """Return a row for each element of a statistic, labelled by its name or its position."""
+    columns = {"original": original, "bias": bias, "stderr": stderr}
+    flat = {name: np.ravel(values) for name, values in columns.items()}
+    return pd.DataFrame(flat, _element_labels(original))
+
+
+def _element_labels(estimate: Estimate) -> "pd.Index[Any] | None":
+    if isinstance(estimate, pd.Series):
+        return estimate.index
+    if isinstance(estimate, pd.DataFrame):
+        return pd.MultiIndex.from_product([axis.to_flat_index() for axis in estimate.axes])
+    if np.ndim(estimate) > 1:
+        return pd.MultiIndex.from_product([range(size) for size in np.shape(estimate)])
+    return None
+
+
+def format_table(table: pd.DataFrame, has_labels: bool = True) -> str:
+    """Write a table with R's seven digits, and without its middle rows if it is long."""
+    return table.to_string(index=has_labels, float_format="{:.7g}".format, max_rows=_MOST_ROWS)
