@@ -53,6 +53,13 @@ def _label_lengths(df: pd.DataFrame, index: Ints) -> Any:
     return mean(labels.astype(str).str.len().to_numpy()[index] * _x(df, index))
 
 
+def _with_variances(df: pd.DataFrame, index: Ints) -> Any:
+    """The last variance is sometimes missing and sometimes 0."""
+    x = _x(df, index)
+    awkward = {0: np.nan, 1: 0}.get(index[-1], var(x))
+    return [mean(x), var(x) / len(x), sd(x), awkward]
+
+
 STATISTICS = {
     "func.1": Statistic("func.1", faithful.func_1),
     "weight": Statistic(
@@ -64,6 +71,16 @@ STATISTICS = {
     "mean and sd": Statistic(
         "function(d, i) c(mean(d$X[i]), sd(d$X[i]))",
         lambda df, index: [mean(_x(df, index)), sd(_x(df, index))],
+    ),
+    "with variances": Statistic(
+        "function(d, i) { x <- d$X[i]; n <- length(i); "
+        "c(mean(x), var(x) / n, sd(x), if (i[n] > 2) var(x) else c(NaN, 0)[i[n]]) }",
+        _with_variances,
+    ),
+    # Unlike the others, it changes when the rows are only shuffled.
+    "drift": Statistic(
+        "function(d, i) cov(d$X[i], seq_along(i))",
+        lambda df, index: cov(_x(df, index), np.arange(1.0, len(index) + 1)),
     ),
     "drawing": Statistic(
         "function(d, i) d$X[i[1]] + runif(1)",

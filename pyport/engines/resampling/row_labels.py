@@ -28,8 +28,7 @@ def with_usable_labels(name: str, call: Call, data: Any) -> Any:
         return data
     n = len(data)
     numbered = data.reset_index(drop=True)
-    # No position is one of these labels, so a statistic that takes one for a label stands out.
-    apart = data.set_axis(pd.RangeIndex(-2 * n, -n))
+    apart = _put_apart(data)
     [pilot] = pilots(n, 1)
     when_apart = [rehearse(call, apart, np.arange(n))]
     with watching_labels() as uses:
@@ -51,11 +50,30 @@ def with_usable_labels(name: str, call: Call, data: Any) -> Any:
         return numbered
     # Labels that the statistic names itself, or shares with other data, move with their rows.
     if mixes_them and not _agree(trials.on(data), trials.moved(data, lambda moved: moved)):
-        raise ValueError(
-            f"{name} takes positions for the data's row labels, which are not 0 to {n - 1}; "
-            f"{ADVICE}."
-        )
+        raise _positions_for_labels(name, n)
     return data
+
+
+def refuse_positions_for_labels(name: str, call: Call, data: Any) -> None:
+    """Serve a function that draws for each row, whose value no trial on moved rows can repeat."""
+    if not has_row_labels(data):
+        return
+    [pilot] = pilots(len(data), 1)
+    with watching_labels() as uses:
+        rehearse(call, _put_apart(data.copy()), pilot)
+    if any(_meets_positions(use, data.index, pilot) for use in uses):
+        raise _positions_for_labels(name, len(data))
+
+
+def _put_apart(data: Any) -> Any:
+    """No position is one of these labels, so a statistic that takes one for a label stands out."""
+    return data.set_axis(pd.RangeIndex(-2 * len(data), -len(data)))
+
+
+def _positions_for_labels(name: str, n: int) -> ValueError:
+    return ValueError(
+        f"{name} takes positions for the data's row labels, which are not 0 to {n - 1}; {ADVICE}."
+    )
 
 
 def _check_repeats(name: str, as_given: Any, as_numbered: Any) -> None:

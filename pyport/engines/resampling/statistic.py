@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyport.engines.resampling.arguments import matching_names_first
 from pyport.engines.resampling.copies import disposable, snapshot
 from pyport.engines.resampling.groups import check_order, find_keys, is_unlabelled
 from pyport.engines.resampling.label_uses import watching_labels
@@ -41,9 +42,9 @@ class Statistic:
         self.name = name
         self.n: int = data.shape[0]
         self.vectorized = vectorized
-        self._function = function
         self._data = snapshot(data)
         self._arguments = {key: snapshot(value) for key, value in (arguments or {}).items()}
+        self._function = matching_names_first(function, self._arguments, unnamed=2)
         self._has_been_watched = False
 
     def _call(self, data: Any, index: Ints) -> Any:
