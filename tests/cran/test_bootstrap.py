@@ -193,6 +193,31 @@ def test_ran_gen_may_align_the_data_with_what_shares_its_labels():
     assert np.array_equal(correlations(ran_gen, SORTED).t, correlations(ran_gen, numbered).t)
 
 
+@pytest.mark.parametrize("data", [SORTED, SORTED.reset_index(drop=True)])
+@pytest.mark.parametrize(
+    "statistic",
+    [
+        lambda d, i: d.y.iloc[i].corr(d.x),
+        lambda d, i: d.x.corr(d.y[i]),
+        lambda d, i: d.assign(y=d.y.iloc[i]).cov().iloc[0, 1],
+        lambda d, i: d.y.iloc[i].groupby(d.x > 0).mean(),
+        lambda d, i: d.y.iloc[i][d.x > 0].mean(),
+    ],
+)
+def test_pandas_may_not_undo_a_permutation(data, statistic):
+    with pytest.raises(ValueError, match="undoes the permutation"):
+        cran.boot(data, statistic, 9, sim="permutation")
+
+
+def test_shuffled_values_without_labels_are_permuted(r):
+    statistic = Pair(
+        r.function("function(d, i) cor(d$y[i], d$x)"),
+        lambda d, i: d.assign(y=d.y.iloc[i].to_numpy()).corr().iloc[0, 1],
+    )
+    in_r = r.function("boot::boot")
+    assert_parity(in_r, cran.boot, SORTED, statistic, 9, sim="permutation", seed=1, atol=1e-15)
+
+
 def test_workers_do_not_repeat_the_draws_of_ran_gen():
     generator = np.random.default_rng(1)
     for draw in (lambda x, mle: base.runif(1), lambda x, mle: generator.random(1)):

@@ -182,6 +182,8 @@ def boot(
         _refuse_with(kind, ran_gen=ran_gen)
         rows = as_resampled("data", data)
         evaluator = Statistic("statistic", statistic, rows, vectorized, arguments)
+    if kind is Sim.PERMUTATION:
+        evaluator.check_for_permutations()
     is_simple = bool(simple) and kind is Sim.ORDINARY
     plan = Plan(evaluator.n, R, split_by_stratum(strata, evaluator.n), kind, is_simple)
 

@@ -15,6 +15,7 @@ from pyport.engines.resampling.layout import Layout, as_values, axes_of, names_p
 from pyport.engines.resampling.other_labels import check_other_labels, rehearsed_uses
 from pyport.engines.resampling.rehearsals import pilots, rehearse
 from pyport.engines.resampling.row_labels import with_usable_labels
+from pyport.engines.resampling.shuffles import check_stays_shuffled
 from pyport.validation.scalars import check_function
 from pyport.validation.types import Floats, Ints, StatisticFunction
 
@@ -64,6 +65,10 @@ class Statistic:
         check_other_labels(self.name, self._call_on_one, self._data, uses)
         self._has_been_watched = True
         return value
+
+    def check_for_permutations(self) -> None:
+        """Refuse a statistic on which shuffling the rows would be lost."""
+        check_stays_shuffled(self.name, self._call_on_one, self._data)
 
     def original(self) -> Floats:
         """Return the value on the data as given, and learn its layout."""
