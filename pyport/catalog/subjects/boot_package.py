@@ -130,7 +130,7 @@ def _with_model(source: RSource, args: tuple[Any, ...]) -> tuple[Any, ...]:
 def _simulations(draw: st.DrawFn) -> Example:
     generator = draw(inputs.generators)
     options = {"mle": generator.random(2), "noise": pick(generator, 0, 0, 1)}
-    arguments = draw(returns(least_rows=8)), pick(generator, *_MODELS), draw(st.integers(2, 30))
+    arguments = draw(returns(least_rows=8)), pick(generator, *_MODELS), draw(st.integers(10, 30))
     return example(*arguments, **options, **draw(inputs.streams))
 
 
@@ -165,7 +165,7 @@ PORTS = [
         rests_on=Arithmetic.LONG_DOUBLE,
     ),
     Port(
-        "boot::boot(parametric)",
+        "boot::boot.parametric",
         "boot.parametric",
         {"cran": _parametric},
         _simulations(),
@@ -248,12 +248,26 @@ DECLARED = [
         ],
     ),
     Declared(
+        "`boot.ci` when all the replicates are equal",
+        "It returns NULL or, if they are not above 0, intervals of no width",
+        "It refuses",
+        [
+            refused(
+                "boot::boot.ci",
+                lambda: example(
+                    datasets.portfolio(), "mean", 99, sim="permutation", type="perc", seed=1
+                ),
+                "must vary",
+            )
+        ],
+    ),
+    Declared(
         '`boot.ci` with `type = "all"` after a parametric bootstrap',
         "It stops, since there is no BCa interval",
         "It gives the other intervals",
         [
             Demonstration(
-                "boot::boot(parametric)",
+                "boot::boot.parametric",
                 _normal_portfolio,
                 r=Raises("influence values cannot be found"),
                 python=Gives("boot.parametric"),

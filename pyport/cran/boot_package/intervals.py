@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 import pandas as pd
 
-from pyport.base import mean, sd, sum
+from pyport.base import NA, mean, sd, sum
 from pyport.base.random.normal import qnorm
 from pyport.cran.boot_package.bootstrap import Boot, check_boot
 from pyport.cran.boot_package.influence import influence_values
@@ -288,6 +288,8 @@ def _quantile(ordered: Floats, probability: float) -> float:
     count = len(ordered)
     rank = (count + 1) * probability
     k = int(rank)
+    if k > count:
+        return NA  # BCa's adjustment has left no upper tail at all.
     if k == rank or not 0 < k < count:
         return float(ordered[min(max(k, 1), count) - 1])
     at, below, above = qnorm([probability, k / (count + 1), (k + 1) / (count + 1)])
