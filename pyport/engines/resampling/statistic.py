@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyport.engines.resampling.arguments import matching_names_first
 from pyport.engines.resampling.copies import disposable, snapshot
 from pyport.engines.resampling.groups import check_order, find_keys, is_unlabelled
 from pyport.engines.resampling.label_uses import watching_labels
@@ -14,6 +15,7 @@ from pyport.engines.resampling.layout import Layout, as_values, axes_of, names_p
 from pyport.engines.resampling.other_labels import check_other_labels, rehearsed_uses
 from pyport.engines.resampling.rehearsals import pilots, rehearse
 from pyport.engines.resampling.row_labels import with_usable_labels
+from pyport.engines.resampling.shuffles import check_stays_shuffled
 from pyport.validation.scalars import check_function
 from pyport.validation.types import Floats, Ints, StatisticFunction
 
@@ -41,9 +43,9 @@ class Statistic:
         self.name = name
         self.n: int = data.shape[0]
         self.vectorized = vectorized
-        self._function = function
         self._data = snapshot(data)
         self._arguments = {key: snapshot(value) for key, value in (arguments or {}).items()}
+        self._function = matching_names_first(function, self._arguments, unnamed=2)
         self._has_been_watched = False
 
     def _call(self, data: Any, index: Ints) -> Any:
@@ -63,6 +65,10 @@ class Statistic:
         check_other_labels(self.name, self._call_on_one, self._data, uses)
         self._has_been_watched = True
         return value
+
+    def check_for_permutations(self) -> None:
+        """Refuse a statistic on which shuffling the rows would be lost."""
+        check_stays_shuffled(self.name, self._call_on_one, self._data)
 
     def original(self) -> Floats:
         """Return the value on the data as given, and learn its layout."""
