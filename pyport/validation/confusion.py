@@ -24,29 +24,29 @@ class Confusion(NamedTuple):
     was_aligned: bool
 
 
-def as_confusion(tab: Any) -> Confusion:
+def as_confusion(tab: Any, name: str = "tab") -> Confusion:
     tab = to_pandas(tab)
     is_pivot = _has_label_column(tab)
     if is_pivot:
         tab = tab.set_index(tab.columns[0])
-    counts = as_matrix("tab", tab)
+    counts = as_matrix(name, tab)
     is_negative = (counts < 0).any(axis=1)
     if is_negative.any():
         raise ValueError(
-            f"tab must hold counts of at least 0, but row {is_negative.argmax()} does not."
+            f"{name} must hold counts of at least 0, but row {is_negative.argmax()} does not."
         )
     if _is_labelled(tab):
-        _refuse_margins(tab, counts)
+        _refuse_margins(name, tab, counts)
         rows = _classes(tab.index)
         columns = _classes(tab.columns)
         # Labels such as "true 0" and "predicted 0" say nothing about alignment.
         say_nothing = len(rows) == len(columns) > 1 and set(rows).isdisjoint(columns)
         # A pivot has its classes in order of appearance, so its positions say nothing either.
         if rows != columns and (is_pivot or not say_nothing):
-            _refuse_other_codes(rows, columns)
-            return Confusion(_aligned(counts, rows, columns), was_aligned=True)
+            _refuse_other_codes(name, rows, columns)
+            return Confusion(_aligned(name, counts, rows, columns), was_aligned=True)
     if len(counts) != counts.shape[1]:
-        raise ValueError(f"tab must be square or have labels, but its shape is {counts.shape}.")
+        raise ValueError(f"{name} must be square or have labels, but its shape is {counts.shape}.")
     return Confusion(counts, was_aligned=False)
 
 
@@ -75,11 +75,11 @@ def _is_labelled(tab: Any) -> bool:
     return has_row_labels(tab) or not (is_numbered and has_named_columns)
 
 
-def _refuse_margins(tab: pd.DataFrame, counts: Floats) -> None:
+def _refuse_margins(name: str, tab: pd.DataFrame, counts: Floats) -> None:
     for side, labels, lines in (("row", tab.index, counts), ("column", tab.columns, counts.T)):
         if labels[-1] in _MARGINS and np.allclose(lines[-1], lines[:-1].sum(axis=0)):
             raise ValueError(
-                f"tab must come without its margins, but its last {side} is {labels[-1]!r}."
+                f"{name} must come without its margins, but its last {side} is {labels[-1]!r}."
             )
 
 
@@ -102,7 +102,7 @@ def _as_numbers(classes: list[str]) -> Floats:
     return np.asarray(pd.to_numeric(classes, errors="coerce"), np.float64)
 
 
-def _refuse_other_codes(rows: list[str], columns: list[str]) -> None:
+def _refuse_other_codes(name: str, rows: list[str], columns: list[str]) -> None:
     """Refuse sides such as 1, 2 and 0, 1, whose shared labels may stand for different classes."""
     if len(rows) != len(columns) or len(rows) < 2 or set(rows) == set(columns):
         return
@@ -110,17 +110,18 @@ def _refuse_other_codes(rows: list[str], columns: list[str]) -> None:
     column_steps = np.diff(np.sort(_as_numbers(columns)))
     if np.allclose(row_steps * column_steps[0], column_steps * row_steps[0]):
         raise ValueError(
-            f"tab must code its classes alike on both sides, but has rows {rows} and columns "
-            f"{columns}; pass tab.to_numpy() to pair them by position, or tabulate factors with "
-            f"the same levels to pair them by label."
+            f"{name} must code its classes alike on both sides, but has rows {rows} and columns "
+            f"{columns}; pass {name}.to_numpy() to pair them by position, or tabulate factors "
+            f"with the same levels to pair them by label."
         )
 
 
-def _aligned(counts: Floats, rows: list[str], columns: list[str]) -> Floats:
+def _aligned(name: str, counts: Floats, rows: list[str], columns: list[str]) -> Floats:
     place = {label: i for i, label in enumerate(dict.fromkeys(rows + columns))}
     if set(rows).isdisjoint(columns) and min(len(rows), len(columns)) > 1:
         raise ValueError(
-            f"tab must share labels between its sides, not have rows {rows} and columns {columns}."
+            f"{name} must share labels between its sides, "
+            f"not have rows {rows} and columns {columns}."
         )
     aligned = np.zeros((len(place), len(place)))
     cells = np.ix_([place[label] for label in rows], [place[label] for label in columns])
