@@ -8,7 +8,7 @@ from pyport.base.random.source import Source, uniform
 from pyport.base.random.stream import Stream
 from pyport.cran.class_package.voters import Voters
 from pyport.runtime.kernels import kernel
-from pyport.runtime.signatures import FloatVector, IntVector, Words
+from pyport.runtime.signatures import FloatVector, IntMatrix, IntVector, Words
 from pyport.validation.types import Floats, Ints
 
 
@@ -17,6 +17,14 @@ class Rules(NamedTuple):
     # The votes that a class needs, which is R's `l`.
     least: int
     use_all: bool
+
+
+class Outcome(NamedTuple):
+    """Each query's class, or -1, that class's share of the votes, and the votes of every class."""
+
+    winners: Ints
+    shares: Floats
+    tallies: Ints
 
 
 def _draw_seats(seats: IntVector, k: int, certain: int, extras: int, source: Source) -> None:
@@ -52,7 +60,7 @@ def _leader(counts: IntVector, to_beat: int, least: int, source: Source) -> tupl
 @kernel
 def _elect(
     rows: IntVector, starts: IntVector, sizes: IntVector, certain: IntVector, own_rows: IntVector,
-    classes: IntVector, k: int, least: int, use_all: bool, seats: IntVector, counts: IntVector,
+    classes: IntVector, k: int, least: int, use_all: bool, seats: IntVector, tallies: IntMatrix,
     words: Words, scale: float, used: IntVector, winners: IntVector, shares: FloatVector,
 ) -> None:  # fmt: skip
     source = Source(words, scale, used)
@@ -64,7 +72,7 @@ def _elect(
         if not use_all:
             _draw_seats(seats, k, certain[query], total - k, source)
             total = k
-        counts[:] = 0
+        counts = tallies[query]
         for seat in range(total):
             counts[seats[seat]] += 1
         to_beat = least - 1 + total - k if least > 0 else 0
@@ -74,19 +82,20 @@ def _elect(
 
 def elect(
     voters: Voters, own_rows: Ints, classes: Ints, levels: int, rules: Rules, stream: Stream
-) -> tuple[Ints, Floats]:
-    """Return each query's class, or -1, and that class's share of the votes."""
+) -> Outcome:
+    """Count the votes of each query in turn, and draw where they tie."""
     count = len(voters.starts)
     most_draws = count * levels
     if not rules.use_all:
         most_draws += 2 * int(np.sum(voters.counts - rules.k))
     winners = np.empty(count, np.int64)
     shares = np.empty(count)
+    tallies = np.zeros((count, levels), np.int64)
     used = np.zeros(1, np.int64)
     _elect(
         voters.rows, voters.starts, voters.counts, voters.certain, own_rows, classes, *rules,
-        np.empty(voters.counts.max(), np.int64), np.empty(levels, np.int64),
+        np.empty(voters.counts.max(), np.int64), tallies,
         stream.peek(most_draws), stream.generator.scale, used, winners, shares,
     )  # fmt: skip
     stream.skip(used.item())
-    return winners, shares
+    return Outcome(winners, shares, tallies)

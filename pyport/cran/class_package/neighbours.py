@@ -18,8 +18,6 @@ from pyport.validation.points import as_queries, check_reach, column_names
 from pyport.validation.scalars import as_count, as_integer
 from pyport.validation.types import Data, Factor, Floats, Ints
 
-_BLOCK_CELLS = 2**18
-
 
 @overload
 def knn(
@@ -141,15 +139,15 @@ def _classify(
         labels = factor(labels)
     classes = labels.codes.astype(np.int64)
     levels = len(labels.categories)
-    electorate = Electorate(x, z, own_rows, rules.k)
+    electorate = Electorate(x, z, own_rows, [rules.k])
     winners = np.empty(len(z), np.int64)
     shares = np.empty(len(z))
     # The draws must come in the order of the queries.
     with rng.lock, progress("votes", len(z)) as advance:
-        for voters in electorate.in_order(max(_BLOCK_CELLS // (levels + rules.k), 1)):
+        for voters in electorate.in_order(rules.k, levels):
             at = voters.queries
-            winners[at], shares[at] = elect(
-                voters, own_rows[at], classes, levels, rules, rng.stream
-            )
+            outcome = elect(voters, own_rows[at], classes, levels, rules, rng.stream)
+            winners[at] = outcome.winners
+            shares[at] = outcome.shares
             advance(at.stop - at.start)
     return pd.Categorical.from_codes(winners, labels.categories), shares

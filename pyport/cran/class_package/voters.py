@@ -1,6 +1,11 @@
-"""Who votes in `class::knn`: the k nearest rows, and those that R takes to tie with the kth."""
+"""Who votes in `class::knn`: the k nearest rows, and those that R takes to tie with the kth.
 
-from collections.abc import Iterator
+caret's `knn3` and `knnreg` have the same voters.
+"""
+
+import functools
+import itertools
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +25,7 @@ _ABOVE = 1 + 1e-4
 _BELOW = 1 - 1e-4
 # Rows found beyond the kth. Only a query whose ties outrun them needs R's own scan.
 _SPARE = 8
+_BLOCK_CELLS = 2**18
 _SCANNED_CELLS = 2**24
 NO_ROW = -1
 # What is noted of each query: its voters, those clearly nearer than the kth, and if it needs a scan.
@@ -50,19 +56,35 @@ def _squared(x: FloatMatrix, row: int, point: FloatVector) -> float:
 
 def _note_ties(squared: FloatVector, k: int, notes: IntVector) -> None:
     """`squared` ascends."""
-    notes[_VOTERS] = 0
-    notes[_CERTAIN] = 0
-    for value in squared:
-        notes[_VOTERS] += int(value <= squared[k - 1] * _ABOVE)
-        notes[_CERTAIN] += int(value < squared[k - 1] * _BELOW)
+    voters = k
+    while voters < len(squared) and squared[voters] <= squared[k - 1] * _ABOVE:
+        voters += 1
+    certain = k - 1
+    while certain and squared[certain - 1] >= squared[k - 1] * _BELOW:
+        certain -= 1
+    notes[_VOTERS] = voters
+    notes[_CERTAIN] = certain
+
+
+def _scan_needed(squared: FloatVector, k: int, voters: int, is_cut_short: bool) -> int:
+    # R's shortlist surely holds k - 1 extras, and every exact tie.
+    may_be_dropped = voters >= 2 * k and squared[voters - 1] > squared[k - 1]
+    may_be_unseen = voters == len(squared) and is_cut_short
+    if not (may_be_dropped or may_be_unseen):
+        return _NO_SCAN
+    # If copies of the point fill its k places, they all have the same voters.
+    return _SHARED_SCAN if squared[k - 1] == 0 else _OWN_SCAN
 
 
 @kernel
 def _count_ties(
-    nearest: IntMatrix, x: FloatMatrix, points: FloatMatrix, own_rows: IntVector, k: int,
+    nearest: IntMatrix, x: FloatMatrix, points: FloatMatrix, own_rows: IntVector, ks: IntVector,
     is_cut_short: bool, squared: FloatVector, notes: IntMatrix,
 ) -> None:  # fmt: skip
-    """Take each point's own row out of its nearest, and count the ties among the rest."""
+    """Take each point's own row out of its nearest, and count the ties among the rest.
+
+    `notes` has a row for each query and k, with those of one query together.
+    """
     width = len(squared)
     for query in range(len(nearest)):
         skipped = 0
@@ -70,14 +92,10 @@ def _count_ties(
             skipped |= int(nearest[query, place] == own_rows[query])
             nearest[query, place] = nearest[query, place + skipped]
             squared[place] = _squared(x, nearest[query, place], points[query])
-        _note_ties(squared, k, notes[query])
-        voters = notes[query, _VOTERS]
-        # R's shortlist surely holds k - 1 extras, and every exact tie.
-        may_be_dropped = voters >= 2 * k and squared[voters - 1] > squared[k - 1]
-        notes[query, _SCAN] = _NO_SCAN
-        if may_be_dropped or (voters == width and is_cut_short):
-            # If copies of the point fill its k places, they all have the same voters.
-            notes[query, _SCAN] = _SHARED_SCAN if squared[k - 1] == 0 else _OWN_SCAN
+        for choice in range(len(ks)):
+            own_notes = notes[query * len(ks) + choice]
+            _note_ties(squared, ks[choice], own_notes)
+            own_notes[_SCAN] = _scan_needed(squared, ks[choice], own_notes[_VOTERS], is_cut_short)
 
 
 def _may_admit(blocks: FloatMatrix, block: int, point: FloatVector, limit: float) -> bool:
@@ -135,44 +153,53 @@ def _scan(
 
 
 class Electorate:
-    """The voters of each row of z. `own_rows` has the row of x that must not vote, or `NO_ROW`."""
+    """The voters of each row of z, for each of `ks`, from one search.
 
-    def __init__(self, x: Floats, z: Floats, own_rows: Ints, k: int) -> None:
+    `own_rows` has the row of x that must not vote, or `NO_ROW`.
+    """
+
+    def __init__(self, x: Floats, z: Floats, own_rows: Ints, ks: Sequence[int]) -> None:
         self._x = np.ascontiguousarray(x)
         self._z = z
         self._own_rows = own_rows
-        self._k = k
         is_left_out = bool((own_rows != NO_ROW).any())
         available = len(x) - is_left_out
-        width = min(k + _SPARE, available)
+        width = min(max(ks) + _SPARE, available)
         self._nearest = np.empty((len(z), width + is_left_out), np.int64)
-        self._notes = np.empty((len(z), 3), np.int64)
+        all_notes = np.empty((len(ks), len(z), 3), np.int64)
+        self._notes = dict(zip(ks, all_notes, strict=True))
 
         def note(queries: Array, rows: Ints) -> None:
             nearest = np.ascontiguousarray(rows.T)
-            notes = np.empty((len(queries), 3), np.int64)
+            notes = np.empty((len(queries) * len(ks), 3), np.int64)
             points = np.ascontiguousarray(z[queries])
             is_cut_short = width < available
-            own = own_rows[queries]
-            _count_ties(nearest, self._x, points, own, k, is_cut_short, np.empty(width), notes)
+            _count_ties(
+                nearest, self._x, points, own_rows[queries], np.array(ks, np.int64),
+                is_cut_short, np.empty(width), notes,
+            )  # fmt: skip
             self._nearest[queries] = nearest
-            self._notes[queries] = notes
+            all_notes[:, queries] = notes.reshape(len(queries), len(ks), 3).swapaxes(0, 1)
 
         search(self._x, z, width + is_left_out, Distance.SQUARED, note)
 
-    def in_order(self, most: int) -> Iterator[Voters]:
-        """Yield the voters of up to `most` queries at a time."""
-        scanned = np.flatnonzero(self._notes[:, _SCAN])
-        blocks = as_packets(self._x, np.float64) if len(scanned) else np.empty((0, LANES))
+    def in_order(self, k: int, classes: int = 1) -> Iterator[Voters]:
+        """Yield the voters of as many queries at a time as leave room to count their votes."""
+        edges = set(range(0, len(self._z), max(_BLOCK_CELLS // (classes + k), 1)))
         # Every row may tie, so only so many scans fit in memory.
+        scanned = np.flatnonzero(self._notes[k][:, _SCAN])
         step = max(_SCANNED_CELLS // len(self._x), 1)
-        edges = np.union1d(np.arange(0, len(self._z), most), scanned[step::step]).tolist()
-        for start, stop in zip(edges, [*edges[1:], len(self._z)], strict=False):
-            yield self._voters(slice(start, stop), blocks)
+        edges.update(scanned[step::step].tolist())
+        for start, stop in itertools.pairwise([*sorted(edges), len(self._z)]):
+            yield self._voters(slice(start, stop), k)
 
-    def _voters(self, queries: slice, blocks: Floats) -> Voters:
+    @functools.cached_property
+    def _blocks(self) -> Floats:
+        return as_packets(self._x, np.float64)
+
+    def _voters(self, queries: slice, k: int) -> Voters:
         nearest = self._nearest[queries]
-        notes = self._notes[queries].copy()
+        notes = self._notes[k][queries].copy()
         starts = np.arange(len(nearest)) * nearest.shape[1]
         rows = nearest.ravel()
         scanned = np.flatnonzero(notes[:, _SCAN])
@@ -181,21 +208,22 @@ class Electorate:
             is_shared = notes[scanned, _SCAN] == _SHARED_SCAN
             own_rows = np.where(is_shared, NO_ROW, self._own_rows[queries][scanned])
             kept, copies = distinct(np.column_stack([points, own_rows]))
-            lists, found = self._scanned(points[kept], own_rows[kept], blocks)
+            lists, found = self._scanned(points[kept], own_rows[kept], k)
             ends = len(rows) + found[:, _VOTERS].cumsum()
             starts[scanned] = (ends - found[:, _VOTERS])[copies]
             notes[scanned] = found[copies]
             rows = np.concatenate([rows, *lists])
         return Voters(queries, rows, starts, notes[:, _VOTERS].copy(), notes[:, _CERTAIN].copy())
 
-    def _scanned(self, points: Floats, own_rows: Ints, blocks: Floats) -> tuple[list[Ints], Ints]:
+    def _scanned(self, points: Floats, own_rows: Ints, k: int) -> tuple[list[Ints], Ints]:
         n = len(self._x)
         notes = np.zeros((len(points), 3), np.int64)
         points = np.ascontiguousarray(points)
+        blocks = self._blocks
 
         def scan(part: slice) -> Ints:
             lists = np.empty((part.stop - part.start) * n + 1, np.int64)
-            given = self._x, blocks, points[part], own_rows[part], self._k
+            given = self._x, blocks, points[part], own_rows[part], k
             return lists[: _scan(lists, *given, np.empty(n + 1), notes[part])].copy()
 
         parts = slices(0, len(points), max(_SCANNED_CELLS // 8 // n, 1))
