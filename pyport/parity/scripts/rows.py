@@ -98,7 +98,8 @@ class Report:
         ]
         for script, failure in sides:
             if failure is not None:
-                return f"{script.path.name} failed at line {script.place(failure.line)}: {failure.message}"
+                place = script.place(failure.line)
+                return f"{script.path.name} failed at line {place}: {failure.message}"
         return None
 
     @property
@@ -130,8 +131,8 @@ class Report:
             problems.append(_counted(len(self.first_causes()), "difference") + " to mend")
         if self.unproven():
             problems.append(_counted(len(self.unproven()), "result") + " not proven")
-        if any(row.fails and row.status is Status.FOLLOWS for row in self.rows) and not problems:
-            problems.append("values differ because of one that is ignored")
+        if any(row.fails for row in self.rows) and not problems:
+            problems.append("values differ because the random stream does")
         return self.failure() or f"Failed: {' and '.join(problems) or 'no value was compared'}."
 
     def python_place(self, row: Row) -> str:

@@ -118,7 +118,8 @@ class Driver:
         node = printing.PrintReporter().visit(copy.deepcopy(node))
         if is_shown and isinstance(node, ast.Expr):
             node.value = printing.reporting(node.value)
-        code = compile(ast.Module([node], []), self._file, "exec", self._flags, dont_inherit=True)
+        module = ast.Module([node], [])
+        code: types.CodeType = compile(module, self._file, "exec", self._flags, dont_inherit=True)
         self._flags |= code.co_flags & __future__.annotations.compiler_flag
         return code
 
@@ -189,7 +190,10 @@ class Driver:
             return
         statement = self.run.statements[-1]
         printed = Value(statement, Use.PRINTED, site.code, site.line, snapshot, site.reads)
-        printed.unrounded = self._unrounded
+        printed.label = site.label
+        printed.unrounded = (
+            self._snapshots.of(100 * value) if site.is_percentage else self._unrounded
+        )
         statement.values.append(printed)
         self._printed += 1
         self._unrounded = None
