@@ -41,7 +41,7 @@ def _draw_seats(seats: IntVector, k: int, certain: int, extras: int, source: Sou
 
 
 def _leader(counts: IntVector, to_beat: int, least: int, source: Source) -> tuple[int, int]:
-    """Return the winning class, or -1, and its votes. Each tie on the way draws, even at 0 votes."""
+    """Return the winning class, or -1, and its votes. Each tie on the way draws, even at 0."""
     leader = -1
     best = to_beat
     level_with_leader = 1

@@ -5,7 +5,7 @@ caret's `knn3` and `knnreg` have the same voters.
 
 import functools
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -24,13 +24,15 @@ from pyport.validation.types import Array, Floats, Ints
 _ABOVE = 1 + 1e-4
 _BELOW = 1 - 1e-4
 # Rows found beyond the kth. Only a query whose ties outrun them needs R's own scan.
-_SPARE = 8
+SPARE = 8
 _BLOCK_CELLS = 2**18
 _SCANNED_CELLS = 2**24
 NO_ROW = -1
-# What is noted of each query: its voters, those clearly nearer than the kth, and if it needs a scan.
+# Noted of each query: its voters, those clearly nearer than the kth, and if it needs a scan.
 _VOTERS, _CERTAIN, _SCAN = range(3)
 _NO_SCAN, _OWN_SCAN, _SHARED_SCAN = range(3)
+
+Search = Callable[[Floats, Floats, int, Distance, Callable[[Array, Ints], None]], object]
 
 
 class Voters(NamedTuple):
@@ -46,7 +48,7 @@ class Voters(NamedTuple):
     certain: Ints
 
 
-def _squared(x: FloatMatrix, row: int, point: FloatVector) -> float:
+def squared_distance(x: FloatMatrix, row: int, point: FloatVector) -> float:
     total = 0.0
     for j in range(len(point)):
         difference = point[j] - x[row, j]
@@ -91,7 +93,7 @@ def _count_ties(
         for place in range(width):
             skipped |= int(nearest[query, place] == own_rows[query])
             nearest[query, place] = nearest[query, place + skipped]
-            squared[place] = _squared(x, nearest[query, place], points[query])
+            squared[place] = squared_distance(x, nearest[query, place], points[query])
         for choice in range(len(ks)):
             own_notes = notes[query * len(ks) + choice]
             _note_ties(squared, ks[choice], own_notes)
@@ -137,7 +139,7 @@ def _scan(
             if not _may_admit(blocks, block, points[query], limit):
                 continue
             for row in range(block * LANES, min((block + 1) * LANES, len(x))):
-                value = _squared(x, row, points[query])
+                value = squared_distance(x, row, points[query])
                 if value > limit or row == own_rows[query]:
                     continue
                 _hold(held, squared, size, row, value)
@@ -155,16 +157,19 @@ def _scan(
 class Electorate:
     """The voters of each row of z, for each of `ks`, from one search.
 
-    `own_rows` has the row of x that must not vote, or `NO_ROW`.
+    `own_rows` has the row of x that must not vote, or `NO_ROW`. A caller who knows a quicker way
+    to the same neighbours may give its own `search`.
     """
 
-    def __init__(self, x: Floats, z: Floats, own_rows: Ints, ks: Sequence[int]) -> None:
+    def __init__(
+        self, x: Floats, z: Floats, own_rows: Ints, ks: Sequence[int], search: Search = search
+    ) -> None:
         self._x = np.ascontiguousarray(x)
         self._z = z
         self._own_rows = own_rows
         is_left_out = bool((own_rows != NO_ROW).any())
         available = len(x) - is_left_out
-        width = min(max(ks) + _SPARE, available)
+        width = min(max(ks) + SPARE, available)
         self._nearest = np.empty((len(z), width + is_left_out), np.int64)
         all_notes = np.empty((len(ks), len(z), 3), np.int64)
         self._notes = dict(zip(ks, all_notes, strict=True))
