@@ -36,7 +36,7 @@ def take_rows(data: Frame, rows: Ints) -> Frame:
 def column_of(name: str, label: Hashable, data: Any) -> Any:
     """Return the column of `data` that the argument `name` refers to."""
     labels = list(getattr(data, "columns", []))
-    if labels.count(label) != 1:
+    if not isinstance(label, Hashable) or labels.count(label) != 1:
         raise ValueError(f"{name} must name one of the columns {labels}, not {label!r}.")
     return to_pandas(data[label])
 
