@@ -8,6 +8,18 @@ from .files import (
     read_table as read_table,
 )
 from .linalg import lm_coef as lm_coef, norm as norm, solve as solve
+from .models.design import model_matrix as model_matrix
+from .models.family_functions import (
+    Gamma as Gamma,
+    binomial as binomial,
+    gaussian as gaussian,
+    inverse_gaussian as inverse_gaussian,
+    poisson as poisson,
+    quasibinomial as quasibinomial,
+    quasipoisson as quasipoisson,
+)
+from .models.generalized import glm as glm
+from .models.linear import lm as lm
 from .ordering import order as order, rank as rank
 from .quantiles import quantile as quantile
 from .random.continuous import (
