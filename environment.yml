@@ -3,7 +3,7 @@ name: pyport
 channels:
   - conda-forge
 dependencies:
-  - python=3.11
+  - python=3.13
   - r-base=4.5
   - r-bit64
   - r-boot
@@ -21,6 +21,7 @@ dependencies:
   - r-readr
   - r-rsample
   - r-testthat
+  - r-tidyr
   - rpy2=3.6
   - pip
   - pip:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from pygments.lexers import get_lexer_by_name
-from pygments.token import Token
+from pygments.token import Token, is_token_subtype
 
 from pyport.parity.scripts.sources import RScript
 
@@ -37,7 +37,7 @@ def words_of(code: str, first_line: int = 1) -> Iterator[Word]:
     """Yield R's tokens, without spaces and comments."""
     line = first_line
     for kind, text in get_lexer_by_name("r", stripnl=False).get_tokens(code):
-        if text.strip() and kind not in Token.Comment:
+        if text.strip() and not is_token_subtype(kind, Token.Comment):
             yield Word(kind, text.strip().strip("`"), line)
         line += text.count("\n")
 

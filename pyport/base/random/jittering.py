@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
-from pyport.base import vectors
+from pyport import base
 from pyport.base.random.continuous import runif
 from pyport.base.random.rng import RNG
 from pyport.validation.arrays import as_numeric, refuse_frame
@@ -65,6 +65,6 @@ def _reach(values: Floats, factor: float, amount: float | None) -> float:
         return factor * (span / 50)
     # Values that differ only far down do not count as a gap.
     digits = 3 - math.floor(math.log10(span))
-    distinct = np.unique(vectors.round(values[~np.isnan(values)], digits))
+    distinct = np.unique(base.round(values[~np.isnan(values)], digits))
     gap = np.diff(distinct).min() if len(distinct) > 1 else (distinct[0] or span) / 10
     return factor / 5 * abs(float(gap))

@@ -113,7 +113,7 @@ _SUMMARY_IN_R = """function(noise, d) {
 }"""
 
 
-def _summary(noise: int, df: pd.DataFrame) -> dict[str, float]:
+def _summary(noise: int, df: pd.DataFrame) -> dict[str, Any]:
     """It takes its further argument first, and draws that many uniforms of its own."""
     mean = base.mean(df.X) + base.sum(base.runif(noise))
     return {"mean": mean, "variance": base.var(df.X) / len(df)}

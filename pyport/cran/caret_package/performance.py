@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pyport import base
-from pyport.base.long_double.sums import plain_average
+from pyport.base.long_double.sums import average
 from pyport.cran.caret_package.confusion_statistics import agreement
 from pyport.validation.missing import NA
 from pyport.validation.types import Factor, Floats
@@ -57,6 +57,6 @@ def summarise(scores: Floats) -> tuple[Floats, Floats]:
         values = scores[:, *place]
         values = values[~np.isnan(values)]
         # These last bits decide between candidates that are level on paper.
-        means[place] = plain_average(values)
+        means[place] = average(values, is_refined=False)
         deviations[place] = base.sd(values)
     return means, deviations

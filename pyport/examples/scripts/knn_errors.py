@@ -20,8 +20,8 @@ tables = [
 errors = [1 - np.trace(counts) / len(df) for counts in tables]
 kappas = [calc_kappa(counts) for counts in tables]
 
-values = {f"k = {k}: true by predicted": counts for k, counts in zip(ks, tables, strict=True)}
-values |= {"error rates": errors, "kappas": kappas}
+by_k = {f"k = {k}: true by predicted": counts for k, counts in zip(ks, tables, strict=True)}
+values = {**by_k, "error rates": errors, "kappas": kappas}
 _, (left, right) = plt.subplots(1, 2, figsize=(9, 3.5), layout="constrained")
 plots.error_curve(ks, errors, label="Training error", ax=left)
 plots.error_curve(ks, kappas, label="Cohen's kappa", ax=right).set(ylabel="Kappa")
