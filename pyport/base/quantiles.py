@@ -4,6 +4,7 @@ NumPy has the same nine, but rounds otherwise, and so lands on the other side of
 """
 
 import sys
+from collections.abc import Callable
 from typing import Literal, NamedTuple, overload
 
 import numpy as np
@@ -12,7 +13,7 @@ import pandas as pd
 from pyport.validation.arrays import as_numeric, refuse_frame
 from pyport.validation.missing import NA
 from pyport.validation.scalars import as_flag, as_integer
-from pyport.validation.types import Data, Floats
+from pyport.validation.types import Data, Floats, Ints
 
 # A rank that falls this little short of a whole number is taken to reach it.
 _FUZZ = 4 * sys.float_info.epsilon
@@ -80,12 +81,11 @@ def quantile(
     """
     type = as_integer("type", type, 1, 9)
     values = _sorted_values(x, as_flag("na_rm", na_rm))
-    shares = _as_probabilities(probs)
+    shares = as_probabilities(probs)
     is_known = ~np.isnan(shares)
     quantiles = np.where(is_known, NA, shares)
     if len(values):
-        locate = _jumping if type <= 3 else _interpolating
-        quantiles[is_known] = _values_at(values, locate(len(values), shares[is_known], type))
+        quantiles[is_known] = quantiles_by_rank(values.take, len(values), shares[is_known], type)
     if as_flag("names", names):
         return pd.Series(quantiles.ravel(), _percentages(shares.ravel()))
     return quantiles[()]
@@ -100,7 +100,7 @@ def _sorted_values(x: Data, na_rm: bool) -> Floats:
     return values[: len(values) - missing]
 
 
-def _as_probabilities(probs: Data) -> Floats:
+def as_probabilities(probs: Data) -> Floats:
     shares = as_numeric("probs", probs)
     is_outside = (shares < -_SLACK) | (shares > 1 + _SLACK)
     if is_outside.any():
@@ -131,11 +131,16 @@ def _interpolating(count: int, shares: Floats, type: int) -> _Places:
     return _Places(lower, weight)
 
 
-def _values_at(values: Floats, places: _Places) -> Floats:
-    lower = places.lower.astype(np.int64)
-    weight = places.weight
-    below = values.take(lower - 1, mode="clip")
-    above = values.take(lower, mode="clip")
+def quantiles_by_rank(
+    at: Callable[[Ints], Floats], count: int, shares: Floats, type: int = 7
+) -> Floats:
+    """`at` gives the values that some places would hold if all `count` were sorted."""
+    locate = _jumping if type <= 3 else _interpolating
+    lower, weight = locate(count, shares, type)
+    places = np.concatenate([lower - 1, lower]).clip(0, count - 1)
+    found = at(places.astype(np.int64))
+    below = found[..., : len(shares)]
+    above = found[..., len(shares) :]
     with np.errstate(invalid="ignore"):
         between = (1 - weight) * below + weight * above
     # Where nothing is to be mixed, mixing would round, or make NaN of an infinity.

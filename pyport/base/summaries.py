@@ -15,7 +15,7 @@ from pyport.validation.frames import is_data_frame, labelled_like, map_columns, 
 from pyport.validation.missing import NA
 from pyport.validation.scalars import as_flag, as_number
 from pyport.validation.summaries import Axis, as_rows
-from pyport.validation.types import Data, Floats, Vector
+from pyport.validation.types import Data, Floats, Ints, Vector
 
 _LARGEST_INTEGER = np.iinfo(np.int64).max
 
@@ -222,15 +222,17 @@ def _middle(values: Floats) -> np.float64 | Floats:
     count = values.shape[-1]
     if not count:
         return np.full(values.shape[:-1], NA)[()]
-    lower = (count - 1) // 2
-    upper = count // 2
-    arranged = values.copy()
+    return median_by_rank(lambda places: np.partition(values, places).take(places, -1), count)
+
+
+def median_by_rank(at: Callable[[Ints], Floats], count: int) -> np.float64 | Floats:
+    """`at` gives the values that some places would hold if all `count` were sorted."""
+    found = at(np.array([(count - 1) // 2, count // 2, count - 1]))
+    middle: np.float64 | Floats = average(found[..., count % 2 : 2])
     # A missing value sorts last.
-    arranged.partition((lower, upper, -1))
-    middle: np.float64 | Floats = average(arranged[..., lower : upper + 1])
-    if values.ndim > 1:
-        return np.where(np.isnan(arranged[..., -1]), NA, middle)
-    return np.float64(NA) if math.isnan(arranged[-1]) else middle
+    if found.ndim > 1:
+        return np.where(np.isnan(found[..., -1]), NA, middle)
+    return np.float64(NA) if math.isnan(found[-1]) else middle
 
 
 def each_row(summary: Callable[[Floats], Any], values: Floats, na_rm: bool) -> np.float64 | Floats:

@@ -3,6 +3,7 @@
 import functools
 
 from pyport.base.random.rng import RNG, resolve_rng
+from pyport.engines.resampling.named import Name, NamedStatistic
 from pyport.engines.resampling.replicates import draw_in_turn, replicate
 from pyport.engines.resampling.statistic import Statistic
 from pyport.engines.resampling.summary import summarise
@@ -14,9 +15,10 @@ from pyport.validation.types import Data, StatisticFunction
 
 def bt(
     df: Data,
-    f: StatisticFunction,
+    f: StatisticFunction | Name,
     r: int,
     *,
+    probs: Data | None = None,
     vectorized: bool = False,
     n_jobs: int | None = None,
     rng: RNG | None = None,
@@ -29,11 +31,14 @@ def bt(
     ----------
     df : DataFrame or array_like of n rows
         The data, whose rows are resampled.
-    f : callable
+    f : callable or {"mean", "median", "sd", "var", "cor", "quantile"}
         `f(df, index)` returns a number, or several, for the rows at the 0-based positions
-        `index`. As in R, it may assign to `df` without harm.
+        `index`. As in R, it may assign to `df` without harm. A name stands for that function of
+        `pyport.base`, and is much faster. It needs data of one column, or of two for "cor".
     r : int
         The number of resamples.
+    probs : float or array_like, optional
+        The probabilities of "quantile".
     vectorized : bool, default False
         Whether `f` takes a matrix `index` with a resample in each row, and returns a value or a
         row for each.
@@ -59,7 +64,14 @@ def bt(
     >>> round(result.stderr, 4)
     0.1061
     """
-    statistic = Statistic("f", f, as_resampled("df", df), vectorized)
+    rows = as_resampled("df", df)
+    statistic: Statistic
+    if isinstance(f, str):
+        statistic = NamedStatistic("f", f, rows, probs)
+    elif probs is None:
+        statistic = Statistic("f", f, rows, vectorized)
+    else:
+        raise ValueError("probs must be left out, since only f='quantile' would use it.")
     r = as_integer("r", r, 1)
     draw = functools.partial(draw_in_turn, statistic.n)
     original, replicates = replicate(statistic, r, draw, resolve_rng(rng), n_jobs)

@@ -17,3 +17,8 @@ bt.each <- function(df, f, r) {
 bt.lm <- function(X, y, r) {
   bt.each(X, function(X, index) lm.fit(X[index, , drop = FALSE], y[index])$coefficients, r)
 }
+
+bt.named <- function(data, name, r, ...) {
+  of.rows <- function(df, index) unname(do.call(name, c(unname(df[index, , drop = FALSE]), ...)))
+  suppressWarnings(bt(data.frame(data), of.rows, r))
+}

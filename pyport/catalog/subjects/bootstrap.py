@@ -1,5 +1,7 @@
 """The book's bootstrap, and its two statistics."""
 
+from typing import get_args
+
 import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
@@ -25,6 +27,7 @@ from pyport.catalog.entries import (
 )
 from pyport.catalog.machines import Arithmetic
 from pyport.catalog.statistics import AWKWARD, returns, with_statistic
+from pyport.engines.resampling.named import Name
 from pyport.parity import Positions, strategies
 
 _SCRIPTS = [CHAPTER, oracle(__file__)]
@@ -70,7 +73,29 @@ def _regression_bootstraps(draw: st.DrawFn) -> Example:
     return example(X, y, draw(st.integers(2, 10)), **draw(inputs.streams))
 
 
+@st.composite
+def _named_bootstraps(draw: st.DrawFn) -> Example:
+    generator = draw(inputs.generators)
+    name = inputs.pick(generator, *get_args(Name))
+    df = draw(returns(least_rows=2))
+    if generator.integers(3) == 0:
+        df = (10 * df).astype(np.int32)
+    elif name != "quantile" and generator.integers(5) == 0:
+        df.iloc[0, 0] = NA
+    options = {"probs": inputs.pick(generator, 0, 0.1, 0.5, 0.975, 1)} if name == "quantile" else {}
+    data = df if name == "cor" else df.X.to_numpy()
+    return example(data, name, draw(st.integers(1, 12)), **options, **draw(inputs.streams))
+
+
 PORTS = [
+    Port(
+        "bt by name",
+        "bt.named",
+        {"pyport": pyport.bt},
+        _named_bootstraps(),
+        scripts=_SCRIPTS,
+        rests_on=Arithmetic.LONG_DOUBLE,
+    ),
     Port(
         "bt",
         "bt",

@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ from pyport.base import mean, sd
 from pyport.base.random.rng import RNG, resolve_rng
 from pyport.cran.boot_package.parametric import simulated_statistic
 from pyport.cran.boot_package.plan import Plan, Sim, split_by_stratum
+from pyport.engines.resampling.named import Name, NamedStatistic
 from pyport.engines.resampling.replicates import replicate
 from pyport.engines.resampling.statistic import Statistic
 from pyport.engines.results import bootstrap_table, format_table
@@ -103,7 +104,7 @@ def check_boot(name: str, value: object) -> None:
 
 def boot(
     data: Data | object,
-    statistic: StatisticFunction,
+    statistic: StatisticFunction | Name,
     R: int,
     strata: Data | None = None,
     simple: bool = False,
@@ -122,9 +123,11 @@ def boot(
     ----------
     data : DataFrame or array_like of n rows
         The data. A parametric bootstrap takes any object that `ran_gen` and `statistic` do.
-    statistic : callable
+    statistic : callable or {"mean", "median", "sd", "var", "cor", "quantile"}
         `statistic(data, index)` returns a number, or several, for the rows at the 0-based
-        positions `index`. In a parametric bootstrap it is called as `statistic(data)`.
+        positions `index`. In a parametric bootstrap it is called as `statistic(data)`. In an
+        ordinary one, a name stands for that function of `pyport.base`, and is much faster. It
+        needs data of one column, or of two for "cor", and "quantile" needs `probs=`.
     R : int
         The number of replicates.
     strata : array_like of shape (n,), optional
@@ -174,7 +177,11 @@ def boot(
     refuse_unsupported("boot", arguments, _UNSUPPORTED)
     kind = _as_sim(sim)
     R = as_integer("R", R, 1)
-    if kind is Sim.PARAMETRIC:
+    evaluator: Statistic
+    if isinstance(statistic, str):
+        _refuse_with(kind, ran_gen=ran_gen)
+        evaluator = _named(statistic, data, kind, arguments)
+    elif kind is Sim.PARAMETRIC:
         _refuse_with(kind, vectorized=vectorized, rng=rng)
         evaluator = simulated_statistic(data, statistic, ran_gen, mle, arguments)
         strata = None
@@ -198,6 +205,14 @@ def boot(
     t0 = evaluator.layout.flattened().labelled(original.ravel("F"))
     t = replicates.reshape(R, -1, order="F")
     return Boot(t0, t, R, kind.value, evaluator, plan, start, draws)
+
+
+def _named(name: str, data: Any, sim: Sim, arguments: dict[str, Any]) -> Statistic:
+    if sim is not Sim.ORDINARY:
+        raise ValueError(f"statistic must be a function when sim is {sim.value!r}, not {name!r}.")
+    for each in arguments.keys() - {"probs"}:
+        raise ValueError(f"{each} must be left out, since statistic={name!r} would not use it.")
+    return NamedStatistic("statistic", name, as_resampled("data", data), arguments.get("probs"))
 
 
 def _as_sim(sim: str) -> Sim:
