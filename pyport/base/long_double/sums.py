@@ -19,11 +19,11 @@ _SECONDS_A_CALL = 5e-6
 _SECONDS_AN_ELEMENT = 1e-8
 
 
-def _has_loop(x: Floats) -> bool:
+def _has_loop(x: Floats, ndim: int = 1) -> bool:
     """Say whether machine code is at hand for `x`. In plain Python, NumPy beats the loops."""
-    if x.ndim != 1 or np.longdouble is not _TYPE_OF_LOOPS:
+    if x.ndim != ndim or np.longdouble is not _TYPE_OF_LOOPS:
         return False
-    return _LOOPS.is_loaded or _LOOPS.load_for(_SECONDS_A_CALL + _SECONDS_AN_ELEMENT * len(x))
+    return _LOOPS.is_loaded or _LOOPS.load_for(_SECONDS_A_CALL + _SECONDS_AN_ELEMENT * x.size)
 
 
 def long_total(x: Array) -> Any:
@@ -42,6 +42,10 @@ def average(x: Floats, is_refined: bool = True) -> Any:
     """Return the mean. For doubles, R refines it in a second pass by the mean of the residuals."""
     if _has_loop(x):
         return np.float64(loops.average(x.ravel(), is_refined))
+    if _has_loop(x, ndim=2):
+        averages = np.empty(len(x))
+        loops.row_averages(np.ascontiguousarray(x), is_refined, averages)
+        return averages
     return _average_by_numpy(x, is_refined)
 
 
@@ -49,6 +53,14 @@ def covariance(x: Floats, y: Floats) -> Any:
     """Return the covariance, over n - 1, of `x` and a `y` of the same shape."""
     if _has_loop(x):
         return np.float64(loops.covariance(x.ravel(), y.ravel(), y is x))
+    if _has_loop(x, ndim=2):
+        first = np.ascontiguousarray(x)
+        second = first if y is x else np.ascontiguousarray(y)
+        centres = average(first)
+        other_centres = centres if y is x else average(second)
+        covariances = np.empty(len(x))
+        loops.row_covariances(first, second, centres, other_centres, covariances)
+        return covariances
     return _covariance_by_numpy(x, y)
 
 

@@ -11,7 +11,7 @@ import pandas as pd
 
 from pyport.base.random.stream import Stream
 from pyport.runtime.kernels import kernel
-from pyport.runtime.signatures import IntVector
+from pyport.runtime.signatures import IntVector, Words
 from pyport.validation.types import Array, Floats, Ints
 
 # Long draws go in pieces that stay in the processor's cache.
@@ -22,6 +22,7 @@ _REDRAW_ABOVE = 10**7
 _BITS_A_WORD = 16
 # A population of this size needs more bits than one uniform has.
 _TWO_UNIFORMS_FROM = 2**31
+_NUMPY_SECONDS_AN_ATTEMPT = 2e-9
 
 
 def _bits_for(n: int) -> int:
@@ -49,30 +50,55 @@ def with_replacement(stream: Stream, n: int, size: int, rounding: bool) -> Ints:
     out = np.empty(size, np.int64)
     filled = 0
     while filled < size:
-        piece = draw(stream, n, min(size - filled, _PIECE))
-        out[filled : filled + len(piece)] = piece
-        filled += len(piece)
+        filled += draw(stream, n, out[filled : filled + _PIECE])
     return out
 
 
-def _by_rejection(stream: Stream, n: int, most: int) -> Array:
-    """Draw `most` positions, or rarely fewer."""
+@kernel
+def _keep_below(attempts: Words, n: int, out: IntVector, used: IntVector) -> int:
+    """Fill `out` with the attempts that are accepted, and return how many it got."""
+    found = np.uint64(0)
+    tried = np.uint64(0)
+    while True:
+        # This many can neither overrun `out` nor the attempts, so the loop needs no test.
+        safe = min(np.uint64(len(out)) - found, np.uint64(len(attempts)) - tried)
+        if not safe:
+            break
+        for place in range(tried, tried + safe):
+            out[found] = attempts[place]
+            found += np.uint64(attempts[place] < n)
+        tried += safe
+    used[0] = tried
+    return int(found)
+
+
+def _by_rejection(stream: Stream, n: int, out: Ints) -> int:
+    """Fill `out`, or rarely only its start, and return how many positions that made."""
+    most = len(out)
     bits = _bits_for(n)
     width = _words_an_attempt(bits)
     expected = most * 2**bits / n
     attempts = _attempts(stream, bits, int(expected + 4 * math.sqrt(most)), width)
+    if width <= 2 and _keep_below.module.load_for(len(attempts) * _NUMPY_SECONDS_AN_ATTEMPT):
+        tried = np.zeros(1, np.int64)
+        found = _keep_below(np.ascontiguousarray(attempts), n, out, tried)
+        stream.skip(tried.item() * width)
+        return found
     accepted = (attempts <= n - 1).nonzero()[0][:most]
     used = int(accepted[-1]) + 1 if len(accepted) else len(attempts)
     stream.skip(used * width)
-    return attempts.take(accepted)
+    out[: len(accepted)] = attempts.take(accepted)
+    return len(accepted)
 
 
-def _by_rounding(stream: Stream, n: int, size: int) -> Array:
+def _by_rounding(stream: Stream, n: int, out: Ints) -> int:
     if n < _TWO_UNIFORMS_FROM:
-        return np.floor(n * stream.uniform(size))
-    pairs = stream.uniform(2 * size)
-    fine = (np.floor(2.0**25 * pairs[::2]) + pairs[1::2]) / 2.0**25
-    return np.floor(n * fine)
+        uniforms = stream.uniform(len(out))
+    else:
+        pairs = stream.uniform(2 * len(out))
+        uniforms = (np.floor(2.0**25 * pairs[::2]) + pairs[1::2]) / 2.0**25
+    out[:] = np.floor(n * uniforms)
+    return len(out)
 
 
 @kernel
