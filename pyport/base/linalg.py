@@ -1,4 +1,4 @@
-"""R's `norm(, "2")`, `solve` and the coefficients of `lm`."""
+"""R's `norm`, `solve` and the coefficients of `lm`."""
 
 import math
 import sys
@@ -9,6 +9,7 @@ import numpy as np
 from pyport.runtime.threads import run, slices
 from pyport.validation.arrays import as_numeric, as_regression
 from pyport.validation.missing import NA
+from pyport.validation.scalars import check_choice
 from pyport.validation.types import Data, Floats
 
 # `lm` drops a column when less than this share of its length is new.
@@ -19,19 +20,79 @@ _BLOCK_CELLS = 2**15
 
 def spectral_norms(matrices: Floats) -> Floats:
     """The largest singular value of each matrix in a stack."""
-    return np.linalg.svd(matrices, compute_uv=False)[..., 0]  # type: ignore[return-value]
+    return np.asarray(np.linalg.svd(matrices, compute_uv=False)[..., 0])
 
 
-def norm(x: Data, type: str = "2") -> float:
-    """R's `norm(x, "2")`, the only type offered. It is an SVD, so not `sqrt(sum(x * x))`."""
-    if type != "2":
-        raise ValueError(f"type must be '2', the only norm offered, not {type!r}.")
+def norm(x: Data, type: str = "O") -> float:
+    """Return a norm of a matrix, as R's `norm` does.
+
+    Parameters
+    ----------
+    x : array_like of shape (n, p)
+        The matrix. As in R, only type "2" takes a vector.
+    type : {"O", "I", "F", "M", "2"}, default "O"
+        The largest sum of absolute values in a column, or in a row; the root of the sum of
+        squares; the largest absolute value; or the largest singular value. "1" is "O", and "E"
+        is "F".
+
+    Returns
+    -------
+    float
+        The norm.
+
+    Notes
+    -----
+    For a vector, type "2" may differ from `sqrt(sum(x * x))` in the last bit, as it does in R.
+
+    Examples
+    --------
+    >>> base.norm([3, 4], "2")
+    5.0
+    >>> base.norm([[1, -2], [3, 4]])
+    6.0
+    """
     values = as_numeric("x", x)
+    if type != "2":
+        return _entrywise_norm(values, type)
+    if np.isnan(values).any():
+        return NA
     return float(spectral_norms(values if values.ndim == 2 else values.reshape(-1, 1)))
 
 
+def _entrywise_norm(values: Floats, type: str) -> float:
+    from scipy.linalg.lapack import dlange
+
+    letter = str(type).upper()
+    check_choice("type", letter, ["O", "1", "I", "F", "E", "M", "2"])
+    if values.ndim != 2:
+        raise ValueError(f"x must be a matrix unless type is '2', not of shape {values.shape}.")
+    return float(dlange(letter, values))
+
+
 def solve(a: Data, b: Data | None = None) -> Floats:
-    """The inverse of `a`, or the solution of `a @ x = b`, refused wherever R refuses."""
+    """Solve a linear system, or invert a matrix, as R's `solve` does.
+
+    Parameters
+    ----------
+    a : array_like of shape (n, n)
+        The coefficients.
+    b : array_like of shape (n,) or (n, m), optional
+        The right-hand sides. Without them, the result is the inverse of `a`.
+
+    Returns
+    -------
+    ndarray
+        The `x` for which `a @ x` is `b`.
+
+    Notes
+    -----
+    As in R, a nearly singular `a` is refused, where `np.linalg.solve` would return noise.
+
+    Examples
+    --------
+    >>> base.solve([[2, 0], [0, 4]], [1, 1])
+    array([0.5 , 0.25])
+    """
     import scipy.linalg.lapack as lapack
 
     matrix = as_numeric("a", a)

@@ -38,7 +38,7 @@ class _Probe(NamedTuple):
 
 
 def _norms() -> list[float]:
-    return [base.norm((np.arange(2 + i % 7) + i) / 7) for i in range(1, 65)]
+    return [base.norm((np.arange(2 + i % 7) + i) / 7, "2") for i in range(1, 65)]
 
 
 _PROBES = {

@@ -23,7 +23,9 @@ def no_long_double(monkeypatch):
 
 @pytest.fixture
 def another_blas(monkeypatch):
-    def norms(matrices):
+    def norms(matrices, own=linalg.spectral_norms):
+        if matrices.shape[-1] > 1:
+            return own(matrices)
         return np.hypot.reduce(matrices[..., 0], axis=-1, initial=0)
 
     monkeypatch.setattr(linalg, "spectral_norms", norms)

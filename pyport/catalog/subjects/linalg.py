@@ -54,11 +54,18 @@ def _lm_coef_tolerance(X: Floats, y: Floats) -> Tolerance:
     return coefficient_tolerance(X[:, : np.linalg.matrix_rank(X)], y)
 
 
+@st.composite
+def _matrix_norms(draw: st.DrawFn) -> Example:
+    shape = draw(st.tuples(st.integers(1, 6), st.integers(1, 6)))
+    matrix = draw(inputs.generators).normal(size=shape)
+    return example(matrix, *draw(st.lists(st.sampled_from("O1IFEMf2"), max_size=1)))
+
+
 _NORMS = st.builds(example, strategies.numeric() | inputs.points(30, 1), st.just("2"))
 
 PORTS = [
     base_port("poly", _polynomials(), "stats::poly", tolerance=_poly_tolerance),
-    base_port("norm", _NORMS, "base::norm", rests_on=Arithmetic.BLAS),
+    base_port("norm", _NORMS | _matrix_norms(), "base::norm", rests_on=Arithmetic.BLAS),
     base_port("solve", _systems(), "base::solve", tolerance=_solve_tolerance),
     base_port(
         "lm_coef",
