@@ -110,7 +110,7 @@ def learn(recipe: Recipe, data: Table, drops_unused: bool = True) -> Training:
     places = range(len(terms.variables))
     frame = evaluate_frame(terms, places, columns, memories, recipe.weights, recipe.offset)
     if recipe.subset is not None:
-        frame = frame.take(subset_rows(recipe.subset, columns, len(frame.labels)))
+        frame = frame.take(subset_rows(recipe.subset, columns, frame.labels))
     incomplete = frame.incomplete()
     omitted = int(np.count_nonzero(incomplete))
     if omitted:

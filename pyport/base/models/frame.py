@@ -80,8 +80,14 @@ def numeric_column(name: str, given: Data | str, columns: Columns, rows: int) ->
     return values.numbers(value, name).copy()
 
 
-def subset_rows(subset: Data | str, columns: Columns, rows: int) -> Ints:
+def subset_rows(subset: Data | str, columns: Columns, labels: "pd.Index[Any]") -> Ints:
     """Return the positions that `subset` picks. Where a mask is NA, the row is left out."""
+    rows = len(labels)
+    if isinstance(subset, pd.Index) and subset.dtype != bool:
+        return _rows_labelled(subset, labels)
+    # `np.where(mask)` wraps its positions in a tuple.
+    if isinstance(subset, tuple) and len(subset) == 1:
+        subset = np.ravel(subset)
     if isinstance(subset, str):
         value = evaluate(parse("subset", subset), columns)
         if values.kind_of(value) is not Kind.LOGICAL:
@@ -98,4 +104,14 @@ def subset_rows(subset: Data | str, columns: Columns, rows: int) -> Ints:
             f"subset must hold positions from 0 to {rows - 1}, or be a mask, "
             f"but it holds {positions[is_valid.argmin()]:g}."
         )
+    return positions.astype(np.int64)
+
+
+def _rows_labelled(wanted: "pd.Index[Any]", labels: "pd.Index[Any]") -> Ints:
+    if not labels.is_unique:
+        raise ValueError("subset must be a mask or positions, since the row labels repeat.")
+    positions = labels.get_indexer(wanted)
+    if (positions < 0).any():
+        [absent] = wanted[[int(positions.argmin())]].tolist()
+        raise ValueError(f"subset must hold row labels if it is an Index, unlike {absent!r}.")
     return positions.astype(np.int64)

@@ -21,7 +21,7 @@ from pyport.base.models.options import check_options
 from pyport.base.models.problems import check_predictors, numeric_response
 from pyport.base.models.summaries import LmSummary, coefficient_table
 from pyport.validation.arrays import as_vector
-from pyport.validation.scalars import as_integer, as_number, check_choice
+from pyport.validation.scalars import as_integer, as_number, check_choice, match_choice
 from pyport.validation.types import Floats
 
 Interval = Literal["none", "confidence", "prediction"]
@@ -48,7 +48,8 @@ def lm(
     data : DataFrame of n rows, or dict
         The variables. Rows with a missing value in one that the formula names are dropped.
     subset : array_like or str, optional
-        The rows to use: positions from 0, a mask of shape (n,), or R's code for a mask.
+        The rows to use: positions from 0, a mask of shape (n,), R's code for a mask, or a pandas
+        Index of row labels.
     weights, offset : array_like of shape (n,) or str, optional
         A vector, which goes by position, or R's code in terms of the columns, such as "1 / x".
     contrasts : dict, optional
@@ -131,6 +132,10 @@ class Lm(Fit):
     @property
     def residuals(self) -> Numbers:
         return self._by_row(self._y - self._fitted)
+
+    def resid(self) -> Numbers:
+        """Return `residuals`, as R's `resid` does."""
+        return self.residuals
 
     @property
     def nobs(self) -> int:
@@ -217,18 +222,18 @@ class Lm(Fit):
         """
         check_choice("type", type, ["response"])
         check_choice("se_fit", se_fit, [False, True])
-        check_choice("interval", interval, ["none", "confidence", "prediction"])
+        kind = match_choice("interval", interval, ["none", "confidence", "prediction"])
         rows = self._rows(newdata)
         centres = self._linear_predictor(rows)
-        if interval == "none" and not se_fit:
+        if kind == "none" and not se_fit:
             return by_row(centres, rows.labels)
         variances = self._dispersion * self._leverages(rows.X)
         errors = by_row(np.sqrt(variances), rows.labels)
         fit: Numbers | pd.DataFrame = by_row(centres, rows.labels)
         with np.errstate(divide="ignore", invalid="ignore"):
-            if interval == "prediction":
+            if kind == "prediction":
                 variances += self._dispersion / self._new_weights(weights, newdata, rows)
-            if interval != "none":
+            if kind != "none":
                 reach = self._t_quantile(level) * np.sqrt(variances)
                 ends = np.column_stack([centres, centres - reach, centres + reach])
                 fit = as_r_matrix(ends, rows.labels, ["fit", "lwr", "upr"])

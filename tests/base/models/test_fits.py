@@ -319,3 +319,26 @@ def test_the_docstrings_examples(name):
     module = importlib.import_module(f"pyport.base.models.{name}")
     outcome = doctest.testmod(module, extraglobs={"base": base, "datasets": datasets})
     assert outcome.attempted > outcome.failed == 0
+
+
+@pytest.mark.parametrize("call", ["factor(g, exclude = NULL)", "factor(g, levels = NULL)"])
+def test_null_is_not_taken_for_an_absent_argument(call):
+    with pytest.raises(NotImplementedError, match="= NULL"):
+        base.lm(f"y ~ {call}", {"y": [1, 2, 4, 7], "g": ["a", "b", "b", None]})
+
+
+def test_the_bins_of_pandas_are_coded_as_those_of_cut(r):
+    data = AUTO.assign(bins=pd.cut(AUTO.weight, [0, 2500, 3500, 6000]))
+    in_r = r.function("function(d) coef(lm(mpg ~ cut(weight, c(0, 2500, 3500, 6000)), d))")
+    assert_parity(in_r, lambda _: base.lm("mpg ~ bins", data).coefficients.values, AUTO, rtol=1e-12)
+
+
+def test_an_index_picks_rows_by_label(r):
+    data = AUTO.sort_values("mpg", kind="stable")
+    is_old = data.year < 75
+    in_r = r.function("function(d) coef(lm(mpg ~ weight, d, subset = year < 75))")(AUTO)
+    for subset in (data.index[is_old], np.where(is_old)):
+        fit = base.lm("mpg ~ weight", data, subset=subset)
+        assert fit.coefficients.to_numpy() == pytest.approx(np.asarray(in_r), rel=1e-12)
+    with pytest.raises(ValueError, match="row labels if it is an Index, unlike 500"):
+        base.lm("mpg ~ weight", data, subset=pd.Index([1, 500]))

@@ -52,6 +52,7 @@ MATRIX = "function(formula, data) model.matrix(as.formula(formula), data)"
         "~ scale(x, 1, 2) + scale(x, center = FALSE) + scale(cbind(x, y)) + I(y / sum(y))",
         "~ cut(x, 3) + cut(y, c(1, 4, Inf), c('lo', 'hi'), right = FALSE, ordered_result = TRUE)",
         "~ cut(y, quantile(y, 0:3 / 3), include.lowest = TRUE, dig.lab = 5) + cut(x, 2, FALSE)",
+        "~ cut(y, quantile(y), include.lowest = TRUE, labels = NULL)",
         "~ poly(x, 2, raw = T) + poly(y)",
         "~ splines::bs(x, df = NULL, knots = 1, intercept = TRUE, Boundary.knots = c(5, 0))",
         "~ splines::ns(x, knots = c(1, 2), intercept = TRUE, Boundary.knots = c(0, 5))",

@@ -3,6 +3,7 @@
 import difflib
 import functools
 import inspect
+import itertools
 import math
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -19,6 +20,12 @@ from pyport.validation.frames import as_frame
 
 # R's own variables, which a column of the same name hides, and Python's spellings of two.
 _BUILT_IN = {"pi": math.pi, "T": True, "F": False, "True": True, "False": False}
+# For any other argument, NULL means something of its own, as in `factor(x, exclude = NULL)`.
+_NULL_BY_DEFAULT = {
+    ("cut", "labels"),
+    ("poly", "coefs"),
+    *itertools.product(["bs", "ns", "splines::bs", "splines::ns"], ["df", "knots"]),
+}
 # It is private to pandas, so a later version may lack it.
 _GET_COLUMN_ARRAY = getattr(pd.DataFrame, "_get_column_array", None)
 
@@ -141,12 +148,15 @@ def _check_arguments(call: Call) -> None:
         positional.append(None)
     named: dict[str, None] = {}
     for name, operand in call.arguments:
-        if name is None or operand.text == "NULL":
+        if name is None:
             continue
         parameter = name.replace(".", "_")
-        if parameter not in signature.parameters:
+        if operand.text == "NULL" and (call.function, name) in _NULL_BY_DEFAULT:
+            continue
+        if parameter not in signature.parameters or operand.text == "NULL":
             raise NotImplementedError(
-                f"In a formula, {call.function} does not support the argument {name}."
+                f"In a formula, {call.function} does not support the argument "
+                f"{name} = {operand.text}."
             )
         named[parameter] = None
     try:

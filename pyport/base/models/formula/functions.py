@@ -98,8 +98,9 @@ def _summary(function: Callable[[Floats], Any]) -> Callable[..., Floats]:
     return compute
 
 
-def _quantile(x: Value, probs: Value, na_rm: Value | None = None) -> Floats:
-    return np.asarray(base.quantile(numbers(x), numbers(probs), flag("na.rm", na_rm)))
+def _quantile(x: Value, probs: Value | None = None, na_rm: Value | None = None) -> Floats:
+    shares = np.linspace(0, 1, 5) if probs is None else numbers(probs)
+    return np.asarray(base.quantile(numbers(x), shares, flag("na.rm", na_rm)))
 
 
 def _combine(first: Value, /, *others: Value) -> Value:

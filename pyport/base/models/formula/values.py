@@ -74,7 +74,9 @@ def as_value(name: str, column: Any) -> Value:
         return Matrix.numbered(numbers)
     vector = as_vector(name, column)
     if isinstance(vector, pd.Categorical):
-        return vector
+        # `pd.cut` orders its bins, which would change their contrasts. R's `cut` does not.
+        is_cut = isinstance(vector.categories, pd.IntervalIndex)
+        return vector.as_unordered() if is_cut else vector
     match pd.api.types.infer_dtype(vector):
         case "boolean":
             return pd.array(vector, "boolean")
