@@ -2,10 +2,14 @@
 
 from typing import Any
 
+import numpy as np
+
 
 def refuse_unsupported(function: str, given: dict[str, Any], defaults: dict[str, Any]) -> None:
     """Remove R's options from `given`, refusing by name any that is not at its default."""
     for name in given.keys() & defaults.keys():
-        value, default = given.pop(name), defaults[name]
+        value = given.pop(name)
+        default = defaults[name]
         if type(value) is not type(default) or value != default:
-            raise NotImplementedError(f"{function} does not support R's option {name}={value!r}.")
+            shown = f"{name}={value!r}" if np.isscalar(value) else name
+            raise NotImplementedError(f"{function} does not support R's option {shown}.")

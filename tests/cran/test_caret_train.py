@@ -152,7 +152,7 @@ def test_refusals(options, error, message):
         fitted(**{"x": "Species ~ .", "y": IRIS} | options)
 
 
-@pytest.mark.parametrize("options", [{"method": "boot632"}, {"class_probs": True}])
+@pytest.mark.parametrize("options", [{"method": "boot632"}, {"sampling": "up"}])
 def test_rs_other_controls_are_refused_by_name(options):
     with pytest.raises(NotImplementedError, match=next(iter(options))):
         cran.train_control(**options)

@@ -28,12 +28,13 @@ _UNSUPPORTED_METHODS = [
 ]  # fmt: skip
 _UNSUPPORTED = {
     "search": "grid", "initial_window": None, "horizon": 1, "fixed_window": True, "skip": 0,
-    "verbose_iter": False, "return_data": True, "return_resamp": "final",
-    "save_predictions": False, "class_probs": False, "summary_function": None,
+    "return_data": True, "return_resamp": "final", "summary_function": None,
     "selection_function": "best", "pre_proc_options": None, "sampling": None, "index_out": None,
     "index_final": None, "timing_samps": 0, "prediction_bounds": None, "seeds": None,
-    "adaptive": None, "trim": False, "allow_parallel": True,
+    "adaptive": None, "trim": False,
 }  # fmt: skip
+# These change no number.
+_IGNORED = "verbose_iter", "save_predictions", "class_probs", "allow_parallel"
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +80,8 @@ def train_control(
         The 0-based rows to train on in each resample, in place of those that `method` would draw.
         The other rows are held out.
     **options
-        R's other options are refused by name, unless they are at R's defaults.
+        `verbose_iter`, `save_predictions`, `class_probs` and `allow_parallel` change no number and
+        are ignored. R's other options are refused by name, unless at R's defaults.
 
     Returns
     -------
@@ -92,8 +94,9 @@ def train_control(
     TrainControl(method='repeatedcv', number=10, repeats=3, p=0.75, index=None)
     """
     refuse_unsupported("train_control", options, _UNSUPPORTED)
-    if options:
-        raise TypeError(f"train_control has no option {next(iter(options))!r}.")
+    for name in options:
+        if name not in _IGNORED:
+            raise TypeError(f"train_control has no option {name!r}.")
     if method in _UNSUPPORTED_METHODS:
         raise NotImplementedError(f"train_control does not support R's method={method!r}.")
     # R takes these too, but "CV" has 25 folds by default, and "loocv" scores each row apart.
