@@ -5,15 +5,16 @@ import os
 import numpy as np
 import pandas as pd
 
-from pyport.base import RNG, factor, read_csv, read_table, rnorm, runif
+from pyport.base import RNG, factor, read_table, rnorm, runif
 from pyport.base.files.errors import MisreadError
 from pyport.resources import DATA
 
 
-def _read(name: str, *, integers: tuple[str, ...] = ()) -> pd.DataFrame:
-    frame = read_csv(DATA / f"{name}.csv")
-    for label, column in frame.drop(columns=list(integers)).items():
-        frame[label] = column.astype(float) if column.dtype.kind in "if" else factor(column)
+def _read(name: str, factor_column: str = "") -> pd.DataFrame:
+    # R's way of reading a number varies between machines, and Python's does not.
+    frame = pd.read_csv(DATA / f"{name}.csv", dtype=object)
+    for label, column in frame.items():
+        frame[label] = factor(column) if label == factor_column else column.astype(float)
     return frame
 
 
@@ -30,7 +31,7 @@ def iris() -> pd.DataFrame:
     >>> datasets.iris().Species.cat.categories.tolist()
     ['setosa', 'versicolor', 'virginica']
     """
-    return _read("iris")
+    return _read("iris", "Species")
 
 
 def us_arrests() -> pd.DataFrame:
@@ -47,7 +48,7 @@ def us_arrests() -> pd.DataFrame:
     >>> int(datasets.us_arrests().loc["Alabama", "Assault"])
     236
     """
-    frame = _read("USArrests", integers=("Assault", "UrbanPop"))
+    frame = _read("USArrests", "State").astype({"Assault": np.int64, "UrbanPop": np.int64})
     return frame.set_axis(frame.pop("State").tolist())
 
 
@@ -84,7 +85,7 @@ def auto() -> pd.DataFrame:
     >>> datasets.auto().mpg.head(3).tolist()
     [18.0, 15.0, 18.0]
     """
-    return _read("Auto")
+    return _read("Auto", "name")
 
 
 def smarket() -> pd.DataFrame:
@@ -101,7 +102,7 @@ def smarket() -> pd.DataFrame:
     >>> base.table(datasets.smarket().Direction).to_dict()
     {'Down': 602, 'Up': 648}
     """
-    return _read("Smarket")
+    return _read("Smarket", "Direction")
 
 
 def knn_article(*, rng: RNG | None = None) -> pd.DataFrame:
