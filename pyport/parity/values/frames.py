@@ -73,7 +73,7 @@ def _factor_from_r(value: Attributed) -> Attributed:
 
 
 def _extension_to_r(array: Any) -> Any:
-    if isinstance(array, pd.arrays.NumpyExtensionArray):
+    if type(array) is pd.arrays.NumpyExtensionArray:  # Text may be of a subclass.
         return np.asarray(array)
     if array.dtype.kind in "biuf":
         dtype = getattr(array.dtype, "numpy_dtype", None)
