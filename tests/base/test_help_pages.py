@@ -19,13 +19,15 @@ from pyport.parity.verdict import Criteria, judge
 
 PACKAGES = ["base", "stats"]
 # The arguments of these are formulas and files, which a captured call does not bring along.
-NOT_REPLAYED = {"lm", "glm", "read_csv", "read_csv2", "read_delim", "read_table"}
+NOT_REPLAYED = {"lm", "glm", "model_matrix", "read_csv", "read_csv2", "read_delim", "read_table"}
+# The results of these are R's functions, which cannot be compared.
+NOT_REPLAYED |= {"binomial", "gaussian", "Gamma", "inverse_gaussian", "poisson"}
+NOT_REPLAYED |= {"quasibinomial", "quasipoisson"}
 # R differs from itself here between BLAS kernels. Every other function must agree exactly.
-TOLERANCES = dict.fromkeys(["poly", "solve"], Tolerance(rtol=1e-12, atol=1e-14))
-# Calls that are known to get another answer. They count against the share.
-KNOWN_DIFFERENCES = {
-    # R's default type is "O", and pyport's is "2".
-    "norm(<double[20]>)",
+TOLERANCES = {
+    "poly": lambda *_: Tolerance(rtol=1e-12, atol=1e-14),
+    # It grows with the condition number, and one example is a Hilbert matrix.
+    "solve": PORTS["solve"].tolerance,
 }
 
 
@@ -49,7 +51,9 @@ def replayed(call):
     name = python_name(call.function)
     function = getattr(base, name)
     case = CapturedCase.of(call, function)
-    rules = Rules(*TOLERANCES.get(name, ()))
+    rules = (
+        Rules(*TOLERANCES[name](*case.python_arguments().args)) if name in TOLERANCES else Rules()
+    )
     # Where R itself stops, a ValueError is its answer. A TypeError never is.
     criteria = Criteria(rules, raises=ValueError, positions=name == "order")
     with warnings.catch_warnings(action="ignore"):
@@ -78,4 +82,4 @@ def test_nearly_every_call_gets_rs_answer(outcomes):
 
 
 def test_no_call_gets_another_answer(outcomes):
-    assert set(outcomes[Outcome.DIFFERENT]) <= KNOWN_DIFFERENCES
+    assert outcomes[Outcome.DIFFERENT] == []

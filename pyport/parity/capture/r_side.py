@@ -109,7 +109,9 @@ def _functions(
         function = found[parts["name"].data[0]]
         try:
             call = _call(parts)
-            key = wire.encode(RValue.of(RType.LIST, [parts[x] for x in _IDENTITY]))
+            # A result may hold what cannot be written, such as a model's environment.
+            identity = [parts[x] for x in _IDENTITY if not _opaque_kinds(parts[x])]
+            key = wire.encode(RValue.of(RType.LIST, identity))
             if key in distinct:
                 raise _LeftOut("they are duplicates")
         except _LeftOut as reason:
