@@ -11,7 +11,8 @@ from pyport.engines.neighbours.distances import Distance
 from pyport.engines.neighbours.folds import first_allowed
 from pyport.engines.neighbours.index import Index
 from pyport.engines.neighbours.votes import Ballot
-from pyport.validation.arrays import magnitude
+from pyport.validation.arrays import magnitude, refuse_factors
+from pyport.validation.frames import to_pandas
 from pyport.validation.points import SAFE_SIZE, check_reach
 from pyport.validation.scalars import as_integer
 from pyport.validation.types import Array, Data, Floats, Ints
@@ -49,6 +50,7 @@ class KNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Data, y: Data) -> Self:
         """Learn the points `X`, of shape (n, p), and their classes `y`."""
         k = as_integer("n_neighbors", self.n_neighbors, 1)
+        refuse_factors("X", to_pandas(X))
         self.X_, y = validate_data(self, X, y, dtype=np.float64, order="C", copy=True)
         check_classification_targets(y)
         self.classes_, self.codes_ = np.unique(y, return_inverse=True)
@@ -117,6 +119,7 @@ class KNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _as_queries(self, X: Data) -> Floats:
         check_is_fitted(self)
+        refuse_factors("X", to_pandas(X))
         z: Floats = validate_data(self, X, dtype=np.float64, reset=False)
         if not max(self._index.magnitude, magnitude(z)) < SAFE_SIZE:
             check_reach(self.X_, z, squares=False)

@@ -1,7 +1,10 @@
+import pickle
+
 import numpy as np
 import pytest
 from hypothesis import given
 from sklearn.model_selection import GridSearchCV, KFold
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
@@ -43,3 +46,16 @@ def test_the_shares_are_among_all_k_neighbours():
     shares = model.predict_proba([[0.1], [1.4]])
     assert shares == pytest.approx(np.full((2, 2), 0.5), rel=1e-15)
     assert model.classes_[shares.argmax(axis=1)].tolist() == model.predict([[0.1], [1.4]]).tolist()
+
+
+@pytest.mark.parametrize("columns", [3, 40])
+def test_the_neighbours_are_scikit_learns_also_after_pickling(columns):
+    x, z = np.split(np.random.default_rng(0).normal(size=(3050, columns)), [3000])
+    y = x[:, 0] > 0
+    theirs = KNeighborsClassifier(5).fit(x, y)
+    ours = pickle.loads(pickle.dumps(KNNClassifier(5).fit(x, y)))
+    for arguments in [(z,), (z[:1], 9), (None, 2)]:
+        distances, rows = ours.kneighbors(*arguments)
+        assert np.array_equal(rows, theirs.kneighbors(*arguments)[1])
+        assert distances == pytest.approx(theirs.kneighbors(*arguments)[0], rel=1e-9)
+    assert np.array_equal(ours.predict(z), theirs.predict(z))
