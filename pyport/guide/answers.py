@@ -83,7 +83,10 @@ class Answer(NamedTuple):
         if self.ports:
             return self.ports[0].name
         traps = [idiom for idiom in self.idioms if idiom.wrong]
-        return (traps or self.idioms)[0].right.split("; ")[-1] if self.idioms else ""
+        if not self.idioms:
+            return ""
+        idiom = (traps or self.idioms)[0]
+        return idiom.brief or idiom.right.split("; ")[-1]
 
 
 @functools.cache
@@ -118,7 +121,8 @@ def answer_for(name: str) -> Answer:
 
 
 def _standing(name: str, ports: list[Ported], idioms: list[Idiom]) -> Standing:
-    if ports:
+    is_part_of_a_model = any(re.search(r"base\.g?lm\(", idiom.right) for idiom in idioms)
+    if ports or is_part_of_a_model:
         return Standing.PORTED
     if idioms:
         return Standing.TRAP if any(idiom.wrong for idiom in idioms) else Standing.PLAIN
@@ -129,4 +133,5 @@ def _standing(name: str, ports: list[Ported], idioms: list[Idiom]) -> Standing:
 
 def known_names() -> set[str]:
     ported = {name for each in public_functions() for name in r_names(each)}
-    return ported.union(*(idiom.names for idiom in all_idioms()))
+    names = ported.union(*(idiom.names for idiom in all_idioms()))
+    return {name for name in names if answer_for(name).standing is not Standing.UNKNOWN}

@@ -39,6 +39,8 @@ class Idiom(NamedTuple):
     why: str = ""
     # How many digits to show of a result whose last bits depend on the machine.
     digits: int | None = None
+    # What to write, in a few words, where the example would not show it at a glance.
+    brief: str = ""
 
 
 @functools.cache

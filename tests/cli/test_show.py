@@ -61,6 +61,6 @@ def test_a_port_beside_the_users_own_copy(pyport, tmp_path):
     status, output = pyport("show", "Calc_Kappa", "--reference", tmp_path)
     assert status == 0
     assert "pe = pe1+pe2 pe = pe1 + pe2" in output
-    assert "pe2 = sum(tab[" in output
-    assert "other" not in output.split("Calc_Kappa = ")[1].split("}")[2]
+    assert "pe2 = (sum(tab[" in output
+    assert "other <- 1" not in output
     assert pyport("show", "CountK", "--reference", tmp_path)[0] == 2
