@@ -81,11 +81,12 @@ def _design(sample: Sample) -> Floats:
 
 def _grid(sample: Sample) -> Any:
     frame = pd.DataFrame({"x1": sample.x[:, 0], "x2": sample.x[:, 1], "y": sample.classes % 2})
-    axes = np.linspace(*np.quantile(sample.x[:, :2], [0.01, 0.99], axis=0), 100)
+    low, high = np.quantile(sample.x[:, :2], [0.01, 0.99], axis=0)
+    axes = np.linspace(low, high, 100)
     return pyport.count_k_grid(frame, axes[:, 0], axes[:, 1], 5)
 
 
-def _by_name(name: str, sample: Sample) -> Any:
+def _by_name(name: Any, sample: Sample) -> Any:
     return pyport.bt(sample.x[:, :2] if name == "cor" else sample.x[:, 0], name, 200)
 
 

@@ -56,7 +56,7 @@ def _small_calls() -> Contest:
     return Contest(ours, {"R": in_r(code)}, np.array_equal)
 
 
-_CALLS = [
+_CALLS: list[tuple[Any, ...]] = [
     *((name, 10**6, *parameters) for name, *parameters in _CASES),
     ("sample", 1000, 10**6, True),
     ("sample", 10**6, 10**6, True),

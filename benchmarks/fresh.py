@@ -19,12 +19,12 @@ _TEXTBOOK = {
     "`bt_ols`, iris, r = 1,000": "pyport.bt_ols(iris.iloc[:, 1:4], iris.iloc[:, 0], 1000)",
 }
 _FIRST_CALL = """
-import sys, time, numpy as np, pandas
+import time, numpy as np, pandas
 start = time.perf_counter()
 import pyport
 iris = pyport.datasets.iris()
 {}
-print(time.perf_counter() - start, int("numba" in sys.modules))
+print(time.perf_counter() - start)
 """
 _LARGE_KNN = "x = np.random.rand(10**5, 2); pyport.knn(x, x[:, 0] > 0.5, x, 5)"
 _LARGE = {
@@ -73,8 +73,8 @@ def first_calls() -> Iterator[list[str]]:
             "The same, cached": _LARGE_KNN,
         }
         for name, call in calls.items():
-            seconds, used_numba = _numbers(_FIRST_CALL.format(call), NUMBA_CACHE_DIR=empty_cache)
-            yield [name, f"{seconds:.2f} s", "yes" if used_numba else "no"]
+            [seconds] = _numbers(_FIRST_CALL.format(call), PYPORT_CACHE_DIR=empty_cache)
+            yield [name, f"{seconds:.2f} s"]
 
 
 def memory() -> Iterator[list[str]]:

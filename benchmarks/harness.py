@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from benchmarks.timing import RSCRIPT, once, session
+from benchmarks.in_r import RSCRIPT, session
+from benchmarks.timing import once
 from pyport.parity import assert_parity
 
 

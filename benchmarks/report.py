@@ -64,7 +64,7 @@ def _races(attribute: str, modules: list[str], pattern: str) -> Iterator[list[st
 
 
 def _whole(module: str, function: str, pattern: str) -> Iterator[list[str]]:
-    """A contestant's process imports this file too, so nothing else is imported until it is needed."""
+    """A contestant's process imports this file too, so the rest is imported only when needed."""
     if not pattern:
         yield from getattr(importlib.import_module(f"benchmarks.{module}"), function)()
 
