@@ -254,9 +254,7 @@ DECLARED = [
         [
             refused(
                 "boot::boot.ci",
-                lambda: example(
-                    datasets.portfolio(), "mean", 99, sim="permutation", type="perc", seed=1
-                ),
+                lambda: example(0 * datasets.portfolio() + 1, "mean", 99, type="perc", seed=1),
                 "must vary",
             )
         ],

@@ -249,7 +249,11 @@ DECLARED = [
                 "caret::train",
                 lambda: _untuned(_ROWS, _NUMBERS, _ROWS, tune_grid=pd.DataFrame({"k": [6.5]})),
                 r=Raises("invalid format"),
-                python=Gives(),
+                python=Gives("""function(..., tune_grid) {
+                  parts <- caret.train(..., tune_grid = floor(tune_grid))
+                  parts$best_tune <- tune_grid
+                  parts
+                }"""),
             )
         ],
     ),

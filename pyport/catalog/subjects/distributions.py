@@ -63,7 +63,7 @@ def _huge_urns() -> list[Example]:
     return [example(5, 3e9, 4e9, drawn, seed=1) for drawn in (1, 40)]
 
 
-_WEIGHTS = st.lists(_near(0, 1e-3, 1, 1, 9), min_size=1, max_size=6).filter(any)
+_WEIGHTS = st.lists(_near(0, 1e-3, 1, 1, 9), min_size=1, max_size=6).filter(any).map(np.array)
 _JITTERED = st.builds(
     example,
     strategies.numeric((1, 9), ties=True) | strategies.integer((1, 9)),
@@ -115,7 +115,7 @@ PORTS = [
             generated,
             f"stats::{name}",
             real=_huge_urns if name == "rhyper" else list,
-            rests_on=Arithmetic.C_LIBRARY,
+            rests_on=Arithmetic.C_LIBRARY | Arithmetic.LONG_DOUBLE,
         )
         for name, generated in _GENERATED.items()
     ),
