@@ -3,13 +3,16 @@
 import functools
 import inspect
 import runpy
+import types
 from pathlib import Path
 
 import pytest
 
+from pyport.base import progressions
 from pyport.catalog import PORTS
 from pyport.catalog.check import Checker, generate
 from pyport.catalog.judging import Judge
+from pyport.cran.class_package import voters
 
 ORDER = "S = order(dis)[:k]"
 DRAW = "index = sample(range(m), m, replace=True, rng=rng)"
@@ -87,18 +90,19 @@ MISTAKES = {
     "lstsq for lm": ("func.2", "return lm_coef(", "return (lambda *a: np.linalg.lstsq(*a)[0])("),
     "arange for seq": (
         "seq",
-        "start + np.arange(int((to - start) / step + 1e-10) + 1) * step",
-        "np.arange(start, to + step / 2, step)",
+        "start + np.arange(int(distance / by + _STEP_SLACK) + 1) * by",
+        "np.arange(start, to + by / 2, by)",
+        progressions,
     ),
     "code-point level order": ("factor", "collation_key(as_text(level))", "str(level)"),
-    "NaN for NA": ("var", "axis=0), NA, result", "axis=0), np.nan, result"),
-    "double for long double": ("sum", "np.longdouble", "np.float64"),
-    "no averaging at a quantile's jump": ("quantile", "2: 0.5", "2: 0.0"),
-    "exact ties only": ("class::knn", "kth * ABOVE", "kth"),
+    "NaN for NA": ("var", "has_missing, NA, result", "has_missing, np.nan, result"),
+    "double for long double": ("sum", "Floats = total(values)", "Floats = values.sum(-1)"),
+    "no averaging at a quantile's jump": ("quantile", "lower, 1.0, 0.5)", "lower, 1.0, 0.0)"),
+    "exact ties only": ("class::knn", "_ABOVE = 1 + 1e-4", "_ABOVE = 1", voters),
     "resamples filled by row": (
         "boot::boot",
-        'Plan(n, as_integer("R", R, 1), split_by_stratum(strata, n), bool(simple))',
-        "Plan(n, R, split_by_stratum(strata, n), True)",
+        "is_simple = bool(simple) and",
+        "is_simple =",
     ),
 }
 
@@ -112,11 +116,28 @@ def default_cases(session, name):
     return judge, list(zip(cases, map(judge.tolerance, examples, cases), strict=True))
 
 
-def copy_of(function, folder, old, new):
-    source = Path(inspect.getfile(inspect.unwrap(function))).read_text()
+def changed_copy(module, folder, old, new):
+    source = Path(module.__file__).read_text()
     assert old in source
-    (file := folder / "copy.py").write_text(source.replace(old, new))
-    return runpy.run_path(str(file))[function.__name__]
+    file = folder / "copy.py"
+    # The copy runs as plain Python, since machine code is made from the real file.
+    file.write_text(source.replace(old, new).replace("@kernel\n", ""))
+    return runpy.run_path(str(file))
+
+
+def copy_of(function, folder, old, new, helper=None):
+    """The mistake is in the function's own module, or in a `helper` module that it imports."""
+    module = inspect.getmodule(inspect.unwrap(function))
+    if helper is None:
+        return changed_copy(module, folder, old, new)[function.__name__]
+    changed = changed_copy(helper, folder, old, new)
+    copy = changed_copy(module, folder, "", "")[function.__name__]
+    for name, value in copy.__globals__.items():
+        if value is helper:
+            copy.__globals__[name] = types.SimpleNamespace(**changed)
+        elif getattr(value, "__module__", None) == helper.__name__:
+            copy.__globals__[name] = changed[name]
+    return copy
 
 
 def is_caught(session, name, python):
@@ -126,15 +147,15 @@ def is_caught(session, name, python):
 
 @pytest.mark.parametrize("mistake", MISTAKES)
 def test_the_mistake_is_caught(r, tmp_path, mistake):
-    name, old, new = MISTAKES[mistake]
+    name, *change = MISTAKES[mistake]
     original = next(iter(PORTS[name].layers.values()))
-    assert is_caught(r, name, copy_of(original, tmp_path, old, new))
+    assert is_caught(r, name, copy_of(original, tmp_path, *change))
 
 
-@pytest.mark.parametrize("name", sorted({name for name, _, _ in MISTAKES.values()}))
-def test_a_copy_without_a_mistake_passes(r, tmp_path, name):
+@pytest.mark.parametrize(("name", "helper"), {x[0]: x[3:] for x in MISTAKES.values()}.items())
+def test_a_copy_without_a_mistake_passes(r, tmp_path, name, helper):
     original = next(iter(PORTS[name].layers.values()))
-    assert not is_caught(r, name, copy_of(original, tmp_path, "", ""))
+    assert not is_caught(r, name, copy_of(original, tmp_path, "", "", *helper))
 
 
 def test_the_docs_give_the_count():
