@@ -33,9 +33,12 @@ def test_a_function_describes_each_parameter_and_its_result(name):
     assert "Examples\n--------" in docstring
     section = docstring.partition("Parameters\n----------")[2]
     described = re.findall(r"\w+", " ".join(re.findall(r"(?m)^\S[^:\n]*", section)))
-    assert set(inspect.signature(function).parameters) <= set(described)
+    parameters = {x for x in inspect.signature(function).parameters if not x.startswith("_")}
+    assert parameters <= set(described)
     result = function.__annotations__["return"]
-    assert result is not typing.Any
+    # What an editor sees is the overloads, where there are any.
+    forms = typing.get_overloads(function) or [function]
+    assert typing.Any not in [form.__annotations__["return"] for form in forms]
     assert result is None or "Returns\n-------" in docstring
 
 

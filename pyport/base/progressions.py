@@ -110,11 +110,12 @@ def of_times(start: Any, to: Any, by: Any, length: int | None) -> pd.DatetimeInd
     if step.unit in _MONTHS_IN:
         distance = 12 * (last.year - anchor.year) + last.month - anchor.month
         stride = step.multiple * _MONTHS_IN[step.unit]
-        months = first_day.astype("datetime64[M]") + offsets(distance, stride)
+        months = first_day.astype("datetime64[M]") + offsets(distance, stride).astype("m8[M]")
         # As in R, a day that a month lacks spills over into the next.
-        days = months.astype("datetime64[D]") + (anchor.day - 1)
+        days = months.astype("datetime64[D]") + np.timedelta64(anchor.day - 1, "D")
     else:
-        days = first_day + offsets((last.date() - anchor.date()).days, step.multiple)
+        distance = (last.date() - anchor.date()).days
+        days = first_day + offsets(distance, step.multiple).astype("m8[D]")
     times = _at_the_same_hour(days, anchor)
     if length is not None:
         return times

@@ -22,7 +22,7 @@ Rows = TypeVar("Rows", pd.DataFrame, "pd.Series[Any]", Array)
 
 
 @overload
-def seq(
+def seq(  # type: ignore[overload-overlap]
     start: Time, to: Time | None = ..., by: TimeStep | None = ..., length_out: float | None = ...,
     along_with: Data | None = ...,
 ) -> pd.DatetimeIndex: ...  # fmt: skip

@@ -69,7 +69,9 @@ def mclapply(
     X : iterable, dict or DataFrame
         The items. As in R, a data frame's are its columns.
     FUN : callable
-        It gets an item, and then `args` and `kwargs`. It should draw with `pyport.base`.
+        It gets an item. It should draw with `pyport.base`.
+    *args, **kwargs
+        Passed to `FUN` after the item.
     mc_preschedule : bool, default True
         Whether the items are dealt out to `mc_cores` streams in turn. If not, each has its own.
     mc_set_seed : bool, default True

@@ -243,7 +243,7 @@ def func_1(data: pd.DataFrame, index: Ints) -> float:
     """
     X = np.asarray(data["X"])[index]
     Y = np.asarray(data["Y"])[index]
-    return (var(Y) - var(X)) / (var(X) + var(Y) - 2 * cov(X, Y))
+    return float((var(Y) - var(X)) / (var(X) + var(Y) - 2 * cov(X, Y)))
 
 
 def func_2(data: pd.DataFrame, index: Ints, *, j: int = 0) -> float:

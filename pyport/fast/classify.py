@@ -115,7 +115,7 @@ def cv_knn(x: Data, y: Data, ks: Data, folds: Data) -> Floats:
     n = len(points)
     labels = as_labels("y", y, n, "x")
     fold_of = as_fold_numbers(folds, n)
-    counts = _as_counts(ks, available=n - np.bincount(fold_of).max())
+    counts = _as_counts(ks, available=n - int(np.bincount(fold_of).max()))
     most = int(counts.max())
     ballot = Ballot(labels)
 

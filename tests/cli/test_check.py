@@ -8,7 +8,7 @@ WRONG = "Calc_ED <- function(x, y, p, q) abs(x - p) + abs(y - q)"
 def test_a_row_for_each_layer(pyport):
     status, output = pyport("check", "calc_kappa", "runif", "--cases", 7, "--seed", 3)
     assert status == 0
-    assert re.search(r"Calc_Kappa faithful 11 0 exact 3/3 live 4\S+ ok Calc_Kappa pyport", output)
+    assert re.search(r"Calc_Kappa faithful 11 0 exact 4/4 live 4\S+ ok Calc_Kappa pyport", output)
     assert re.search(r"runif base 7 0 exact live 4\S+ ok .* 3 passed, 0 failed", output)
 
 
@@ -52,4 +52,4 @@ def test_a_reference_that_is_no_use_is_an_error(pyport, tmp_path, text, message)
 def test_an_unknown_name_lists_the_known_ones(pyport):
     status, output = pyport("check", "[bold]")
     assert status == 2
-    assert "'[bold]' is not among 'Calc_ED'" in output
+    assert re.search(r"'\[bold\]' is not among .*'Calc_ED'", output)

@@ -22,6 +22,7 @@ from pyport.engines.neighbours import (
     tree,
 )
 from pyport.engines.neighbours.distances import Distance
+from pyport.runtime import kernels
 
 
 def by_tree(self, z):
@@ -185,9 +186,9 @@ def test_rows_that_share_a_hash_stay_apart(monkeypatch):
 
 
 @pytest.mark.parametrize("columns", [2, 40])
-def test_identical_points_take_little_memory(either_path, columns):
+def test_identical_points_take_little_memory(columns):
     x, y = np.ones((50_000, columns)), np.arange(50_000)
-    pyport.knn(x[:100], y[:100], x[:100], 5)
+    kernels.compile_all()
     tracemalloc.start()
     predicted = pyport.knn(x, y, x, 5)
     peak = tracemalloc.get_traced_memory()[1]

@@ -69,7 +69,7 @@ def _after_last_agreement(theirs: Step, ours: Step, matcher: Matcher) -> tuple[S
 def _latest(name: str, before: Assignment, python: Trace) -> Assignment | None:
     """Return the event that gave `name` the value that a statement read."""
     earlier = python.assignments[max(before.order - _LOOK_BACK, 0) : before.order]
-    for event in reversed(earlier):
+    for event in earlier[::-1]:
         if event.name == name and event.site.function == before.site.function:
             return event
     return None
