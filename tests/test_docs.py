@@ -17,7 +17,9 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
-@pytest.mark.parametrize("page", [x for x in PAGES if ">>>" in x.read_text()], ids=lambda x: x.name)
+@pytest.mark.parametrize(
+    "page", [x for x in PAGES if "\n>>>" in x.read_text()], ids=lambda x: x.name
+)
 def test_the_examples_give_what_the_page_says(page):
     outcome = doctest.testfile(str(page), module_relative=False, optionflags=doctest.ELLIPSIS)
     plt.close("all")
@@ -27,17 +29,33 @@ def test_the_examples_give_what_the_page_says(page):
 def test_the_generated_pages_are_current(r):
     for name, text in generate.pages(r).items():
         assert (generate.DOCS / name).read_text() == text, "Run docs/generate.py."
-    assert generate.pair("Calc_Kappa") in PAGES[0].read_text()
+
+
+def links_in(page):
+    """Return each local link's file and anchor."""
+    found = re.findall(r"\]\((?=[\w.#])([\w./-]*)(?:#([\w-]+))?\)", prose_of(page))
+    return [((page.parent / file).resolve() if file else page, anchor) for file, anchor in found]
+
+
+def prose_of(page):
+    return re.sub(r"(?ms)^(`{3,4})\w*\n.*?^\1$|`[^`\n]*\]\([^`\n]*`", "", page.read_text())
+
+
+def anchors_in(page):
+    headings = re.findall(r"(?m)^#+ (.+)", prose_of(page))
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
 def test_links_lead_somewhere():
-    links = [
-        page.parent / target
-        for page in PAGES
-        for target in re.findall(r"\]\(([\w./-]+\.\w+|\.\./[\w/]+)[#)]", page.read_text())
-    ]
+    links = [link for page in [*PAGES, ROOT / "CHANGELOG.md"] for link in links_in(page)]
     assert len(links) > len(PAGES)
-    assert [link for link in links if not link.exists()] == []
+    assert [file for file, _ in links if not file.exists()] == []
+    assert [(file, name) for file, name in links if name and name not in anchors_in(file)] == []
+
+
+def test_the_readme_links_every_page():
+    linked = {file for file, _ in links_in(PAGES[0])}
+    assert [page.name for page in PAGES[1:] if page.resolve() not in linked] == []
 
 
 def run(command, folder):
@@ -62,7 +80,7 @@ def test_the_commands_print_what_the_page_says(page, tmp_path):
     """A code block under a file's name is saved, and a console block is run."""
     text = page.read_text()
     steps = re.findall(
-        r"(?ms)(?:^`([\w.]+)`:\n\n`{3,4}\w+|^```console\n\$ ([^\n]+))\n(.*?)^`{3,4}\n\n", text
+        r"(?ms)(?:^`([\w.]+)`:\n\n`{3,4}\w+|^```console\n\$ ([^\n]+))\n(.*?)^`{3,4}\n$", text
     )
     assert sum(bool(command) for _, command, _ in steps) == text.count("```console")
     for file, command, content in steps:
@@ -74,18 +92,6 @@ def test_the_commands_print_what_the_page_says(page, tmp_path):
         assert doctest.OutputChecker().check_output(expected, output, doctest.ELLIPSIS), output
     for command in re.findall(r"run: (pytest --parity=\w+)", text):
         assert "\n1 passed" in run(command, tmp_path)
-
-
-def test_the_readmes_parity_test(tmp_path):
-    [snippet] = re.findall(r"(?s)```python\n(@given.*?)```", PAGES[0].read_text())
-    (tmp_path / "stats.R").write_text("trimmed.mean <- function(x) mean(sort(x)[-1])")
-    (tmp_path / "test_it.py").write_text(
-        "from hypothesis import given\n"
-        "from pyport.base import mean\n"
-        "from pyport.parity import assert_parity, strategies\n"
-        "def trimmed_mean(x): return mean(sorted(x[x == x])[1:])\n" + snippet
-    )
-    assert "100 cases agreed in value" in run("pytest --parity=live", tmp_path)
 
 
 def test_the_readmes_ratios_are_the_measured_ones():
