@@ -187,7 +187,9 @@ def _idioms(session: RSession) -> Iterator[str]:
     session.eval(f"{R_SETUP}\nNULL")
     statements = dict.fromkeys(x for line in PYTHON_SETUP.values() for x in line.split("; "))
     yield f"```r\n{R_SETUP}\n```"
-    yield "```python\n" + "\n".join(statements) + "\n```"
+    imports = [statement for statement in statements if "import " in statement]
+    data = [statement for statement in statements if statement not in imports]
+    yield "\n".join(["```python", *imports, "", *data, "```"])
     for topic, idioms in itertools.groupby(all_idioms(), lambda idiom: idiom.topic):
         yield f"## {topic}"
         yield _table(["R", "Python", "Take care"], map(cells, idioms))
