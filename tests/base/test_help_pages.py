@@ -5,6 +5,7 @@ import enum
 import inspect
 import warnings
 
+import numpy as np
 import pytest
 
 from pyport import base
@@ -27,7 +28,7 @@ NOT_REPLAYED |= {"quasibinomial", "quasipoisson"}
 TOLERANCES = {
     "poly": lambda *_: Tolerance(rtol=1e-12, atol=1e-14),
     # It grows with the condition number, and one example is a Hilbert matrix.
-    "solve": PORTS["solve"].tolerance,
+    "solve": lambda a, *b: PORTS["solve"].tolerance(np.atleast_2d(a), *b),
 }
 
 
