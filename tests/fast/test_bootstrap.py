@@ -182,3 +182,18 @@ def test_bt_ols_on_any_thread_count(monkeypatch):
             pyport.bt_ols(design[:, 1:], design[:, 0], 400, rng=base.RNG(1)).replicates.tobytes()
         )
     assert len(results) == 1
+
+
+@pytest.mark.parametrize("noise", [0, 1e-13, 9e-8])
+def test_a_redundant_column_is_dropped_in_just_the_resamples_where_r_drops_it(reference, noise):
+    random = np.random.default_rng(0)
+    a, b, y, wobble = random.normal(size=(4, 40))
+    X = np.column_stack([np.ones(40), a, a + noise * wobble, b])
+    in_r = reference.function("""function(X, y) {
+      set.seed(1)
+      t(replicate(50, { i <- sample(40, 40, TRUE); unname(lm.fit(X[i, ], y[i])$coefficients) }))
+    }""")(X, y)
+    with pytest.warns(RuntimeWarning, match="lack full rank"):
+        ours = pyport.bt_ols(X, y, 50, rng=base.RNG(1)).replicates
+    assert np.array_equal(np.isnan(ours), np.isnan(in_r))
+    assert ours[:, 3] == pytest.approx(in_r[:, 3], rel=1e-6)

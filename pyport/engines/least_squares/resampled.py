@@ -14,6 +14,8 @@ from pyport.validation.types import Floats, Ints
 _PRODUCT_CELLS = 2**16
 # A resample with less than this weight on some direction is left to `lm_coef`.
 _LEAST_WEIGHT = 1e-3
+# Any other resample cannot bring so small a new part of a column up to `LM_TOLERANCE`.
+_ROUNDING = 1e-12
 
 
 class ResampledFits:
@@ -21,8 +23,11 @@ class ResampledFits:
         self._X = X
         self._y = y
         self.coefficients = lm_coef(X, y)
-        self._has_full_rank = not np.isnan(self.coefficients).any()
-        if self._has_full_rank:
+        self._kept = np.flatnonzero(~np.isnan(self.coefficients))
+        self._has_basis = len(self._kept) == X.shape[1] or self._drops_the_same_always()
+        if self._has_basis:
+            if len(self._kept) < X.shape[1]:
+                X = X[:, self._kept]
             triangle = np.asarray(np.linalg.qr(X, mode="r"))
             new_share = np.abs(triangle.diagonal()) / np.hypot.reduce(triangle, axis=0)
             # How much shorter a column's new part could get before `lm` would drop the column.
@@ -32,20 +37,29 @@ class ResampledFits:
             # The basis and the residuals, one in each row.
             self._columns = np.empty((X.shape[1] + 1, len(X)))
             np.matmul(self._to_basis.T, X.T, out=self._columns[:-1])
-            self._columns[-1] = y - X @ self.coefficients
+            self._columns[-1] = y - X @ self.coefficients[self._kept]
+
+    def _drops_the_same_always(self) -> bool:
+        """A column that is redundant but for rounding, as a last dummy is, stays so."""
+        strictly = lm_coef(self._X, self._y, tolerance=_ROUNDING)
+        return len(self._kept) > 0 and np.array_equal(
+            np.flatnonzero(~np.isnan(strictly)), self._kept
+        )
 
     def solve(self, resamples: Ints) -> Floats:
         """Return a row of coefficients for each row of `resamples`."""
         coefficients = np.empty((len(resamples), len(self.coefficients)))
         is_safe = np.zeros(len(resamples), bool)
-        if self._has_full_rank:
+        if self._has_basis:
             products = self._weighted_products(resamples)
             spectrum = np.linalg.eigvalsh(products[:, :-1, :-1])
             is_safe = spectrum[:, 0] > np.maximum(
                 spectrum[:, -1] * self._least_ratio, _LEAST_WEIGHT
             )
             shifts = np.linalg.solve(products[is_safe, :-1, :-1], products[is_safe, :-1, -1:])
-            coefficients[is_safe] = self.coefficients + (self._to_basis @ shifts)[..., 0]
+            coefficients[:] = self.coefficients
+            safe = np.flatnonzero(is_safe)[:, np.newaxis]
+            coefficients[safe, self._kept] += (self._to_basis @ shifts)[..., 0]
         for i in np.flatnonzero(~is_safe):
             coefficients[i] = lm_coef(self._X[resamples[i]], self._y[resamples[i]])
         return coefficients
