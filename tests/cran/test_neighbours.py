@@ -53,3 +53,19 @@ def test_too_large_a_k_is_lowered_with_a_warning(r):
         assert_parity(
             r.package("class")["knn"], cran.knn, np.eye(3), [1, 0, 0], list("abb"), 9, seed=1
         )
+
+
+@pytest.mark.parametrize("use_all", [True, False])
+def test_copies_that_share_their_voters_each_leave_themselves_out(r, either_path, use_all):
+    random = np.random.default_rng(0)
+    x = random.integers(0, 2, (120, 2)).astype(float)
+    classes = base.factor(random.choice(["a", "b", "c"], 120))
+    in_r = r.function("""function(x, cl, all) {
+      votes <- class::knn.cv(x, cl, 3, prob = TRUE, use.all = all)
+      list(factor(votes, levels(cl)), attr(votes, "prob"))
+    }""")
+
+    def port(x, cl, use_all):
+        return cran.knn_cv(x, cl, 3, prob=True, use_all=use_all)
+
+    assert_parity(in_r, port, x, classes, use_all, seed=1)

@@ -6,7 +6,7 @@ import numpy as np
 
 from pyport.base.random.source import Source, uniform
 from pyport.base.random.stream import Stream
-from pyport.cran.class_package.voters import Voters
+from pyport.cran.class_package.voters import NO_ROW, Voters
 from pyport.runtime.kernels import kernel
 from pyport.runtime.signatures import FloatVector, IntMatrix, IntVector, Words
 from pyport.validation.types import Floats, Ints
@@ -60,21 +60,32 @@ def _leader(counts: IntVector, to_beat: int, least: int, source: Source) -> tupl
 @kernel
 def _elect(
     rows: IntVector, starts: IntVector, sizes: IntVector, certain: IntVector, own_rows: IntVector,
-    classes: IntVector, k: int, least: int, use_all: bool, seats: IntVector, tallies: IntMatrix,
-    words: Words, scale: float, used: IntVector, winners: IntVector, shares: FloatVector,
+    twins: IntVector, classes: IntVector, k: int, least: int, use_all: bool, seats: IntVector,
+    tallies: IntMatrix, words: Words, scale: float, used: IntVector, winners: IntVector,
+    shares: FloatVector,
 ) -> None:  # fmt: skip
+    """`twins` has for each query the first one with the same list of voters."""
     source = Source(words, scale, used)
     for query in range(len(starts)):
-        total = 0
-        for row in rows[starts[query] : starts[query] + sizes[query]]:
-            seats[total] = classes[row]
-            total += int(row != own_rows[query])
-        if not use_all:
-            _draw_seats(seats, k, certain[query], total - k, source)
-            total = k
         counts = tallies[query]
-        for seat in range(total):
-            counts[seats[seat]] += 1
+        twin = twins[query]
+        total = 0
+        if use_all and twin < query:
+            for level in range(len(counts)):
+                counts[level] = tallies[twin, level]
+                total += counts[level]
+            if own_rows[query] != NO_ROW:
+                counts[classes[own_rows[twin]]] += 1
+                counts[classes[own_rows[query]]] -= 1
+        else:
+            for row in rows[starts[query] : starts[query] + sizes[query]]:
+                seats[total] = classes[row]
+                total += int(row != own_rows[query])
+            if not use_all:
+                _draw_seats(seats, k, certain[query], total - k, source)
+                total = k
+            for seat in range(total):
+                counts[seats[seat]] += 1
         to_beat = least - 1 + total - k if least > 0 else 0
         winners[query], votes = _leader(counts, to_beat, least, source)
         shares[query] = votes / total
@@ -92,9 +103,10 @@ def elect(
     shares = np.empty(count)
     tallies = np.zeros((count, levels), np.int64)
     used = np.zeros(1, np.int64)
+    _, firsts, lists = np.unique(voters.starts, return_index=True, return_inverse=True)
     _elect(
-        voters.rows, voters.starts, voters.counts, voters.certain, own_rows, classes, *rules,
-        np.empty(voters.counts.max(), np.int64), tallies,
+        voters.rows, voters.starts, voters.counts, voters.certain, own_rows, firsts[lists], classes,
+        *rules, np.empty(voters.counts.max(), np.int64), tallies,
         stream.peek(most_draws), stream.generator.scale, used, winners, shares,
     )  # fmt: skip
     stream.skip(used.item())

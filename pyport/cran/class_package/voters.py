@@ -14,7 +14,7 @@ from pyport.engines.neighbours.distances import Distance
 from pyport.engines.neighbours.duplicates import distinct
 from pyport.engines.neighbours.index import search
 from pyport.engines.neighbours.packets import as_packets
-from pyport.runtime.kernels import kernel
+from pyport.runtime.kernels import SECONDS_AN_ELEMENT, kernel
 from pyport.runtime.lanes import LANES, any_below, load, spread
 from pyport.runtime.signatures import FloatMatrix, FloatVector, IntMatrix, IntVector
 from pyport.runtime.threads import run, slices
@@ -186,13 +186,14 @@ class Electorate:
             self._nearest[queries] = nearest
             all_notes[:, queries] = notes.reshape(len(queries), len(ks), 3).swapaxes(0, 1)
 
+        _count_ties.module.load_for(z.size * width * SECONDS_AN_ELEMENT)
         search(self._x, z, width + is_left_out, Distance.SQUARED, note)
 
     def in_order(self, k: int, classes: int = 1) -> Iterator[Voters]:
         """Yield the voters of as many queries at a time as leave room to count their votes."""
         edges = set(range(0, len(self._z), max(_BLOCK_CELLS // (classes + k), 1)))
-        # Every row may tie, so only so many scans fit in memory.
-        scanned = np.flatnonzero(self._notes[k][:, _SCAN])
+        # Every row may tie, so only so many scans fit in memory. Shared lists do not overlap.
+        scanned = np.flatnonzero(self._notes[k][:, _SCAN] == _OWN_SCAN)
         step = max(_SCANNED_CELLS // len(self._x), 1)
         edges.update(scanned[step::step].tolist())
         for start, stop in itertools.pairwise([*sorted(edges), len(self._z)]):
