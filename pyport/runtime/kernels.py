@@ -19,7 +19,7 @@ Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 
 # A kernel takes about this long in plain Python for each element of its first argument.
-_SECONDS_AN_ELEMENT = 1e-6
+SECONDS_AN_ELEMENT = 1e-6
 # The one rule. Once plain Python would have spent this long in a module's kernels,
 # their machine code is loaded if the cache has it;
 _WORTH_LOADING = 0.004
@@ -104,7 +104,7 @@ class Kernel(Generic[Parameters, Result]):
     def __call__(self, *arguments: Parameters.args, **_: Parameters.kwargs) -> Result:
         module = self.module
         first: Any = arguments[0]
-        if module.is_loaded or module.load_for(first.size * _SECONDS_AN_ELEMENT):
+        if module.is_loaded or module.load_for(first.size * SECONDS_AN_ELEMENT):
             return self.machine_code(*arguments)  # type: ignore[no-any-return]
         # Machine code does not warn of an overflow or a division by zero.
         with np.errstate(all="ignore"):

@@ -67,7 +67,7 @@ def _without_dominated(differences: Floats) -> Floats:
     """Seen from a far outlier, every row has one huge difference, and the others do not count."""
     totals = np.einsum("ij->i", differences)[:, None]
     is_negligible = differences < totals / (differences.shape[1] * _DOMINANT**0.5)
-    if not is_negligible.any():
+    if not differences.any(where=is_negligible):
         return differences
     is_dominated = np.count_nonzero(is_negligible, axis=1) == differences.shape[1] - 1
     return np.where(is_negligible & is_dominated[:, None], 0, differences)

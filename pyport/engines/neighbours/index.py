@@ -32,11 +32,12 @@ MOST_PAIRS = 2**19
 _SURELY_TREE = 4
 _PERHAPS_TREE = 32
 # A tree compares a packet with a row at about this many times the cost of the product.
-_TREE_COST = 4
+_TREE_COST = 2.5
 # Building a tree costs as much as this many queries of the product.
 _QUERIES_A_TREE = 500
 _NUMPY_SECONDS_A_PAIR = 3e-9
 _PROBED_PACKETS = 6
+_LEAST_SHARED = 1500
 
 
 class Plan(NamedTuple):
@@ -112,7 +113,9 @@ class Index:
             queries = order[block]
             return use(queries, finder.nearest(z.take(queries, axis=0)))
 
-        blocks = slices(0, len(z), screen.block_size(finder.width))
+        # A few thousand queries already repay several threads.
+        quarter = LANES * -(-max(len(z) // 4, _LEAST_SHARED) // LANES)
+        blocks = slices(0, len(z), min(screen.block_size(finder.width), quarter))
         return run(work, blocks, "neighbours", uses_blas=isinstance(screen, ProductScan))
 
     def _is_small(self, z: Floats) -> bool:
@@ -161,7 +164,8 @@ class Index:
         """Say whether singles hide the gaps between neighbours, as in tight clusters far apart."""
         if len(z) <= FEW_QUERIES:
             return False
-        probe = z[:: max(len(z) // LANES, 1)][:LANES]
+        # Even steps could fall in time with rows that alternate between groups.
+        probe = z[(np.sqrt(np.arange(LANES) + 0.3) % 1 * len(z)).astype(int)]
         listed = self._product.shortlist(probe, min(k + self._product.spare, len(self._rows)))
         return bool(np.mean(listed.absolute > 0.02 * listed.keys[-1]) > 0.2)
 
@@ -233,8 +237,18 @@ class _Finder:
         if is_open.any():
             kept, copies = distinct(queries[is_open])
             chosen = np.flatnonzero(is_open)[kept]
-            nearest[is_open] = self._within(queries[chosen], limits[chosen])[copies]
+            farthest = self._farthest(queries[chosen], rows[: self.k, unsure[chosen]])
+            limits = listed.cheap_reach(farthest, unsure[chosen], self.x.shape[1])
+            nearest[is_open] = self._within(queries[chosen], limits)[copies]
         return nearest
+
+    def _farthest(self, queries: Floats, rows: Ints) -> Floats:
+        """Return the largest squared distance from each query to its column of `rows`."""
+        farthest = np.zeros(len(queries))
+        for row in rows:
+            differences = self._scaled(queries - self.x.take(row, axis=0))
+            np.maximum(farthest, np.einsum("ij,ij->i", differences, differences), out=farthest)
+        return farthest
 
     def _within(self, queries: Floats, limits: Floats) -> Ints:
         most = len(self.x) if len(queries) == 1 else min(MOST_PAIRS, len(self.x) * len(queries))

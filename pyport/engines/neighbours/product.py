@@ -15,10 +15,18 @@ from pyport.engines.neighbours.packets import (
     limit_of,
     listed_keys,
 )
-from pyport.engines.neighbours.screen import LEAST, Pairs, Shortlist, key_error, row_mask
+from pyport.engines.neighbours.screen import (
+    LEAST,
+    Pairs,
+    Shortlist,
+    row_mask,
+    summing_error,
+    tagging_error,
+)
 from pyport.engines.neighbours.tiles import Tile, pairs_within, smallest_keys
 from pyport.runtime.kernels import kernel
 from pyport.runtime.lanes import (
+    Lanes,
     aligned_rows,
     any_below,
     as_doubles,
@@ -44,10 +52,14 @@ _NUMPY_SECONDS_A_PAIR = 1e-9
 _FEW_QUERIES = 4
 
 
-def _eight_products(packets: SingleMatrix, first: int, rows: SingleMatrix, out: SingleMatrix):  # type: ignore[no-untyped-def]
-    """Multiply a packet by eight rows, in registers, and return the least product in each lane."""
-    s0 = s1 = s2 = s3 = s4 = s5 = s6 = s7 = spread(np.float32(0))
-    for j in range(rows.shape[1]):
+def _eight_products(
+    packets: SingleMatrix, first: int, rows: SingleMatrix, limit: Lanes, out: SingleMatrix
+) -> bool:
+    """Multiply a packet by eight rows in registers. If any is below the limit, store them all."""
+    # Every row ends in a 1.
+    last = rows.shape[1] - 1
+    s0 = s1 = s2 = s3 = s4 = s5 = s6 = s7 = load(packets, first + last)
+    for j in range(last):
         query = load(packets, first + j)
         s0 = s0 + query * spread(rows[0, j])
         s1 = s1 + query * spread(rows[1, j])
@@ -57,6 +69,9 @@ def _eight_products(packets: SingleMatrix, first: int, rows: SingleMatrix, out: 
         s5 = s5 + query * spread(rows[5, j])
         s6 = s6 + query * spread(rows[6, j])
         s7 = s7 + query * spread(rows[7, j])
+    least = lesser(lesser(lesser(s0, s1), lesser(s2, s3)), lesser(lesser(s4, s5), lesser(s6, s7)))
+    if not any_below(as_doubles(least), limit):
+        return False
     store(out, 0, s0)
     store(out, 1, s1)
     store(out, 2, s2)
@@ -65,7 +80,7 @@ def _eight_products(packets: SingleMatrix, first: int, rows: SingleMatrix, out: 
     store(out, 5, s5)
     store(out, 6, s6)
     store(out, 7, s7)
-    return lesser(lesser(lesser(s0, s1), lesser(s2, s3)), lesser(lesser(s4, s5), lesser(s6, s7)))
+    return True
 
 
 @kernel
@@ -80,8 +95,7 @@ def multiply(
         for packet in range(len(packets) // columns):
             limit = limit_of(kept, packet)
             for i in range(start, min(start + cached_rows, len(rows)), _ROWS_AT_ONCE):
-                least = _eight_products(packets, packet * columns, rows[i:], products)
-                if not any_below(as_doubles(least), limit):
+                if not _eight_products(packets, packet * columns, rows[i:], limit, products):
                     continue
                 for offset in range(min(_ROWS_AT_ONCE, len(order) - i)):
                     squared = greater(as_doubles(load(products, offset)), spread(LEAST))
@@ -148,7 +162,8 @@ class ProductScan:
         columns = queries.shape[1]
         underflow = 4 * (columns + 2) * float(_SINGLE.tiny) + 2 * LEAST
         absolute = 6 * self._error * factors[:, -1].astype(float) + underflow
-        return Shortlist(keys, 3 * self._error + key_error(n, columns), absolute)
+        relative = 3 * self._error + summing_error(columns)
+        return Shortlist(keys, relative, tagging_error(n), absolute)
 
     def within(self, queries: Floats, limits: Floats, most: int) -> Pairs | None:
         factors = self._factors(queries)

@@ -4,7 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pyport.engines.neighbours.screen import LEAST, Pairs, Shortlist, key_error, row_mask
+from pyport.engines.neighbours.screen import (
+    LEAST,
+    Pairs,
+    Shortlist,
+    row_mask,
+    summing_error,
+    tagging_error,
+)
 from pyport.engines.neighbours.tiles import Tile, pairs_within, smallest_keys
 from pyport.runtime.threads import slices
 from pyport.validation.types import Floats
@@ -27,7 +34,7 @@ class DirectScan:
     def shortlist(self, queries: Floats, width: int) -> Shortlist:
         n, p = self._x.shape
         keys = smallest_keys(self._tiles(queries, width), row_mask(n), width)
-        return Shortlist(keys, key_error(n, p), 2 * LEAST)
+        return Shortlist(keys, summing_error(p), tagging_error(n), 2 * LEAST)
 
     def within(self, queries: Floats, limits: Floats, most: int) -> Pairs | None:
         return pairs_within(self._tiles(queries, 1), limits, most)

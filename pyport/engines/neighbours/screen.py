@@ -25,9 +25,9 @@ def summing_error(columns: int) -> float:
     return 2 * (columns + 16) * EPSILON
 
 
-def key_error(rows: int, columns: int) -> float:
-    """Add what a position in its lowest bits does to a key."""
-    return summing_error(columns) + 2 * (row_mask(rows) + 1) * EPSILON
+def tagging_error(rows: int) -> float:
+    """Bound the relative change that a position in its lowest bits makes to a key."""
+    return 2 * (row_mask(rows) + 1) * EPSILON
 
 
 class Shortlist(NamedTuple):
@@ -37,8 +37,14 @@ class Shortlist(NamedTuple):
     """
 
     keys: Floats
-    relative: float
+    # The relative error of the cheap distance, and what putting a position in it adds.
+    computing: float
+    tagging: float
     absolute: Floats | float
+
+    @property
+    def relative(self) -> float:
+        return self.computing + self.tagging
 
     def rows(self, count: int) -> Ints:
         return self.keys.view(np.int64) & row_mask(count)
@@ -48,6 +54,12 @@ class Shortlist(NamedTuple):
         reach = keys * ((1 + self.relative) / (1 - self.relative) + 4 * EPSILON)
         reach += 2 * self.absolute / (1 - self.relative)
         return reach
+
+    def cheap_reach(self, squared: Floats, queries: Ints, columns: int) -> Floats:
+        """Bound the cheap distance of any row as near as those at `squared`, summed in doubles."""
+        absolute = np.broadcast_to(self.absolute, self.keys.shape[1])[queries]
+        exact = squared * (1 + 2 * summing_error(columns)) + 2 * LEAST
+        return np.asarray((exact + absolute) * (1 / (1 - self.computing) + 4 * EPSILON))
 
     def ties(self, k: int) -> Bools:
         """Say which of the first k rows might not be strictly nearer than all those after it."""
@@ -73,4 +85,4 @@ class Screen(Protocol):
         """List the `width` rows with the smallest keys."""
 
     def within(self, queries: Floats, limits: Floats, most: int) -> Pairs | None:
-        """Find every row with a key of up to its query's limit, unless there are over `most`."""
+        """Find every row with a cheap distance of up to its query's limit, if at most `most`."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from pyport.engines.neighbours.distances import Distance
 from pyport.engines.neighbours.screen import LEAST, Pairs, summing_error
-from pyport.runtime.kernels import kernel
+from pyport.runtime.kernels import SECONDS_AN_ELEMENT, kernel
 from pyport.runtime.signatures import FloatMatrix, FloatVector, IntMatrix, IntVector
 from pyport.validation.types import Floats, Ints
 
@@ -94,6 +94,7 @@ def settle(
     squared = np.empty(len(rows))
     nearest = np.full((len(queries), k + 1), np.inf)
     nearest_rows = np.zeros(nearest.shape, np.int64)
+    _measure.module.load_for(len(rows) * x.shape[1] * SECONDS_AN_ELEMENT)
     _measure(rows, owners, x, queries, scale, squared, nearest, nearest_rows)
     needs = np.empty(len(rows), np.int64)
     _judge(squared, owners, nearest, 4 * summing_error(x.shape[1]), needs)

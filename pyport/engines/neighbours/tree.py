@@ -12,7 +12,14 @@ from pyport.engines.neighbours.packets import (
     limit_of,
     listed_keys,
 )
-from pyport.engines.neighbours.screen import LEAST, Pairs, Shortlist, key_error, row_mask
+from pyport.engines.neighbours.screen import (
+    LEAST,
+    Pairs,
+    Shortlist,
+    row_mask,
+    summing_error,
+    tagging_error,
+)
 from pyport.runtime.kernels import kernel
 from pyport.runtime.lanes import LANES, Lanes, any_below, greater, lesser, load, spread
 from pyport.runtime.signatures import FloatMatrix, FloatVector, IntMatrix, IntVector, Words
@@ -209,7 +216,9 @@ class Tree:
         n, p = self._points.shape
         kept = for_listing(len(queries), width, row_mask(n))
         self._walk(queries, kept)
-        return Shortlist(listed_keys(kept, len(queries)), key_error(n, p), 2 * LEAST)
+        return Shortlist(
+            listed_keys(kept, len(queries)), summing_error(p), tagging_error(n), 2 * LEAST
+        )
 
     def within(self, queries: Floats, limits: Floats, most: int) -> Pairs | None:
         kept = for_collecting(limits, most)
