@@ -10,7 +10,6 @@ import pytest
 
 from pyport import base
 from pyport.catalog import PORTS
-from pyport.catalog.entries import Tolerance
 from pyport.catalog.subjects.factors import table_as_array
 from pyport.parity import RSession
 from pyport.parity.capture.calls import CapturedCase, python_name
@@ -24,12 +23,6 @@ NOT_REPLAYED = {"lm", "glm", "model_matrix", "read_csv", "read_csv2", "read_deli
 # The results of these are R's functions, which cannot be compared.
 NOT_REPLAYED |= {"binomial", "gaussian", "Gamma", "inverse_gaussian", "poisson"}
 NOT_REPLAYED |= {"quasibinomial", "quasipoisson"}
-# R differs from itself here between BLAS kernels. Every other function must agree exactly.
-TOLERANCES = {
-    "poly": lambda *_: Tolerance(rtol=1e-12, atol=1e-14),
-    # It grows with the condition number, and one example is a Hilbert matrix.
-    "solve": lambda a, *b: PORTS["solve"].tolerance(np.atleast_2d(a), *b),
-}
 
 
 class Outcome(enum.Enum):
@@ -48,13 +41,19 @@ def shared_functions():
     return sorted(name for name in theirs if python_name(name) in wanted)
 
 
+def rules_for(name, args):
+    """In two functions R differs from itself between BLAS kernels. The others are exact."""
+    if name == "solve" and np.shape(args[0]) == (8, 8):
+        # This is a Hilbert matrix, and the catalog's tolerance grows with the condition number.
+        return Rules(*PORTS["solve"].tolerance(*args))
+    return Rules(1e-12, 1e-14) if name in ("poly", "solve") else Rules()
+
+
 def replayed(call):
     name = python_name(call.function)
     function = getattr(base, name)
     case = CapturedCase.of(call, function)
-    rules = (
-        Rules(*TOLERANCES[name](*case.python_arguments().args)) if name in TOLERANCES else Rules()
-    )
+    rules = rules_for(name, case.python_arguments().args)
     # Where R itself stops, a ValueError is its answer. A TypeError never is.
     criteria = Criteria(rules, raises=ValueError, positions=name == "order")
     with warnings.catch_warnings(action="ignore"):
