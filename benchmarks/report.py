@@ -1,6 +1,7 @@
 """Prints the tables of docs/speed.md; with --write, puts them there."""
 
 import argparse
+import compileall
 import functools
 import importlib
 import re
@@ -99,6 +100,8 @@ def main() -> None:
     parser.add_argument("pattern", nargs="?", default="", help="only tables or races that match")
     parser.add_argument("--write", action="store_true", help="replace the tables that ran whole")
     options = parser.parse_args()
+    # An installed package has its bytecode, and a used one its machine code.
+    compileall.compile_dir(_PAGE.parents[1] / "pyport", quiet=1)
     compile_all()
     for name, table in _TABLES.items():
         is_whole = bool(re.search(options.pattern, name))

@@ -138,8 +138,8 @@ def _resamples_alone(n: int, r: int) -> Contest:
 
     def ours() -> None:
         rng = base.RNG(1)
-        for _ in range(r // 20):
-            rng.positions(n, 20 * n)
+        for _ in range(r // 4):
+            rng.positions(n, 4 * n)
 
     return Contest(ours, {"foostrap": contest.peers["foostrap"]}, lambda *_: True)
 
