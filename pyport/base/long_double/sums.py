@@ -77,9 +77,14 @@ def deviations(x: Floats) -> Array:
     return centred
 
 
+def _rounded(values: Any) -> Any:
+    """Round to doubles. In some versions of NumPy, `np.float64` makes a scalar of one element."""
+    return values.astype(np.float64)[()]
+
+
 @quietly
 def _total_by_numpy(x: Floats) -> Any:
-    return np.float64(long_total(x))
+    return _rounded(long_total(x))
 
 
 @quietly
@@ -88,12 +93,12 @@ def _average_by_numpy(x: Floats, is_refined: bool) -> Any:
     values = x.astype(np.longdouble)
     rough = long_total(values) / count
     if not is_refined:
-        return np.float64(rough)
+        return _rounded(rough)
     values -= rough[..., np.newaxis]
     refined = rough + long_total(values) / count
     if x.ndim == 1 and math.isfinite(rough):
-        return np.float64(refined)
-    return np.float64(np.where(np.isfinite(np.float64(rough)), refined, rough))
+        return _rounded(refined)
+    return _rounded(np.where(np.isfinite(_rounded(rough)), refined, rough))
 
 
 @quietly
@@ -101,4 +106,4 @@ def _covariance_by_numpy(x: Floats, y: Floats) -> Any:
     first = deviations(x)
     second = first if y is x else deviations(y)
     # No BLAS handles long doubles, so their dot product adds in order.
-    return np.float64(np.vecdot(first, second) / (x.shape[-1] - 1))
+    return _rounded(np.vecdot(first, second) / (x.shape[-1] - 1))
