@@ -91,7 +91,7 @@ class Checker:
     def check(self, port: Port) -> list[Row]:
         session = self.session
         session.reset()
-        if session.live and port.requires and not session.eval(port.requires):
+        if session.live and not _can_judge(session, port):
             return Checker(RSession(live=False)).check(port)
         rows = [Row(port.name, layer, session.live) for layer in port.layers]
         name = re.sub(r"\W+", "-", port.name)
@@ -167,6 +167,14 @@ class Checker:
         with contextlib.suppress(AssertionError, RWorkerError, hypothesis.errors.Flaky):
             agrees()
         return failures[-1]
+
+
+def _can_judge(session: RSession, port: Port) -> bool:
+    """Say whether this R has the port's package, and the version that it needs."""
+    package = port.name.rpartition("::")[0]
+    if package and not session.eval(f"nzchar(system.file(package = '{package}'))"):
+        return False
+    return not port.requires or bool(session.eval(port.requires))
 
 
 def _tally(judge: Judge, row: Row, example: Example, case: Case) -> bool:

@@ -18,6 +18,5 @@ def caret_port(
     real: Callable[[], list[Example]] = list,
     **options: Any,
 ) -> Port:
-    is_installed = 'nzchar(system.file(package = "caret"))'
     layers = {"cran": python}
-    return Port(name, r, layers, generated, real, [ORACLE], requires=is_installed, **options)
+    return Port(name, r, layers, generated, real, [ORACLE], **options)

@@ -46,7 +46,6 @@ PORTS = [
         _auto,
         [oracle(__file__)],
         rests_on=Arithmetic.LONG_DOUBLE,
-        requires="requireNamespace('FNN', quietly = TRUE)",
     ),
 ]
 

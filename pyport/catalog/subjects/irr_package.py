@@ -82,7 +82,6 @@ PORTS = [
         # The p-value is twice 1 less a probability, and C's erfc is an ulp or two from R's pnorm.
         tolerance=lambda *_: Tolerance(atol=2 * sys.float_info.epsilon),
         rests_on=Arithmetic.LONG_DOUBLE,
-        requires="requireNamespace('irr', quietly = TRUE)",
     ),
 ]
 

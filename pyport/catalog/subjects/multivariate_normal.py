@@ -116,7 +116,6 @@ PORTS = [
         _with_vectors,
         covers=[cran.mvrnorm],
         rests_on=Arithmetic.BLAS | Arithmetic.C_LIBRARY,
-        requires="requireNamespace('MASS', quietly = TRUE)",
     ),
     Port(
         "mvtnorm::rmvnorm",
@@ -127,7 +126,6 @@ PORTS = [
         [oracle(__file__)],
         _tolerance,
         rests_on=Arithmetic.BLAS | Arithmetic.C_LIBRARY,
-        requires="requireNamespace('mvtnorm', quietly = TRUE)",
     ),
 ]
 

@@ -180,7 +180,6 @@ PORTS = [
         {"cran": cran.sample_split},
         _marks(),
         lambda: [example(datasets.smarket().Direction.array, 0.7, seed=1)],
-        requires="requireNamespace('caTools', quietly = TRUE)",
     ),
     _dplyr("slice_sample", _samples(_slice_size, "weight_by"), n=5),
     _dplyr("sample_n", _samples(_count, "weight"), size=5),
