@@ -145,7 +145,8 @@ def _is_accepted(count: int, v: float, setup: Binomial) -> bool:
             ratio /= _step(setup, i)
         return v <= ratio
     error = (k / variance) * ((k * (k / 3 + 0.625) + 0.1666666666666) / variance + 0.5)
-    roughly = -1.0 * k * k / (2 * variance)
+    # R squares in 32 bits, which overflow beyond k = 46,340.
+    roughly = ((2**31 - k * k) % 2**32 - 2**31) / (2 * variance)
     if log(v) < roughly - error:
         return True
     return log(v) <= roughly + error and log(v) <= _log_ratio(count, setup)

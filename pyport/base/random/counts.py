@@ -73,6 +73,7 @@ def rbinom(n: Data, size: Data, prob: Data, *, rng: RNG | None = None) -> Ints:
     Notes
     -----
     Parameters that are vectors are recycled. Values for which R gives NaN or NA are refused.
+    As in R, draws from hundreds of millions of trials have tails that are slightly too heavy.
 
     Examples
     --------
