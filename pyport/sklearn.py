@@ -97,7 +97,8 @@ class KNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     ) -> Ints | tuple[Floats, Ints]:
         """Return the distances and the positions of each row's neighbours, nearest first.
 
-        Without `X`, they are those of the fitted rows, none of which is its own neighbour.
+        Without `X`, they are those of the fitted rows, none of which is its own neighbour. The
+        order is that of R's distances, but those returned may differ from R's in the last bits.
         """
         check_is_fitted(self)
         is_own = X is None

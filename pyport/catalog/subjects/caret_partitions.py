@@ -135,6 +135,8 @@ PORTS = [
         cran.create_multi_folds,
         _multi_folds(),
         positions=True,
+        # Earlier versions of `cut` stop at a constant outcome.
+        requires="getRversion() >= '4.5'",
     ),
     caret_port(
         "caret::createResample",

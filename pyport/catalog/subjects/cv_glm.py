@@ -175,6 +175,7 @@ PORTS = [
         "cv.glm.skipping",
         {"cran": _cv_own_fit},
         _own_models(),
+        requires="nzchar(system.file(package = 'boot'))",
         scripts=[oracle(__file__)],
         tolerance=_tolerance,
         prepare=_with_cost,

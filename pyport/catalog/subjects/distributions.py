@@ -82,7 +82,7 @@ _GENERATED = {
     "rt": _cases(_DEGREES | _INFINITE) | _with_ncp(_near(1, 5, 30)),
     "rf": _cases(_DEGREES | _INFINITE, _near(1, 5, 30) | _INFINITE) | _with_ncp(_DEGREES, _near(5)),
     "rbeta": _cases(*[_SHAPES | _near(0, 1, 1, 1) | _INFINITE] * 2) | _with_ncp(_near(1), _SHAPES),
-    "rbinom": _cases(_whole(_near(0, 1, 10, 60, 100, 5000, 3e9)), _PROBABILITIES | _near(0)),
+    "rbinom": _cases(_whole(_near(0, 1, 10, 60, 100, 5000, 1e9, 3e9)), _PROBABILITIES | _near(0)),
     "rpois": _cases(_near(0, 0.1, 3, 10, 10, 50, 1e4, 1e10)),
     "rgeom": _cases(_PROBABILITIES),
     "rnbinom": _cases(_SHAPES, _PROBABILITIES) | _cases(_SHAPES, mu=_near(0, 1, 50)),
@@ -108,18 +108,27 @@ def _on_streams(seed: int, count: int, cores: int, preschedule: bool) -> list[An
     return [np.ravel(inside), draws(1), cran.next_rng_stream(base.default_rng().random_seed)]
 
 
+_HUGE = {"rhyper": _huge_urns, "rbinom": lambda: [example(300, 1e9, 0.5, seed=1)]}
+
 PORTS = [
     *(
         base_port(
             name,
             generated,
             f"stats::{name}",
-            real=_huge_urns if name == "rhyper" else list,
+            real=_HUGE.get(name, list),
             rests_on=Arithmetic.C_LIBRARY | Arithmetic.LONG_DOUBLE,
         )
         for name, generated in _GENERATED.items()
     ),
-    base_port("jitter", _JITTERED, "base::jitter", rests_on=Arithmetic.C_LIBRARY),
+    base_port(
+        "jitter",
+        _JITTERED,
+        "base::jitter",
+        rests_on=Arithmetic.C_LIBRARY,
+        # R 4.6 scales its uniforms afterwards, which changes the last bit.
+        requires="getRversion() < '4.6'",
+    ),
     Port(
         "mclapply",
         "on.streams",

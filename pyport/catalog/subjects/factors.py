@@ -121,7 +121,14 @@ def _cars() -> list[Example]:
 
 
 PORTS = [
-    base_port("factor", _FACTORS, "base::factor", real=lambda: [example(["b", "B", "a"])]),
+    base_port(
+        "factor",
+        _FACTORS,
+        "base::factor",
+        real=lambda: [example(["b", "B", "a"])],
+        # Earlier versions match no integer with a truth value.
+        requires="getRversion() >= '4.5'",
+    ),
     Port("table", "base::table", {"base": table_as_array}, _tables(), _cars, covers=[base.table]),
 ]
 

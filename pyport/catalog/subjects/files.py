@@ -82,8 +82,8 @@ def _reader(name: str, style: Style, **real_options: Any) -> Port:
         real=_bundled(style.sep or " ", style.dec, **real_options),
         scripts=[oracle(__file__)],
         rests_on=Arithmetic.LONG_DOUBLE,
-        # `tryLogical` came with this version.
-        requires="getRversion() >= '4.3'",
+        # Earlier versions do not read NAN as a number.
+        requires="getRversion() >= '4.5'",
         covers=[reader],
     )
 

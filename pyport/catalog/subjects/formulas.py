@@ -150,6 +150,8 @@ PORTS = [
         real=_real_designs,
         scripts=[oracle(__file__)],
         tolerance=_tolerance,
+        # Earlier versions of `ns` stop where an inner knot falls on a boundary.
+        requires="getRversion() >= '4.4'",
     ),
 ]
 DECLARED = [

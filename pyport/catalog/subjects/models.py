@@ -279,6 +279,8 @@ PORTS = [
         _real_linear_models,
         [oracle(__file__)],
         _lm_tolerance,
+        # Earlier versions count an offset in the R squared.
+        requires="getRversion() >= '4.4'",
         covers=[base.lm],
     ),
     Port(

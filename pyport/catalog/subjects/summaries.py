@@ -105,7 +105,14 @@ PORTS = [
     _summing("mean", _means(), _MEAN),
     _summing("median", st.builds(example, _VECTORS, st.booleans()), _MEDIAN),
     _summing("scale", _scalings(), "base::scale"),
-    base_port("quantile", _quantiles(), "stats::quantile", real=_quantiles_of_mpg),
+    base_port(
+        "quantile",
+        _quantiles(),
+        "stats::quantile",
+        real=_quantiles_of_mpg,
+        # Earlier versions give NA for a probability of NaN.
+        requires="getRversion() >= '4.4'",
+    ),
 ]
 
 DECLARED = [
