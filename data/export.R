@@ -16,6 +16,8 @@ sets <- list(
 
 script <- sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE))
 folder <- c(commandArgs(trailingOnly = TRUE), dirname(script))[1]
+# These levels are in an order of their own, and some have no row.
+writeLines(levels(sets$Auto$name), file.path(folder, "Auto-names.txt"))
 for (name in names(sets)) {
   frame <- sets[[name]]
   doubles <- vapply(frame, is.double, NA)

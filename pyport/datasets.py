@@ -78,14 +78,16 @@ def auto() -> pd.DataFrame:
 
     Notes
     -----
-    Unlike ISLR's, the rows are numbered without gaps, and the levels of `name` are made afresh.
+    Unlike ISLR's, the rows are numbered without gaps.
 
     Examples
     --------
     >>> datasets.auto().mpg.head(3).tolist()
     [18.0, 15.0, 18.0]
     """
-    return _read("Auto", "name")
+    frame = _read("Auto", "name")
+    levels = (DATA / "Auto-names.txt").read_text("utf-8").splitlines()
+    return frame.assign(name=frame["name"].cat.set_categories(levels))
 
 
 def smarket() -> pd.DataFrame:

@@ -18,7 +18,7 @@ CLEAN = "".join("\t".join(map(str, row)) + "\n" for row in ROWS)
         ("USArrests", datasets.us_arrests),
         ("ISLR::Portfolio", datasets.portfolio),
         ("ISLR::Smarket", datasets.smarket),
-        ("transform(ISLR::Auto, name = factor(as.character(name)))", datasets.auto),
+        ("ISLR::Auto", datasets.auto),
     ],
 )
 def test_data_is_bit_equal_to_rs(r, name, load):
@@ -29,7 +29,8 @@ def test_data_is_bit_equal_to_rs(r, name, load):
 def test_the_export_script_writes_the_bundled_files(tmp_path):
     subprocess.run(["Rscript", DATA / "export.R", tmp_path], check=True)
     exported = {file.name: file.read_bytes() for file in tmp_path.iterdir()}
-    assert exported == {file.name: file.read_bytes() for file in DATA.glob("*.csv")}
+    bundled = [*DATA.glob("*.csv"), *DATA.glob("*.txt")]
+    assert exported == {file.name: file.read_bytes() for file in bundled}
     assert all(name.removesuffix(".csv") in (DATA / "README.md").read_text() for name in exported)
 
 
