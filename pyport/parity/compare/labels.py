@@ -115,6 +115,8 @@ def term(text: str | None) -> str | None:
     if text in ("(Intercept)", "Intercept", "const"):
         return "(Intercept)"
     text = re.sub(r"\b(np|numpy)\.|\s", "", text).replace("**", "^")
+    # R's name may have a loop's counter where Python's has its value. The columns tell them apart.
+    text = re.sub(r"\b(poly|bs|ns)\(([\w.]+),[^()]*\)", r"\1(\2)", text)
     text = re.sub(r"""Q\(['"](.*?)['"]\)|`(.*?)`""", r"\1\2", text)
     text = re.sub(r"\b(?:C|factor|as\.factor)\(([\w.]+)(?:,[^\[]*)?\)", r"\1", text)
     text = re.sub(r"\[(?:T\.)?([^\]]*)\]", lambda level: _level(level[1]), text)

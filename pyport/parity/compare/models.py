@@ -2,6 +2,7 @@
 
 from pyport.parity.values.rvalue import (
     ESTIMATES,
+    NULL,
     RType,
     RValue,
     fields,
@@ -41,7 +42,8 @@ def shared_parts(r: RValue, python: RValue) -> tuple[RValue, RValue]:
         return r, python
     ours = fields(python)
     if python.notes.is_own:
-        if r.type is not RType.LIST or not ("class" in r.attributes or "call" in fields(r)):
+        is_object = bool({"class", ESTIMATES} & r.attributes.keys())
+        if r.type is not RType.LIST or not (is_object or "call" in fields(r)):
             return r, python
         theirs = fields(r.attributes.get(ESTIMATES, r))
         by_plain_name = {plain_name(name): part for name, part in ours.items() if part.size}
@@ -55,6 +57,9 @@ def shared_parts(r: RValue, python: RValue) -> tuple[RValue, RValue]:
             ours["estimate"] = ours.pop("statistic")
     else:
         return r, python
+    if r.inherits("bootci"):
+        # Python must have every interval that R has.
+        ours = dict.fromkeys(theirs, NULL) | ours
     shared = [name for name in theirs if name in ours and theirs[name].size]
     if not shared:
         return r, python

@@ -131,9 +131,9 @@ class Judge:
                 continue
             for source in self._flow.inputs[value]:
                 lower = self._rows[source]
-                is_vouched_for = source.name in self._r.indices or lists(
-                    self._options.positions, source
-                )
+                is_subscript = source.name in self._r.indices
+                feeds_one = value.name in self._r.indices and source.value.size > 1
+                is_vouched_for = is_subscript or feeds_one or lists(self._options.positions, source)
                 if lower.as_positions and not is_vouched_for:
                     lower.status = Status.DIFFERS
                     lower.as_positions = False

@@ -106,8 +106,9 @@ class Pairing:
             return 6.5 + 2 * shared if _is_commonplace(r.value) else AGREE + shared
         shown = self._r_flow.shown.get(r)
         if shown in self.partners:
-            # The variable has been compared, so Python need not print it at all.
-            return is_same_size and self.partners[shown].name in python.sources
+            # The variable has been compared, so Python need not print it at all. But it must not
+            # print something else in its place.
+            return is_same_size * (1 if self.partners[shown].name in python.sources else 0.25)
         if python.value.type is RType.OPAQUE:
             return 0.5 * bool(shared)
         return 1 + 4 * is_same_size + 2 * shared

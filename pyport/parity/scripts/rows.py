@@ -68,7 +68,7 @@ class Row:
         return f"{text}; ignored" if self.is_ignored else text
 
     def explanation(self) -> list[str]:
-        causes = dict.fromkeys(each.cause for each in self.differences if each.cause)
+        causes = dict.fromkeys(each.cause for each in self.differences[:3] if each.cause)
         lines = [str(difference) for difference in self.differences[:3]]
         return [*lines, *(f"Likely cause: {cause}." for cause in causes), *self.notes]
 
@@ -125,7 +125,7 @@ class Report:
         if self.exit_status == 0:
             excused = sum(row.is_ignored for row in self.rows)
             ending = f", apart from {excused} that you ignored" if excused else ""
-            return f"Passed: nothing differs, and every result is proven{ending}."
+            return f"Passed: nothing differs, and every result is proven{ending}.{self._extras()}"
         problems = []
         if self.first_causes():
             problems.append(_counted(len(self.first_causes()), "difference") + " to mend")
@@ -134,6 +134,20 @@ class Report:
         if any(row.fails for row in self.rows) and not problems:
             problems.append("values differ because the random stream does")
         return self.failure() or f"Failed: {' and '.join(problems) or 'no value was compared'}."
+
+    def _extras(self) -> str:
+        """Name the statements that print where R does not, since nothing has checked them."""
+        paired = {row.python.statement for row in self.rows if row.python is not None}
+        lines = [
+            self.python_script.place(statement.first_line)
+            for statement in self.python.statements
+            if statement not in paired
+            and any(x.use is Use.PRINTED and not x.is_wording for x in statement.values)
+        ]
+        if not lines:
+            return ""
+        noun = "line" if len(lines) == 1 else "lines"
+        return f"\nR prints nothing to check against Python's {noun} {', '.join(lines)}."
 
     def python_place(self, row: Row) -> str:
         return "" if row.python_line is None else self.python_script.place(row.python_line)

@@ -54,9 +54,13 @@ def find_slips(r: Run, python: Run, is_seeded: bool) -> list[Slip]:
             astray = []
         if statement is None or statement.random_seed is None:
             break
-        is_seeded |= statement.sets_seed
         place = _place(statement.random_seed)
-        if place is not None and place in our_places:
+        has_met = place is not None and place in our_places
+        if astray and has_met and not is_seeded:
+            # Only a seed inside this statement can have brought the streams together.
+            slips.append(Slip(astray[0], ours[0], _detail(met, astray[0], None, False), astray))
+        is_seeded |= statement.sets_seed or has_met
+        if has_met:
             # A script may set one seed twice, so the first meeting from here on counts.
             start = reached if place in our_places[reached:] else 0
             reached = our_places.index(place, start) + 1

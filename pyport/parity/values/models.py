@@ -60,6 +60,10 @@ def _own_fit(fit: Any) -> Noted:
     return _as_model(parts | {"fitted.values": fit.fitted_values})
 
 
+def _knn_model(model: Any) -> Noted:
+    return _as_model({"k": model.k, "x": model._sample.x.values, "y": model._sample.y})
+
+
 def scipy_test(result: Any) -> Noted | None:
     """Describe the result of one of SciPy's tests, which share no public base class."""
     if not type(result).__module__.startswith("scipy.stats") or not hasattr(result, "pvalue"):
@@ -82,5 +86,6 @@ for _wrapper in (
 ):
     register_converter(_wrapper, _regression)
 register_converter("pyport.base.models.fits.Fit", _own_fit)
+register_converter("pyport.cran.caret_package.knn_learner.KnnModel", _knn_model)
 register_converter("pyport.base.models.summaries.LmSummary", _own_summary)
 register_converter("pyport.base.models.summaries.GlmSummary", _own_summary)

@@ -19,6 +19,8 @@ estimates_of <- function(x) {
     ends <- function(table) if (!is.null(table)) drop(unname(table[, ncol(table) - 1:0]))
     return(lapply(list(norm = x$normal, basic = x$basic, stud = x$student, perc = x$percent, bca = x$bca), ends))
   }
+  if (is_train_control(x)) return(x[c("method", "number", "repeats", "p")])
+  if (inherits(x, "train")) return(estimates_of_train(x))
   is_fit <- inherits(x, "lm") && !inherits(x, "mlm")
   if (!is_fit && !inherits(x, c("summary.lm", "summary.glm"))) return(NULL)
   summary <- x
@@ -29,6 +31,23 @@ estimates_of <- function(x) {
                     p.values = column(4), df.residual = summary$df[2])
   if (is_fit) estimates$fitted.values <- x$fitted.values
   estimates
+}
+
+# caret gives this list no class.
+is_train_control <- function(x) identical(names(x)[1:4], c("method", "number", "repeats", "search"))
+
+estimates_of_train <- function(x) {
+  parts <- unclass(x)[c("method", "modelType", "results", "bestTune", "metric", "resample", "maximize")]
+  fit <- x$finalModel
+  if (inherits(fit, c("knn3", "knnreg"))) {
+    # A kNN model is its rows, after any pre-processing.
+    parts$finalModel <- list(k = fit$k, x = unname(as.matrix(fit$learn$X)), y = unname(fit$learn$y))
+  } else if (inherits(fit, "lm")) {
+    parts$finalModel <- estimates_of(fit)
+    # caret names these rows anew.
+    names(parts$finalModel$fitted.values) <- NULL
+  }
+  parts
 }
 
 # Types that are easier to convert as another.
@@ -78,7 +97,7 @@ portable <- function(x, path = "R's result", store = NULL) {
     if (!is.atomic(x) && typeof(x) != "list") return(opaque(x))
     attributes <- attributes(x)
     if (!is.null(attributes[["row.names"]])) attributes[["row.names"]] <- .row_names_info(x, 0L)
-    if (is.list(x) && is.object(x)) {
+    if (is.list(x) && (is.object(x) || is_train_control(x))) {
       attributes$pyport.estimates <- tryCatch(suppressWarnings(estimates_of(x)), error = function(e) NULL)
     }
     bare <- if (!is.null(store) && is.atomic(x)) store(x)
