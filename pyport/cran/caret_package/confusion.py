@@ -99,6 +99,8 @@ def confusion_matrix(
     0.6 0.5
     """
     check_choice("mode", mode, get_args(Mode))
+    if hasattr(data, "best_tune"):
+        raise NotImplementedError("confusion_matrix does not take the result of train.")
     if reference is None:
         table = _as_table(data)
     elif positive is None and isinstance(reference, str):
