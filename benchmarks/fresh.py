@@ -68,13 +68,16 @@ def _numbers(program: str, **variables: str) -> list[float]:
 
 def first_calls() -> Iterator[list[str]]:
     with tempfile.TemporaryDirectory() as empty_cache:
-        calls = _TEXTBOOK | {
-            "`knn` on 100,000 points, compiling": _LARGE_KNN,
-            "The same, cached": _LARGE_KNN,
-        }
-        for name, call in calls.items():
+
+        def time_of(call: str) -> str:
             [seconds] = _numbers(_FIRST_CALL.format(call), PYPORT_CACHE_DIR=empty_cache)
-            yield [name, f"{seconds:.2f} s"]
+            return f"{seconds:.2f} s"
+
+        for name, call in _TEXTBOOK.items():
+            yield [name, time_of(call)]
+        yield ["`knn` on 100,000 points, compiling", time_of(_LARGE_KNN)]
+        time_of("from pyport.runtime.kernels import compile_all; compile_all()")
+        yield ["The same, with the cache filled", time_of(_LARGE_KNN)]
 
 
 def memory() -> Iterator[list[str]]:

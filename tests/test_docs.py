@@ -95,6 +95,10 @@ def test_the_commands_print_what_the_page_says(page, tmp_path):
 
 
 def test_the_readmes_ratios_are_the_measured_ones():
-    ratios = re.findall(r"(?m)\| [\d.,]+× \|$", PAGES[0].read_text())
-    assert ratios
-    assert [x for x in ratios if x not in (ROOT / "docs" / "speed.md").read_text()] == []
+    def rows(page):
+        return [line.strip("| ").split(" | ") for line in page.read_text().splitlines()]
+
+    measured = {(x[0], x[1], x[5]) for x in rows(ROOT / "docs" / "speed.md") if len(x) == 7}
+    claimed = [tuple(row) for row in rows(ROOT / "README.md") if row[-1].endswith("×")]
+    assert len(claimed) > 3
+    assert [row for row in claimed if row not in measured] == []
