@@ -13,6 +13,7 @@ from pyport.catalog import PORTS
 from pyport.catalog.check import Checker, generate
 from pyport.catalog.judging import Judge
 from pyport.cran.class_package import voters
+from pyport.runtime import kernels
 
 ORDER = "S = order(dis)[:k]"
 DRAW = "index = sample(range(m), m, replace=True, rng=rng)"
@@ -120,9 +121,12 @@ def changed_copy(module, folder, old, new):
     source = Path(module.__file__).read_text()
     assert old in source
     file = folder / "copy.py"
-    # The copy runs as plain Python, since machine code is made from the real file.
-    file.write_text(source.replace(old, new).replace("@kernel\n", ""))
-    return runpy.run_path(str(file))
+    file.write_text(source.replace(old, new))
+    names = runpy.run_path(str(file), run_name="copy_of_a_port")
+    # Machine code is made from real modules, so the copy's kernels run as plain Python.
+    if "copy_of_a_port" in kernels.MODULES:
+        kernels.MODULES.pop("copy_of_a_port").stays_plain = True
+    return names
 
 
 def copy_of(function, folder, old, new, helper=None):
