@@ -15,6 +15,8 @@ from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
 
+from pyport.runtime.threads import run
+
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 
@@ -129,8 +131,7 @@ def declare_all() -> None:
 def compile_all() -> None:
     """Fill the cache, as when an image is built."""
     declare_all()
-    for module in MODULES.values():
-        module.load_for(math.inf)
+    run(lambda module: module.load_for(math.inf), MODULES.values(), "compiling", uses_blas=False)
 
 
 def _after_fork() -> None:
