@@ -62,7 +62,7 @@ def test_mclapply_gives_rs_numbers_on_processes_and_on_dask(r):
         return tuple(cran.mclapply(range(1, 6), lambda i: i + base.rnorm(1)[0], mc_cores=3))
 
     assert ours() == r.eval(code)
-    cluster = Client(n_workers=1, threads_per_worker=3, dashboard_address=None)
+    cluster = Client(n_workers=1, threads_per_worker=3, dashboard_address="127.0.0.1:0")
     with cluster, joblib.parallel_config("dask"):
         assert ours() == r.eval(code)
 

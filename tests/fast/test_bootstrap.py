@@ -75,7 +75,10 @@ def backend(request):
         return
     from distributed import Client
 
-    with Client(n_workers=2, threads_per_worker=1, dashboard_address=None, host="127.0.0.1"):
+    # Port 0 is any free one, since another test process may have a cluster too.
+    with Client(
+        n_workers=2, threads_per_worker=1, dashboard_address="127.0.0.1:0", host="127.0.0.1"
+    ):
         yield "dask"
 
 
