@@ -47,7 +47,8 @@ def _up_to(start: float, to: float, by: float | None) -> Array:
     if start == to:
         return np.array([start])
     distance = to - start
-    step = (1 if distance > 0 else -1) if by is None else by
+    direction = 1 if distance > 0 else -1
+    step = direction if by is None else by
     if step == 0 or not 0 <= distance / step <= _MOST_STEPS:
         raise ValueError(
             f"by must lead from {start} to {to} in at most {_MOST_STEPS:,} steps, "

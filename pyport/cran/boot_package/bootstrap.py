@@ -210,8 +210,9 @@ def boot(
 def _named(name: str, data: Any, sim: Sim, arguments: dict[str, Any]) -> Statistic:
     if sim is not Sim.ORDINARY:
         raise ValueError(f"statistic must be a function when sim is {sim.value!r}, not {name!r}.")
-    for each in arguments.keys() - {"probs"}:
-        raise ValueError(f"{each} must be left out, since statistic={name!r} would not use it.")
+    for each in arguments:
+        if each != "probs":
+            raise ValueError(f"{each} must be left out, since statistic={name!r} would not use it.")
     return NamedStatistic("statistic", name, as_resampled("data", data), arguments.get("probs"))
 
 

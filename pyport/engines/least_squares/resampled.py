@@ -42,9 +42,8 @@ class ResampledFits:
     def _drops_the_same_always(self) -> bool:
         """A column that is redundant but for rounding, as a last dummy is, stays so."""
         strictly = lm_coef(self._X, self._y, tolerance=_ROUNDING)
-        return len(self._kept) > 0 and np.array_equal(
-            np.flatnonzero(~np.isnan(strictly)), self._kept
-        )
+        strictly_kept = np.flatnonzero(~np.isnan(strictly))
+        return len(self._kept) > 0 and np.array_equal(strictly_kept, self._kept)
 
     def solve(self, resamples: Ints) -> Floats:
         """Return a row of coefficients for each row of `resamples`."""

@@ -69,9 +69,9 @@ class Ballot:
         return np.asarray((sure > 0) & (lead > len(rows) - sure))
 
 
-def classify(x: Floats, y: Vector, z: Floats, k: int, index: Index | None = None) -> Ints:
+def classify(x: Floats, y: Vector, z: Floats, k: int) -> Ints:
     """Return, for each row of z, a row of x that has the winning label."""
-    index = index or Index(x, k)
+    index = Index(x, k)
     winners = np.empty(len(z), np.int64)
     ks = np.array([k])
 

@@ -90,7 +90,8 @@ def capture(
         if name not in found:
             raise ValueError(f"function must name an R function, but none is called {name!r}.")
     kept = set(lines.elements.tolist())
-    texts = [text if i in kept else "" for i, text in enumerate(script.lines if script else [], 1)]
+    written = script.lines if script else []
+    texts = [text if i in kept else "" for i, text in enumerate(written, 1)]
     return Capture(list(found.values()), as_provenance(provenance), stopped, "\n".join(texts))
 
 

@@ -96,7 +96,9 @@ class Pairing:
         """The same label says more than the same value does, which may be chance."""
         if r.is_wording or python.is_wording:
             is_text = r.value.type is python.value.type and r.is_wording
-            return (AGREE if self._agree(r, python) else 1) if is_text else 0
+            if not is_text:
+                return 0
+            return AGREE if self._agree(r, python) else 1
         has_same_label = len(wording(r.label)) > 1 and wording(r.label) == wording(python.label)
         is_same_size = self._matcher.cells(r) == self._matcher.cells(python)
         if has_same_label and is_same_size:
