@@ -14,6 +14,7 @@ dependencies:
   - r-dplyr
   - r-e1071
   - r-fnn
+  - r-glmnet
   - r-irr
   - r-islr
   - r-mass
