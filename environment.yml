@@ -15,8 +15,10 @@ dependencies:
   - r-e1071
   - r-fnn
   - r-glmnet
+  - r-glue
   - r-irr
   - r-islr
+  - r-jsonlite
   - r-mass
   - r-mvtnorm
   - r-readr
