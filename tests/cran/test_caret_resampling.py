@@ -8,6 +8,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
 
 from pyport import base, cran, datasets
+from pyport.parity import assert_parity
 
 IRIS = datasets.iris()
 
@@ -62,3 +63,9 @@ def test_any_container_of_numbers_is_cut_at_its_quantiles(container):
 def test_refusals(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize(("n", "k"), [(3, 10), (9, 2)])
+def test_equal_numbers_below_2_are_dealt_as_r_deals_larger_ones(r, n, k):
+    in_r = r.function("function(y, ...) caret::createMultiFolds(y + 2L, ...)")
+    assert_parity(in_r, cran.create_multi_folds, np.ones(n, int), k, 2, seed=0, positions=True)

@@ -16,6 +16,13 @@ caret.unlabelled <- function(f) function(...) {
   if (is.matrix(drawn)) unname(drop(drawn)) else drawn
 }
 
+# Equal numbers have one quantile, which `cut` takes for a count of intervals and refuses below 2.
+# pyport makes one group of them, as caret does of equal numbers from 2 up.
+caret.one.group <- function(f) function(y, ...) {
+  if (is.numeric(y) && all(y == y[1]) && y[1] < 2) y <- factor(y)
+  f(y, ...)
+}
+
 # A fold's number is no position, so it is raised by the 1 that the comparison takes off positions.
 caret.folds <- function(y, k, list, return_train) {
   dealt <- caret::createFolds(y, k, list, return_train)

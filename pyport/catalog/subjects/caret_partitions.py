@@ -115,7 +115,7 @@ def _real_outcomes(*args: Any) -> list[Example]:
 PORTS = [
     caret_port(
         "caret::createDataPartition",
-        "caret.unlabelled(caret::createDataPartition)",
+        "caret.one.group(caret.unlabelled(caret::createDataPartition))",
         cran.create_data_partition,
         _partitions(),
         lambda: _real_outcomes(1, 0.8, False),
@@ -123,7 +123,7 @@ PORTS = [
     ),
     caret_port(
         "caret::createFolds",
-        "caret.folds",
+        "caret.one.group(caret.folds)",
         cran.create_folds,
         _folds(),
         lambda: _real_outcomes(10, True, False),
@@ -131,7 +131,7 @@ PORTS = [
     ),
     caret_port(
         "caret::createMultiFolds",
-        "caret::createMultiFolds",
+        "caret.one.group(caret::createMultiFolds)",
         cran.create_multi_folds,
         _multi_folds(),
         positions=True,
@@ -166,7 +166,7 @@ DECLARED = [
         ],
     ),
     Declared(
-        "`createDataPartition` or `createFolds` of numbers that are all the same, and below 2",
+        "`createDataPartition`, `createFolds` or `createMultiFolds` of equal numbers below 2",
         "It stops",
         "They are one group",
         [
@@ -175,7 +175,22 @@ DECLARED = [
                 lambda: example(np.ones(4), 1, 1, False, seed=1),
                 r=Raises("invalid number of intervals"),
                 python=constant("1:4"),
-            )
+                r_code="caret::createDataPartition",
+            ),
+            Demonstration(
+                "caret::createFolds",
+                lambda: example(np.ones(6), 2, True, False, seed=1),
+                r=Raises("invalid number of intervals"),
+                python=Gives("function(y, ...) caret::createFolds(factor(y), ...)"),
+                r_code="caret::createFolds",
+            ),
+            Demonstration(
+                "caret::createMultiFolds",
+                lambda: example(np.ones(3, int), 10, 2, seed=0),
+                r=Raises("invalid number of intervals"),
+                python=Gives("function(y, ...) caret::createMultiFolds(factor(y), ...)"),
+                r_code="caret::createMultiFolds",
+            ),
         ],
     ),
     Declared(
