@@ -94,6 +94,12 @@ def test_the_commands_print_what_the_page_says(page, tmp_path):
         assert "\n1 passed" in run(command, tmp_path)
 
 
+@pytest.mark.parametrize("name", ["spread.R", "spread.py"])
+def test_the_readmes_scripts_are_shipped(name):
+    shown = re.findall(rf"(?ms)^`{name}`:\n\n```\w+\n(.*?)^```$", PAGES[0].read_text())
+    assert shown == [(ROOT / name).read_text()]
+
+
 def test_the_readmes_ratios_are_the_measured_ones():
     def rows(page):
         return [line.strip("| ").split(" | ") for line in page.read_text().splitlines()]

@@ -1,0 +1,3 @@
+set.seed(1)
+x <- rgamma(20, shape = 2)
+spread <- sd(x)
