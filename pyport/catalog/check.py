@@ -91,7 +91,7 @@ class Checker:
     def check(self, port: Port) -> list[Row]:
         session = self.session
         session.reset()
-        if session.live and not _can_judge(session, port):
+        if session.live and not can_judge(session, port):
             return Checker(RSession(live=False)).check(port)
         rows = [Row(port.name, layer, session.live) for layer in port.layers]
         name = re.sub(r"\W+", "-", port.name)
@@ -169,7 +169,7 @@ class Checker:
         return failures[-1]
 
 
-def _can_judge(session: RSession, port: Port) -> bool:
+def can_judge(session: RSession, port: Port) -> bool:
     """Say whether this R has the port's package, and the version that it needs."""
     package = port.name.rpartition("::")[0]
     if package and not session.eval(f"nzchar(system.file(package = '{package}'))"):

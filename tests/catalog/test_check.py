@@ -8,14 +8,22 @@ from hypothesis import strategies as st
 import pyport
 from pyport import base, datasets
 from pyport.catalog import DECLARED, PORTS
-from pyport.catalog.check import Checker
-from pyport.catalog.entries import Port, example
+from pyport.catalog.check import Checker, can_judge
+from pyport.catalog.entries import ARTICLE, CHAPTER, Port, example
 from pyport.catalog.inputs import arrests
 from pyport.parity import RSession, assert_parity
 
+PUBLISHED = [name for name, port in PORTS.items() if {ARTICLE, CHAPTER} & set(port.scripts)]
 
-@pytest.mark.parametrize("name", PORTS)
-def test_every_layer_agrees_with_live_r_and_confirms_its_differences(r, name):
+
+def test_no_port_falls_back_on_its_recording(r):
+    """So `pyport check --live`, which CI runs, compares the whole catalog with live R."""
+    assert [name for name, port in PORTS.items() if not can_judge(r, port)] == []
+
+
+@pytest.mark.parametrize("name", PUBLISHED)
+def test_every_layer_agrees_with_the_bundled_r(r, name):
+    """CI's `--reference` puts the published functions in the place of these."""
     for row in Checker(r, cases=30, seed=1).check(PORTS[name]):
         assert row.is_live
         assert not row.failures, "\n".join(row.failures)
