@@ -1,0 +1,6 @@
+x <- c(2.5, 4, 7.25, 11)
+for (power in 1:3) print(sum(x^power))
+cat("Mean:", mean(x), "\n")
+cat("Median:", median(x), "\n")
+print(round(sd(x), 2))
+cat(sprintf("Share: %.1f%%\n", 100 * x[1] / sum(x)))

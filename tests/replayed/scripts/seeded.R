@@ -1,0 +1,3 @@
+set.seed(7)
+x <- rnorm(5)
+print(mean(x) + runif(1))

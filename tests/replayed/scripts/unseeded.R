@@ -1,0 +1,2 @@
+x <- runif(4)
+print(max(x))
