@@ -8,6 +8,7 @@ from typing import Any
 import hypothesis
 
 from pyport.parity.case import Case
+from pyport.parity.compare import causes
 from pyport.parity.compare.differences import Difference
 from pyport.parity.compare.elements import Rules
 from pyport.parity.errors import (
@@ -21,6 +22,14 @@ from pyport.parity.snippets import python_snippet, r_snippet
 from pyport.parity.trace.functions import find_divergence
 
 _LISTED = 40
+_AS_POSITIONS = "mark positions with Positions or positions="
+_ADVICE = {
+    causes.NA_AGAINST_NAN: "return that, or pass nan_is_na=True",
+    causes.ONE_LOWER: _AS_POSITIONS,
+    causes.OFF_BY_ONE: _AS_POSITIONS,
+    causes.ROUNDING: "use it, or allow for the error with rtol",
+    causes.LEFT_OUT: "only= and ignore= compare some of R's result",
+}
 
 
 @dataclass
@@ -71,7 +80,8 @@ def _causes(case: Case, differences: list[Difference]) -> list[str]:
         return ["R drew random numbers; pass seed= to give both sides the same ones"]
     if answer.drew and answer.kinds and answer.kinds[-1] != case.sample_kind:
         return [f"the R code has chosen RNGkind{answer.kinds}; give Python the same kinds"]
-    return list(dict.fromkeys(each.cause for each in differences if each.cause))
+    found = dict.fromkeys(each.cause for each in differences if each.cause)
+    return [f"{cause}; {_ADVICE[cause]}" if cause in _ADVICE else cause for cause in found]
 
 
 def reproduction(case: Case, port: Callable[..., Any]) -> str:

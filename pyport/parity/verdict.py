@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyport.base.random.rng import RNG
+from pyport.parity.adapters import all_parts
 from pyport.parity.bridge.requests import Answer, Outcome
 from pyport.parity.case import Case
 from pyport.parity.compare.comparison import Comparison
 from pyport.parity.compare.differences import Difference, Kind, show
 from pyport.parity.compare.elements import Rules
-from pyport.parity.compare.models import shared_parts
 from pyport.parity.compare.paths import RESULT, GivenPath
 from pyport.parity.compare.selection import check_paths, select
 from pyport.parity.values.to_r import for_comparison
@@ -74,10 +74,10 @@ def judge(case: Case, port: Callable[..., Any], criteria: Criteria) -> Verdict:
 
 
 def _compare_values(case: Case, result: Any, criteria: Criteria) -> Comparison:
-    theirs, ours = shared_parts(case.answer.value, for_comparison(result))
-    selection = select(theirs, criteria.only, criteria.ignore, criteria.positions)
+    r_value = case.answer.value
+    selection = select(all_parts(r_value), criteria.only, criteria.ignore, criteria.positions)
     comparison = Comparison(criteria.rules, selection, lambda: case.python_arguments().lengths())
-    comparison.add(theirs, ours, RESULT)
+    comparison.add(r_value, for_comparison(result), RESULT)
     return comparison
 
 

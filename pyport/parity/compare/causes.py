@@ -11,11 +11,15 @@ import numpy as np
 from pyport.parity.values.rvalue import NUMBERS, RType, RValue
 from pyport.validation.types import Floats
 
-NA_AGAINST_NAN = "NA against NaN: return pyport.parity.NA, or pass nan_is_na=True"
+# These name no option, since the options that help differ from one caller to the next.
+NA_AGAINST_NAN = "NA against NaN: R's NA is pyport.parity.NA"
+ONE_LOWER = "one lower; if this is a position, R counts it from 1"
+OFF_BY_ONE = "off by one: R counts from 1"
+ROUNDING = "rounding error: pyport.base adds up as R does"
+LEFT_OUT = "a part is left out"
+
 OTHER_ORDER = "the same values in another order: check tie rules and level order"
 NA_GROUP = "a dropped NA group: R keeps it, and pandas does only with dropna=False"
-LEFT_OUT = "a part is left out; only= and ignore= compare some of R's result"
-_AS_POSITIONS = "mark positions with Positions or positions="
 
 
 def numeric_cause(r: Floats, python: Floats, dim: list[int], lengths: Collection[int]) -> str:
@@ -39,7 +43,7 @@ def numeric_cause(r: Floats, python: Floats, dim: list[int], lengths: Collection
     python = python[finite]
     with np.errstate(all="ignore"):
         if (np.abs(r - python) <= 1e-12 * np.abs(r).max()).all():
-            return "rounding error: add up with pyport.base, or allow for it with rtol"
+            return ROUNDING
         if (r == np.round(r)).all() and (python == np.round(python)).all():
             return _position_cause(r, python)
         return _denominator_cause(r, python, lengths)
@@ -53,8 +57,8 @@ def _position_cause(r: Floats, python: Floats) -> str:
     if not ((r - python == 1).all() and (r >= 1).all()):
         return ""
     if len(np.unique(r)) == 1:  # This may as well be a count that missed something.
-        return f"one lower; if this is a position, {_AS_POSITIONS}"
-    return f"off by one: R counts from 1; {_AS_POSITIONS}"
+        return ONE_LOWER
+    return OFF_BY_ONE
 
 
 def _denominator_cause(r: Floats, python: Floats, lengths: Collection[int]) -> str:

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from pyport.parity.adapters import adapt
 from pyport.parity.compare import causes, labels, shapes
 from pyport.parity.compare.attributes import attribute_differences, shared_attributes
 from pyport.parity.compare.differences import LISTED, Difference, Kind, show
@@ -22,11 +23,17 @@ from pyport.parity.compare.elements import (
     show_compared,
 )
 from pyport.parity.compare.labels import Axis, axes_of, label_differences
-from pyport.parity.compare.models import shared_parts
 from pyport.parity.compare.paths import Aspect, Cell, Path, is_within, item_steps, part_names
 from pyport.parity.compare.selection import Selection
 from pyport.parity.compare.series import time_differences
-from pyport.parity.values.rvalue import NUMBERS, RType, RValue, has_automatic_rows, row_count
+from pyport.parity.values.rvalue import (
+    NUMBERS,
+    RType,
+    RValue,
+    has_automatic_rows,
+    is_code,
+    row_count,
+)
 from pyport.parity.values.to_r import shifted
 
 _LONG = 10_000
@@ -41,6 +48,8 @@ class Comparison:
     # How pairs of long vectors have fared, for a caller whose values share them and outlive it.
     long_vectors: dict[Any, tuple[Agreement, Any, Any]] | None = None
     differences: list[Difference] = field(default_factory=list)
+    # The parts that R prints and that Python's object cannot give. They are no differences.
+    absent: list[Path] = field(default_factory=list)
     # The largest difference between finite numbers, on the scale of `rtol`.
     largest: float = 0
 
@@ -49,8 +58,11 @@ class Comparison:
             return
         if path in self.selection.positions:
             python = shifted(python)
-        r, python = shared_parts(r, python)
-        if RType.OPAQUE in (r.type, python.type):
+        r, python, absent = adapt(r, python, self.selection.demanded(path))
+        absent_paths = ((*path, name) for name in absent)
+        self.absent += [each for each in absent_paths if not self.selection.leaves_out(each)]
+        # Code needs no partner as a part of a value, but it proves nothing as the whole.
+        if RType.OPAQUE in (r.type, python.type) or (r.type is RType.LIST and is_code(r)):
             self._differ(Kind.OPAQUE, path, show(r), show(python), causes.LEFT_OUT)
         elif RType.NULL in (r.type, python.type):
             if r.type is not python.type:
@@ -68,6 +80,16 @@ class Comparison:
 
     def _differ(self, kind: Kind, path: Path, r: object, python: object, cause: str = "") -> None:
         self.differences.append(Difference(kind, path, str(r), str(python), cause))
+
+    def _is_excused(self, part: RValue, path: Path) -> bool:
+        """Say whether a part needs no partner."""
+        return self.selection.leaves_out(path) or (
+            is_code(part) and path not in self.selection.only
+        )
+
+    def _add_part(self, r: RValue, python: RValue, path: Path) -> None:
+        if not self._is_excused(r, path):
+            self.add(r, python, path)
 
     def _labels(self, r: Axis, python: Axis, path: Path) -> None:
         self.differences += label_differences(r, python, path, self.rules.is_lenient)
@@ -151,11 +173,13 @@ class Comparison:
         r, python = _as_lists(r, python)
         theirs = part_names(r)
         our_axis = axes_of(python)[-1]
-        places = None
+        places: list[int | None] | None = None
         # A Series is in an order, which counts. A dict or an object is not.
         is_series = len(python.notes.axes) == 1 and not python.notes.is_unordered
         is_in_order = is_series and not self.selection.divides(path)
-        if theirs and our_axis.labels is not None and not is_in_order:
+        if theirs and not python.size:
+            places = [None] * len(theirs)
+        elif theirs and our_axis.labels is not None and not is_in_order:
             ours = labels.texts_of(our_axis.labels)
             places = labels.pairing(theirs, ours, [labels.spelling, labels.plain, labels.term])
         if places is None:
@@ -176,18 +200,18 @@ class Comparison:
         steps = item_steps(part_names(r), len(places))
         for step, item, place in zip(steps, shapes.items_of(r), places, strict=True):
             if place is not None:
-                self.add(item, ours[place], (*path, step))
-            elif not self.selection.leaves_out((*path, step)):
+                self._add_part(item, ours[place], (*path, step))
+            elif not self._is_excused(item, (*path, step)):
                 cause = causes.LEFT_OUT if part == "part" else f"the column {step} is missing"
                 self._differ(Kind.MISSING, (*path, step), show(item), "absent", cause)
-        if python.notes.is_object or python.notes.is_model:
+        if python.notes.is_object or python.notes.is_model or not ours:
             return
         our_labels = axes_of(python)[-1].labels
         assert our_labels is not None
         names = labels.texts_of(our_labels)
         for place in sorted(set(range(len(ours))).difference(places)):
             extra = (*path, str(names[place]))
-            if not self.selection.leaves_out(extra):
+            if not self._is_excused(ours[place], extra):
                 cause = f"the column {names[place]} is extra" if part == "column" else ""
                 self._differ(Kind.EXTRA, extra, "absent", show(ours[place]), cause)
 
@@ -203,7 +227,7 @@ class Comparison:
         for step, item, our_item in zip(
             item_steps(part_names(r), len(ours)), theirs, ours, strict=True
         ):
-            self.add(item, our_item, (*path, step))
+            self._add_part(item, our_item, (*path, step))
         self._attributes(r, python, path)
 
     def _arrays(self, r: RValue, python: RValue, path: Path) -> None:
@@ -271,7 +295,7 @@ class Comparison:
         self.differences += attribute_differences(r, python, path, self.rules.is_lenient)
         for name in shared_attributes(r, python):
             aspect = Aspect(f"attr({{}}, {name!r})")
-            self.add(r.attributes[name], python.attributes[name], (*path, aspect))
+            self._add_part(r.attributes[name], python.attributes[name], (*path, aspect))
 
 
 def _as_lists(r: RValue, python: RValue) -> tuple[RValue, RValue]:

@@ -7,6 +7,7 @@ from pyport.parity.compare.paths import (
     RESULT,
     GivenPath,
     Path,
+    Step,
     is_within,
     item_steps,
     parse,
@@ -30,6 +31,11 @@ class Selection:
         if not self.only:
             return False
         return not any(is_within(path, kept) or is_within(kept, path) for kept in self.only)
+
+    def demanded(self, path: Path) -> set[Step]:
+        """Return the steps from `path` to the parts that `only` asks for by name."""
+        inner = (kept for kept in self.only if len(kept) > len(path) and is_within(kept, path))
+        return {kept[len(path)] for kept in inner}
 
     def divides(self, path: Path) -> bool:
         """Say whether the parts of the value at `path` are treated differently."""

@@ -2,7 +2,7 @@
 
 import enum
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -18,7 +18,7 @@ MAX_LIST_ITEMS = 100_000
 MAX_ELEMENTS = 50_000_000
 # R's levels are strings, so categories of another type ride along in this attribute.
 CATEGORIES = "pyport.categories"
-# R adds this to a fitted model: the parts that a statsmodels result also has.
+# Fits in older recordings carry this attribute. All that it holds follows from their fields.
 ESTIMATES = "pyport.estimates"
 
 
@@ -45,6 +45,7 @@ STORAGE: dict[RType, type] = {
     RType.RAW: np.uint8,
 }
 NUMBERS = {RType.INTEGER, RType.DOUBLE, RType.COMPLEX}
+_CODE_KINDS = {"call", "symbol", "expression", "function", "environment", "pointer"}
 
 
 @dataclass(frozen=True)
@@ -72,8 +73,10 @@ class Notes(NamedTuple):
     is_object: bool = False
     # A result of pyport's own, which leaves out R's bookkeeping.
     is_own: bool = False
-    # A fitted model or a test of another library, as `models.py` describes it.
+    # A fitted model or a test of another library, as its adapter reads it.
     is_model: bool = False
+    # The ends of such a test's confidence interval, at a given level. It can be pickled.
+    interval: Callable[[float], Any] | None = None
     # Times without a zone.
     is_naive: bool = False
     # The columns of a data frame, which pair by name.
@@ -162,6 +165,15 @@ def named_list(items: dict[str, RValue]) -> RValue:
 def fields(value: RValue) -> dict[str, RValue]:
     """Return the items of a list by name."""
     return dict(zip(value.attribute("names"), value.data, strict=False))
+
+
+def is_code(value: RValue) -> bool:
+    """Say whether a value is a call, a formula, a function or the like, or a list of only those."""
+    if value.type is RType.OPAQUE:
+        return value.data.kind in _CODE_KINDS
+    if value.type is RType.LIST:
+        return bool(value.data) and all(map(is_code, value.data))
+    return value.inherits("formula")
 
 
 def automatic_rows(count: int) -> RValue:

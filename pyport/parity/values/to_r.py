@@ -12,7 +12,6 @@ import pandas as pd
 
 from pyport.parity.errors import ConversionError
 from pyport.parity.values.converters import converter_to_r
-from pyport.parity.values.models import scipy_test
 from pyport.parity.values.rvalue import (
     MAX_DEPTH,
     MAX_ELEMENTS,
@@ -140,9 +139,12 @@ class Conversion:
                 return self._opaque(
                     value, f"{path} is an R {value.kind}, which cannot go back to R."
                 )
-        test = scipy_test(value)
-        if test is not None:
-            return self.convert(test, path, depth)
+        # The adapters are built on this module, so they cannot be imported with it.
+        from pyport.parity.adapters.registry import read_result
+
+        result = read_result(value)
+        if result is not None:
+            return self.convert(result, path, depth)
         if as_narwhals(value) is not None:
             return self.convert(to_pandas(value), path, depth)
         if dataclasses.is_dataclass(type(value)) or hasattr(value, "_fields"):

@@ -13,43 +13,6 @@ opaque <- function(x) {
   structure(c(kind, text), class = "pyport_opaque")
 }
 
-# The parts of a result that its Python counterpart has too, under the names that they have there.
-estimates_of <- function(x) {
-  if (inherits(x, "bootci")) {
-    ends <- function(table) if (!is.null(table)) drop(unname(table[, ncol(table) - 1:0]))
-    return(lapply(list(norm = x$normal, basic = x$basic, stud = x$student, perc = x$percent, bca = x$bca), ends))
-  }
-  if (is_train_control(x)) return(x[c("method", "number", "repeats", "p")])
-  if (inherits(x, "train")) return(estimates_of_train(x))
-  is_fit <- inherits(x, "lm") && !inherits(x, "mlm")
-  if (!is_fit && !inherits(x, c("summary.lm", "summary.glm"))) return(NULL)
-  summary <- x
-  if (is_fit) summary <- if (inherits(x, "glm")) summary(x) else stats::summary.lm(x)
-  terms <- names(summary$aliased)
-  column <- function(j) stats::setNames(summary$coefficients[match(terms, rownames(summary$coefficients)), j], terms)
-  estimates <- list(coefficients = column(1), std.errors = column(2), statistics = column(3),
-                    p.values = column(4), df.residual = summary$df[2])
-  if (is_fit) estimates$fitted.values <- x$fitted.values
-  estimates
-}
-
-# caret gives this list no class.
-is_train_control <- function(x) identical(names(x)[1:4], c("method", "number", "repeats", "search"))
-
-estimates_of_train <- function(x) {
-  parts <- unclass(x)[c("method", "modelType", "results", "bestTune", "metric", "resample", "maximize")]
-  fit <- x$finalModel
-  if (inherits(fit, c("knn3", "knnreg"))) {
-    # A kNN model is its rows, after any pre-processing.
-    parts$finalModel <- list(k = fit$k, x = unname(as.matrix(fit$learn$X)), y = unname(fit$learn$y))
-  } else if (inherits(fit, "lm")) {
-    parts$finalModel <- estimates_of(fit)
-    # caret names these rows anew.
-    names(parts$finalModel$fitted.values) <- NULL
-  }
-  parts
-}
-
 # Types that are easier to convert as another.
 simplified <- function(x) {
   if (inherits(x, "formula")) return(structure(deparse1(`attributes<-`(x, NULL)), class = "formula"))
@@ -97,9 +60,6 @@ portable <- function(x, path = "R's result", store = NULL) {
     if (!is.atomic(x) && typeof(x) != "list") return(opaque(x))
     attributes <- attributes(x)
     if (!is.null(attributes[["row.names"]])) attributes[["row.names"]] <- .row_names_info(x, 0L)
-    if (is.list(x) && (is.object(x) || is_train_control(x))) {
-      attributes$pyport.estimates <- tryCatch(suppressWarnings(estimates_of(x)), error = function(e) NULL)
-    }
     bare <- if (!is.null(store) && is.atomic(x)) store(x)
     if (is.null(bare)) {
       bare <- if (is.null(attributes)) x else `attributes<-`(x, NULL)
