@@ -2,11 +2,10 @@
 
 import importlib
 import io
-import signal
 import sys
-import threading
 
 from pyport.cli.arguments import make_parser
+from pyport.parity.bridge.rscript import ending_cleanly
 from pyport.parity.errors import RecordingError, RError, RUnavailableError, RWorkerError
 
 _ERRORS = ValueError, OSError, RError, RUnavailableError, RWorkerError, RecordingError
@@ -20,13 +19,11 @@ def main(arguments: list[str] | None = None) -> int:
         # Redirected on Windows, a stream takes only the characters of a code page.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    if threading.current_thread() is threading.main_thread():
-        # Being told to end then cleans up as Ctrl-C does.
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
     options = vars(make_parser().parse_args(arguments))
     try:
         command = importlib.import_module(f"pyport.cli.{options.pop('command')}")
-        return int(command.run(**options))
+        with ending_cleanly():
+            return int(command.run(**options))
     except _ERRORS as error:
         print(f"pyport: {error}", file=sys.stderr)
         return _FAILED

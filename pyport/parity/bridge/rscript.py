@@ -4,7 +4,10 @@ import contextlib
 import os
 import signal
 import subprocess
-from collections.abc import Callable, Mapping, Sequence
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +17,7 @@ from pyport.parity.values.rvalue import RValue, named_list, strings
 
 _PARITY = Path(__file__).parents[1]
 _POLL_SECONDS = 0.1
+_ENDING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
 
 # It is told, again and again, what a running job has last written to its file "progress".
 Watcher = Callable[[str], None]
@@ -22,11 +26,39 @@ Watcher = Callable[[str], None]
 class Ending(NamedTuple):
     status: int
     output: str
+    errors: str = ""
+    # The seconds after which the process was stopped, if it ran out of time.
+    timed_out_after: float | None = None
 
     def describe(self) -> str:
         how = f"status {self.status}" if self.status >= 0 else signal.Signals(-self.status).name
-        last_lines = "\n".join(self.output.strip().splitlines()[-5:])
-        return f"The process ended with {how}.\n{last_lines}".strip()
+        lines = [f"The process ended with {how}."]
+        if self.timed_out_after is not None:
+            lines = [f"The process was stopped at its timeout of {self.timed_out_after:g} seconds."]
+        for text in (self.output, self.errors):
+            lines += text.strip().splitlines()[-5:]
+        return "\n".join(lines)
+
+
+@contextlib.contextmanager
+def ending_cleanly() -> Iterator[None]:
+    """Have SIGTERM and a closing terminal unwind the program as Ctrl-C does."""
+    with contextlib.ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            for number in _ENDING_SIGNALS:
+                # A signal that is ignored, as under nohup, or already handled stays so.
+                if signal.getsignal(number) is signal.SIG_DFL:
+                    stack.callback(signal.signal, number, signal.signal(number, _interrupt))
+        yield
+
+
+def _interrupt(*_: object) -> None:
+    # A closing terminal signals twice, and the second must not cut the cleaning short.
+    error = sys.exception()
+    while error is not None and not isinstance(error, KeyboardInterrupt):
+        error = error.__context__
+    if error is None:
+        raise KeyboardInterrupt
 
 
 def run_process(
@@ -35,28 +67,41 @@ def run_process(
     variables: Mapping[str, str],
     scratch: Path,
     watcher: Watcher | None,
+    timeout: float | None = None,
 ) -> Ending:
     """Run a command in `folder` with no input. Whatever it has started ends with it."""
     progress = scratch / "progress"
-    with (scratch / "output").open("wb") as output:
+    with (scratch / "output").open("wb") as output, (scratch / "errors").open("wb") as errors:
         process = subprocess.Popen(
             command,
             cwd=folder,
             env=os.environ | dict(variables),
             stdin=subprocess.DEVNULL,
             stdout=output,
-            stderr=output,
+            stderr=errors,
             start_new_session=True,
         )
     try:
-        while process.returncode is None:
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                process.wait(_POLL_SECONDS)
+        start = time.monotonic()
+        timed_out_after = None
+        # Unlike `wait` with a timeout, a thread sees the end at once.
+        waiter = threading.Thread(target=process.wait, daemon=True)
+        waiter.start()
+        while waiter.is_alive():
+            if timeout is not None and time.monotonic() - start > timeout:
+                timed_out_after = timeout
+                break
+            waiter.join(_POLL_SECONDS)
             if watcher and progress.exists():
                 watcher(progress.read_text("utf-8", "replace").strip())
     finally:
         _end_group(process)
-    return Ending(process.returncode, (scratch / "output").read_text("utf-8", "replace"))
+    return Ending(
+        process.returncode,
+        (scratch / "output").read_text("utf-8", "replace"),
+        (scratch / "errors").read_text("utf-8", "replace"),
+        timed_out_after,
+    )
 
 
 def _end_group(process: "subprocess.Popen[bytes]") -> None:
@@ -68,7 +113,13 @@ def _end_group(process: "subprocess.Popen[bytes]") -> None:
 
 
 def run_rscript(
-    entry: str, arguments: dict[str, RValue], folder: Path, scratch: Path, watcher: Watcher | None
+    entry: str,
+    arguments: dict[str, RValue],
+    folder: Path,
+    scratch: Path,
+    watcher: Watcher | None,
+    variables: Mapping[str, str] | None = None,
+    timeout: float | None = None,
 ) -> Ending:
     """Call a function of pyport's R helpers. It gets `arguments`, and `scratch` to write to."""
     helpers = [path for path in sorted(_PARITY.rglob("*.R")) if path.name != "rscript.R"]
@@ -79,7 +130,9 @@ def run_rscript(
     }
     (scratch / "job").write_bytes(wire.encode(named_list(job)))
     command = [find_rscript(), str(Path(__file__).with_name("rscript.R")), str(scratch / "job")]
-    return run_process(command, folder, r_variables() | {"TMPDIR": str(scratch)}, scratch, watcher)
+    (scratch / "tmp").mkdir(exist_ok=True)
+    environment = r_variables() | {"TMPDIR": str(scratch / "tmp")} | dict(variables or {})
+    return run_process(command, folder, environment, scratch, watcher, timeout)
 
 
 def read_messages(file: Path, stored: wire.Stored | None = None) -> list[RValue]:

@@ -9,6 +9,10 @@ is_noting <- TRUE
 # The files that R has read before it wrote them, if it did.
 opened_files <- character()
 
+# A sandbox's journal changes these. There the old content of a file that grows is an input.
+is_harness_file <- function(paths) logical(length(paths))
+appending_reads <- FALSE
+
 # `kind` says which of the paths count: "file", "folder", "read" for a file that is certainly read,
 # or "sought" for a file that may be absent.
 note_files <- function(paths, kind = "file") {
@@ -46,11 +50,13 @@ files_read <- function() {
   is_noting <<- FALSE
   on.exit(is_noting <<- TRUE)
   is_input <- function(path) dir.exists(path) || path %in% opened_files || is_unchanged(path)
-  Filter(is_input, ls(named_files, all.names = TRUE))
+  paths <- ls(named_files, all.names = TRUE)
+  Filter(is_input, paths[!is_harness_file(paths)])
 }
 
 note_connection <- function(description, open) {
-  if (!is.character(description)) return()
+  if (!is.character(description) || isTRUE(is_harness_file(description[1]))) return()
+  if (appending_reads && any(grepl("^a", open))) note_files(description, "read")
   if (!any(grepl("^[wa]", open))) return(note_files(description, if (any(nzchar(open))) "read" else "file"))
   # What R writes and then reads again is no input.
   for (path in full_paths(description[nzchar(description)])) named_files[[path]] <- NA
@@ -69,10 +75,10 @@ beside_script <- function(file) {
   c(candidates[file.exists(candidates)], file)[1]
 }
 
-replace_in_base <- function(name, f) {
-  unlockBinding(name, baseenv())
-  assign(name, f, baseenv())
-  lockBinding(name, baseenv())
+replace_in_base <- function(name, f, namespace = baseenv()) {
+  unlockBinding(name, namespace)
+  assign(name, f, namespace)
+  lockBinding(name, namespace)
 }
 
 # Has a function of base run `code` first.
