@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyport.base.random.rng import RNG
-from pyport.parity.adapters import all_parts
+from pyport.parity.adapters import adapt, all_parts
 from pyport.parity.bridge.requests import Answer, Outcome
 from pyport.parity.case import Case
 from pyport.parity.compare.comparison import Comparison
 from pyport.parity.compare.differences import Difference, Kind, show
 from pyport.parity.compare.elements import Rules
 from pyport.parity.compare.paths import RESULT, GivenPath
-from pyport.parity.compare.selection import check_paths, select
+from pyport.parity.compare.selection import check_leaves_some, check_paths, select
 from pyport.parity.values.to_r import for_comparison
 
 Raises = type[BaseException] | tuple[type[BaseException], ...]
@@ -76,8 +76,11 @@ def judge(case: Case, port: Callable[..., Any], criteria: Criteria) -> Verdict:
 def _compare_values(case: Case, result: Any, criteria: Criteria) -> Comparison:
     r_value = case.answer.value
     selection = select(all_parts(r_value), criteria.only, criteria.ignore, criteria.positions)
+    python_value = for_comparison(result)
+    if selection.ignore:
+        check_leaves_some(selection, adapt(r_value, python_value).r)
     comparison = Comparison(criteria.rules, selection, lambda: case.python_arguments().lengths())
-    comparison.add(r_value, for_comparison(result), RESULT)
+    comparison.add(r_value, python_value, RESULT)
     return comparison
 
 

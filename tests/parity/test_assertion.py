@@ -193,7 +193,7 @@ def test_only_the_named_elements_count(r):
 def test_parts_can_be_ignored_at_any_depth(r):
     fit = r.function("function() list(call = quote(f(x)), inner = list(a = 1, f = sum))")
     ours = {"inner": {"a": 1, "f": len}, "mine": 0}
-    assert "result$call: R has a call that cannot" in failure(fit, lambda: {"call": "f(x)"})
+    assert "result$call" not in failure(fit, lambda: {"call": "f(x)"})
     assert_parity(fit, lambda: ours, ignore=["call", "inner$f", "mine"])
     assert_parity(fit, lambda: ours, only=[("inner", "a")])
     assert "inner$a: R 1.0" in failure(fit, lambda: {"inner": {"a": 2}}, only=["inner$a"])

@@ -27,10 +27,10 @@ def _t_interval(estimate: float, usual: Floats, df: float, level: float) -> Floa
     """Bring SciPy's interval to another level. Its own result cannot leave its process."""
     from scipy import stats
 
-    is_finite = np.isfinite(usual)
-    tails = np.array([1 - level, 1 - _USUAL_LEVEL]) / np.count_nonzero(is_finite)
+    is_bounded = ~np.isinf(usual)
+    tails = np.array([1 - level, 1 - _USUAL_LEVEL]) / np.count_nonzero(is_bounded)
     reach, usual_reach = stats.t.isf(tails, df)
-    return np.where(is_finite, estimate + (usual - estimate) * reach / usual_reach, usual)
+    return np.where(is_bounded, estimate + (usual - estimate) * reach / usual_reach, usual)
 
 
 def _binomial_interval(k: int, n: int, alternative: str, level: float) -> Any:

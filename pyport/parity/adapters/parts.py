@@ -66,7 +66,7 @@ class _RParts(NamedTuple):
 
     def with_fields(self) -> Parts:
         """A field of R's list takes the place of a part of the same name."""
-        return self.printed | (self.further | self.printed) | self.own_fields
+        return self.further | self.printed | self.own_fields
 
 
 def _parts(adapter: Adapter, r: RValue) -> _RParts:
@@ -118,19 +118,17 @@ def _against_plain(
 ) -> Adapted:
     r_parts = _parts(adapter, r)
     parts = r_parts.with_fields()
-    printed = {name: parts[name] for name in r_parts.printed}
+    printed = {name: parts[name] for name in r_parts.printed or r_parts.further}
     keys = labels.axes_of(python)[-1].labels if python.type is not RType.OPAQUE else None
     held = set() if keys is None else {plain_name(str(key)) for key in keys}
     if held.isdisjoint(map(plain_name, parts)):
         if len(printed) == 1:
             python = named_list(dict.fromkeys(printed, python))
             held = set(map(plain_name, printed))
-        elif keys is None and python.size == len(printed) > 0 and not demanded:
+        elif keys is None and python.size == len(printed) and not demanded:
             return Adapted(named_list(printed), python)
         else:
-            return Adapted(
-                named_list(parts if demanded or not printed else printed), named_list({})
-            )
+            return Adapted(named_list(parts if demanded else printed), named_list({}))
     required = {*_lacking(adapter, printed, held), *demanded}
     compared = {
         name: x for name, x in parts.items() if name in required or plain_name(name) in held

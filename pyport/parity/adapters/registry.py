@@ -18,7 +18,7 @@ from pyport.parity.adapters import (
     summary_lm,
 )
 from pyport.parity.adapters.adapter import Adapter
-from pyport.parity.values.rvalue import RValue
+from pyport.parity.values.rvalue import RType, RValue
 from pyport.parity.values.wrappers import Noted
 
 ADAPTERS = (
@@ -45,7 +45,7 @@ _READERS = {name: read for adapter in ADAPTERS for name, read in adapter.readers
 def adapter_of(r: RValue) -> Adapter | None:
     """Return the adapter of the first of a value's classes that has one."""
     candidates = [_BY_CLASS[name] for name in r.attribute("class") if name in _BY_CLASS]
-    if not candidates and isinstance(r.data, list) and not r.is_frame:
+    if not candidates and r.type is RType.LIST:
         candidates = _CLASSLESS
     return next((adapter for adapter in candidates if adapter.accepts(r)), None)
 

@@ -61,8 +61,7 @@ class Comparison:
         r, python, absent = adapt(r, python, self.selection.demanded(path))
         absent_paths = ((*path, name) for name in absent)
         self.absent += [each for each in absent_paths if not self.selection.leaves_out(each)]
-        # Code needs no partner as a part of a value, but it proves nothing as the whole.
-        if RType.OPAQUE in (r.type, python.type) or (r.type is RType.LIST and is_code(r)):
+        if RType.OPAQUE in (r.type, python.type):
             self._differ(Kind.OPAQUE, path, show(r), show(python), causes.LEFT_OUT)
         elif RType.NULL in (r.type, python.type):
             if r.type is not python.type:
@@ -81,15 +80,15 @@ class Comparison:
     def _differ(self, kind: Kind, path: Path, r: object, python: object, cause: str = "") -> None:
         self.differences.append(Difference(kind, path, str(r), str(python), cause))
 
-    def _is_excused(self, part: RValue, path: Path) -> bool:
-        """Say whether a part needs no partner."""
-        return self.selection.leaves_out(path) or (
-            is_code(part) and path not in self.selection.only
-        )
+    def _is_excused(self, part: RValue, whole: RValue, path: Path) -> bool:
+        """Say whether a part needs no partner. Code does only if nothing else is there to prove."""
+        if self.selection.leaves_out(path):
+            return True
+        return is_code(part) and not is_code(whole) and path not in self.selection.only
 
-    def _add_part(self, r: RValue, python: RValue, path: Path) -> None:
-        if not self._is_excused(r, path):
-            self.add(r, python, path)
+    def _add_part(self, part: RValue, whole: RValue, python: RValue, path: Path) -> None:
+        if not self._is_excused(part, whole, path):
+            self.add(part, python, path)
 
     def _labels(self, r: Axis, python: Axis, path: Path) -> None:
         self.differences += label_differences(r, python, path, self.rules.is_lenient)
@@ -200,8 +199,8 @@ class Comparison:
         steps = item_steps(part_names(r), len(places))
         for step, item, place in zip(steps, shapes.items_of(r), places, strict=True):
             if place is not None:
-                self._add_part(item, ours[place], (*path, step))
-            elif not self._is_excused(item, (*path, step)):
+                self._add_part(item, r, ours[place], (*path, step))
+            elif not self._is_excused(item, r, (*path, step)):
                 cause = causes.LEFT_OUT if part == "part" else f"the column {step} is missing"
                 self._differ(Kind.MISSING, (*path, step), show(item), "absent", cause)
         if python.notes.is_object or python.notes.is_model or not ours:
@@ -211,7 +210,7 @@ class Comparison:
         names = labels.texts_of(our_labels)
         for place in sorted(set(range(len(ours))).difference(places)):
             extra = (*path, str(names[place]))
-            if not self._is_excused(ours[place], extra):
+            if not self._is_excused(ours[place], r, extra):
                 cause = f"the column {names[place]} is extra" if part == "column" else ""
                 self._differ(Kind.EXTRA, extra, "absent", show(ours[place]), cause)
 
@@ -227,7 +226,7 @@ class Comparison:
         for step, item, our_item in zip(
             item_steps(part_names(r), len(ours)), theirs, ours, strict=True
         ):
-            self._add_part(item, our_item, (*path, step))
+            self._add_part(item, r, our_item, (*path, step))
         self._attributes(r, python, path)
 
     def _arrays(self, r: RValue, python: RValue, path: Path) -> None:
@@ -255,7 +254,7 @@ class Comparison:
         self.differences += time_differences(r, python, path)
         # No tolerance makes one position as good as the next.
         are_positions = any(is_within(path, each) for each in self.selection.positions)
-        rules = Rules(nan_is_na=self.rules.nan_is_na) if are_positions else self.rules.at(path)
+        rules = Rules(nan_is_na=self.rules.nan_is_na) if are_positions else self.rules
         agreement = self._compare_elements(r, python, rules)
         self.largest = max(self.largest, agreement.largest)
         if not agreement.same.all():
@@ -295,7 +294,7 @@ class Comparison:
         self.differences += attribute_differences(r, python, path, self.rules.is_lenient)
         for name in shared_attributes(r, python):
             aspect = Aspect(f"attr({{}}, {name!r})")
-            self._add_part(r.attributes[name], python.attributes[name], (*path, aspect))
+            self._add_part(r.attributes[name], r, python.attributes[name], (*path, aspect))
 
 
 def _as_lists(r: RValue, python: RValue) -> tuple[RValue, RValue]:

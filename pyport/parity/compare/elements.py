@@ -6,14 +6,13 @@ Integers equal doubles, but NA is not NaN, and neither TRUE nor "1" is 1.
 import datetime
 import math
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from pyport.parity.compare.differences import show_element
 from pyport.parity.compare.labels import spelling
-from pyport.parity.compare.paths import Path
 from pyport.parity.compare.shapes import unfactored
 from pyport.parity.values.from_r import from_r
 from pyport.parity.values.rvalue import CATEGORIES, NUMBERS, RType, RValue
@@ -42,13 +41,6 @@ class Rules:
             raise ValueError(
                 f"rtol and atol must be finite and at least 0, not {self.rtol} and {self.atol}."
             )
-
-    def at(self, path: Path) -> Self:
-        """Return the rules for one part of a value."""
-        return self
-
-    def allowed_gaps(self, theirs: Array, ours: Array) -> Array:
-        return np.asarray(self.atol + self.rtol * np.abs(theirs))
 
 
 class Agreement(NamedTuple):
@@ -206,7 +198,7 @@ def _are_close(theirs: Array, ours: Array, rules: Rules) -> tuple[Bools, float]:
         return same, 0
     inexact = ~same & np.isfinite(theirs) & np.isfinite(ours)
     gaps = np.abs(theirs - ours)
-    same |= inexact & (gaps <= rules.allowed_gaps(theirs, ours))
+    same |= inexact & (gaps <= rules.atol + rules.rtol * np.abs(theirs))
     floor = rules.atol / rules.rtol if rules.rtol else 0
     relative = gaps[inexact] / (np.abs(theirs[inexact]) + floor)
     if rules.rtol and not floor:

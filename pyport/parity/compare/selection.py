@@ -14,7 +14,7 @@ from pyport.parity.compare.paths import (
     part_names,
     resolve,
 )
-from pyport.parity.values.rvalue import RValue
+from pyport.parity.values.rvalue import RType, RValue, is_code
 
 
 @dataclass(frozen=True)
@@ -59,14 +59,17 @@ def select(
         raise ValueError("only must be a list of names from R's list, not an empty one.")
     if isinstance(positions, bool):
         positions = [()] if positions else []
-    selection = Selection(
+    return Selection(
         tuple(resolve("only", path, result) for path in only or ()),
         tuple(_ignored(path, result) for path in ignore),
         tuple(dict.fromkeys(resolve("positions", path, result) for path in positions)),
     )
-    if all(map(selection.leaves_out, selection.only or _parts(result))):
+
+
+def check_leaves_some(selection: Selection, compared: RValue) -> None:
+    """Refuse a selection with which any port would agree."""
+    if all(map(selection.leaves_out, selection.only or _parts(compared))):
         raise ValueError("ignore must leave some part of R's result to compare.")
-    return selection
 
 
 def _ignored(given: GivenPath, result: RValue) -> Path:
@@ -82,4 +85,7 @@ def _ignored(given: GivenPath, result: RValue) -> Path:
 
 def _parts(result: RValue) -> list[Path]:
     names = part_names(result)
-    return [(*RESULT, step) for step in item_steps(names, len(names))] or [RESULT]
+    steps = item_steps(names, len(names))
+    if result.type is RType.LIST:
+        steps = [step for step, part in zip(steps, result.data, strict=False) if not is_code(part)]
+    return [(*RESULT, step) for step in steps] or [RESULT]
