@@ -32,6 +32,10 @@ start_journal <- function() {
   prepend("dir.create", bquote(.(journaled)(.(will_make_folder), path)))
   for (name in c("file.symlink", "file.link")) prepend(name, bquote(.(journaled)(.(will_link), from, to)))
   for (name in c("normalizePath", "path.expand")) prepend(name, bquote(.(journal_named)(path, parent.frame())))
+  for (name in c("system", "system2", "pipe")) {
+    command <- switch(name, system = quote(command), system2 = quote(c(args, stdout)), pipe = quote(description))
+    prepend(name, bquote(.(journaled)(.(may_write), .(command_words)(.(command)))))
+  }
   # Each of R's devices has this function check the name of its file.
   check_name <- grDevices:::checkIntFormat
   replace_in_base("checkIntFormat", namespace = asNamespace("grDevices"), function(s) {
@@ -85,12 +89,15 @@ journal_named <- function(paths, caller) {
   if (!isNamespace(package) || isBaseNamespace(package)) return()
   journaled(function(paths) {
     callers <- unlist(lapply(sys.calls(), function(call) if (!is.function(call[[1]])) all.names(call[[1]])))
-    if (any(grepl("write|save|export|^agg_", callers, ignore.case = TRUE))) return(will_write(paths, FALSE))
-    paths <- full_paths(paths)
-    paths <- setdiff(paths[!dir.exists(paths)], names(journal$watched))
-    paths <- paths[!file.exists(paths) | file.size(paths) <= MOST_BYTES_IN_DOUBT]
-    journal$in_doubt <- c(journal$in_doubt, will_change(paths, is_certain = FALSE))
+    is_writing <- any(grepl("write|save|export|^agg_", callers, ignore.case = TRUE))
+    if (is_writing) will_write(paths, is_certain = FALSE) else may_write(paths)
   }, paths)
+}
+
+may_write <- function(paths) {
+  paths <- full_paths(paths[!dir.exists(paths)])
+  paths <- paths[!file.exists(paths) | file.size(paths) <= MOST_BYTES_IN_DOUBT]
+  journal$in_doubt <- c(journal$in_doubt, will_change(paths, is_certain = FALSE))
 }
 
 will_write <- function(paths, is_certain = TRUE) {

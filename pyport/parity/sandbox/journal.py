@@ -24,7 +24,7 @@ _EVENTS = {"open", "sqlite3.connect", "shutil.rmtree"} | {
     f"os.{name}" for name in ("mkdir", "remove", "rmdir", "rename", "truncate", "link", "symlink")
 }
 # These open files in compiled code, which raises no audit event.
-_COMPILED_LIBRARIES = "polars", "pyarrow"
+_COMPILED_LIBRARIES = "polars.", "pyarrow.", "pandas.io.parquet"
 
 
 class Stamp(NamedTuple):
@@ -209,7 +209,7 @@ def install() -> Journal:
         callers = [
             frame.f_code.co_qualname.lower()
             for frame, _ in traceback.walk_stack(sys._getframe())
-            if frame.f_globals.get("__name__", "").partition(".")[0] in _COMPILED_LIBRARIES
+            if frame.f_globals.get("__name__", "").startswith(_COMPILED_LIBRARIES)
         ]
         if callers:
             is_writing = any("write" in name or "sink" in name for name in callers)

@@ -83,6 +83,7 @@ def test_all_that_r_writes_is_collected_and_undone(root, scratch):
     png("../out/p.png"); plot(1); invisible(dev.off())
     pdf("../out/page%d.pdf", onefile = FALSE); plot(1); plot(2); invisible(dev.off())
     dir.create("../out/a/b", recursive = TRUE); save(d, file = "../out/a/b/d.RData")
+    system("cp in.csv ../out/copied.csv")
     unlink("../data/*", recursive = TRUE)
     writeLines("x", "../top.csv"); writeLines("x", "../beside.csv"); writeLines("x", tempfile())
     writeLines(readLines("in.csv"), "in.csv")
@@ -92,7 +93,15 @@ def test_all_that_r_writes_is_collected_and_undone(root, scratch):
     with Sandbox(root, scratch) as sandbox:
         run(sandbox, root, scratch, r=code)
         written = sandbox.written()
-    outside = ["big/x.csv", "moved.csv", "p.png", "page1.pdf", "page2.pdf", "a/b/d.RData"]
+    outside = [
+        "big/x.csv",
+        "moved.csv",
+        "copied.csv",
+        "p.png",
+        "page1.pdf",
+        "page2.pdf",
+        "a/b/d.RData",
+    ]
     outside += [f"{number}.csv" for number in range(8)]
     expected = {"in.csv", "old.csv", "../top.csv", "../beside.csv"}
     assert set(written) == expected | {f"../out/{name}" for name in outside}
@@ -103,7 +112,8 @@ def test_all_that_r_writes_is_collected_and_undone(root, scratch):
 
 def test_all_that_python_writes_is_collected_and_undone(root, scratch):
     code = f"""
-import polars, tempfile
+import pandas, polars, tempfile
+pandas.DataFrame({{'a': [1]}}).to_parquet('../out/6.csv')
 write("../out/0.csv")
 open("../out/1.csv", "a").write("x")
 polars.read_csv("../data/x.csv").write_csv("../out/2.csv")
@@ -121,7 +131,7 @@ os.chdir("{root}"); write("old.csv"); os.remove("in.csv"); shutil.rmtree("../dat
         run(sandbox, root, scratch, python=code)
         sandbox.check_reads(start)
         written = sandbox.written()
-    outside = ["0.csv", "1.csv", "2.csv", "3.csv", "5.csv", "a/b/c.csv", "deep/y.csv"]
+    outside = ["0.csv", "1.csv", "2.csv", "3.csv", "5.csv", "6.csv", "a/b/c.csv", "deep/y.csv"]
     assert set(written) == {"big/x.csv", "old.csv", "../top.csv", *(f"../out/{x}" for x in outside)}
     assert state(root) == before
 

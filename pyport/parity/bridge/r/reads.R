@@ -67,7 +67,8 @@ note_sought <- function(paths, caller) {
   note_files(paths, if (identical(topenv(caller), globalenv())) "sought" else "file")
 }
 
-note_command <- function(words) note_files(unlist(strsplit(as.character(words), "[[:space:]'\"<>|;()=]+")))
+command_words <- function(command) unlist(strsplit(as.character(command), "[[:space:]'\"<>|;()=]+"))
+note_command <- function(command) note_files(command_words(command))
 
 beside_script <- function(file) {
   if (!is.character(file) || length(file) != 1 || file.exists(file)) return(file)
