@@ -4,7 +4,7 @@ import importlib
 import io
 import sys
 
-from pyport.cli.arguments import make_parser
+from pyport.cli.arguments import parse
 from pyport.parity.bridge.rscript import ending_cleanly
 from pyport.parity.errors import RecordingError, RError, RUnavailableError, RWorkerError
 
@@ -19,7 +19,7 @@ def main(arguments: list[str] | None = None) -> int:
         # Redirected on Windows, a stream takes only the characters of a code page.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    options = vars(make_parser().parse_args(arguments))
+    options = parse(sys.argv[1:] if arguments is None else arguments)
     try:
         command = importlib.import_module(f"pyport.cli.{options.pop('command')}")
         with ending_cleanly():

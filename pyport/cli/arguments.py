@@ -4,6 +4,7 @@ import functools
 import os
 from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
+from typing import Any
 
 
 def _positive(text: str) -> int:
@@ -27,13 +28,19 @@ def _compare(parser: ArgumentParser) -> None:
     repeated = functools.partial(add, action="append", default=[], metavar="NAME")
     repeated("--pair", type=_pair, metavar="R=PYTHON", help="compare variables of unlike names")
     repeated("--take", help="give Python R's value of this variable, and R's random stream")
-    repeated("--ignore", help="excuse a value, by its R variable, its printed code or its line")
+    repeated("--ignore", help="excuse a value, by its R variable, printed code, line or file")
+    repeated("--ignore-python", metavar="LINE", help="excuse what Python prints here, or a file")
+    repeated("--only", help="prove only this value or file")
     repeated("--positions", help="this value counts from 0 in Python and from 1 in R")
     add("--rtol", type=float, metavar="X", help="the relative tolerance (1.5e-8)")
     add("--atol", type=float, metavar="X", help="the absolute tolerance")
     add("--seed", type=int, metavar="N", help="seed both sides before they start")
+    add("--cwd", type=Path, metavar="DIR", help="run both in this folder (each in its own)")
+    repeated("--share", type=Path, metavar="PATH", help="link this large input, and do not copy it")
+    add("--keep", type=Path, metavar="DIR", help="save the files that each side wrote")
     add("--html", type=Path, metavar="FILE", help="write a page with the scripts side by side")
     add("--json", type=Path, metavar="FILE", help="write the rows as JSON")
+    parser.epilog = "Arguments after -- go to both scripts."
 
 
 def _capture(parser: ArgumentParser) -> None:
@@ -99,6 +106,14 @@ _COMMANDS = {
     "examples": _examples,
     "show": _show,
 }
+
+
+def parse(words: list[str]) -> dict[str, Any]:
+    """Return the options. What follows `--` is for the scripts that `compare` runs."""
+    if words[:1] != ["compare"]:
+        return vars(make_parser().parse_args(words))
+    end = words.index("--") if "--" in words else len(words)
+    return vars(make_parser().parse_args(words[:end])) | {"arguments": tuple(words[end + 1 :])}
 
 
 def make_parser() -> ArgumentParser:

@@ -1,17 +1,20 @@
 """`pyport compare`."""
 
 import json as json_module
+from dataclasses import replace
 from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
 
 from pyport.cli import terminal
-from pyport.parity.scripts.comparing import ScriptComparison
-from pyport.parity.scripts.options import Options
-from pyport.parity.scripts.rows import Report, Row, Status
+from pyport.parity.scripts.account.rows import Row, Status
+from pyport.parity.scripts.options import Launch, Options
+from pyport.parity.scripts.report import Report
+from pyport.parity.scripts.runner import ScriptComparison
 from pyport.parity.scripts.sources import Script, read_python, read_r
 
+_MOST_DESCRIBED = 30
 _NAME_WIDTH = 48
 
 
@@ -21,18 +24,26 @@ def run(
     pair: list[tuple[str, str]],
     take: list[str],
     ignore: list[str],
+    ignore_python: list[str],
+    only: list[str],
     positions: list[str],
     rtol: float | None,
     atol: float | None,
     seed: int | None,
+    cwd: Path | None,
+    share: list[Path],
+    keep: Path | None,
     html: Path | None,
     json: Path | None,
+    arguments: tuple[str, ...],
 ) -> int:
-    scripts = read_r(r_file.absolute()), read_python(python_file.absolute())
+    r_script = replace(read_r(r_file.absolute()), arguments=arguments)
+    python_script = replace(read_python(python_file.absolute()), arguments=arguments)
     for file in filter(None, [html, json]):
         if file.resolve() in (r_file.resolve(), python_file.resolve()) or not file.parent.is_dir():
             raise ValueError(f"{file} must be a new file in a folder that exists.")
-    options = Options(dict(pair), take, ignore, positions, rtol, atol, seed)
+    options = Options(dict(pair), take, ignore, positions, rtol, atol, only, ignore_python)
+    launch = Launch(seed, cwd, share, keep)
     with terminal.status_line() as show:
 
         def on_line(script: Script, line: int) -> None:
@@ -40,7 +51,7 @@ def run(
                 f"Running {script.path.name}, line {script.place(line)}", line / len(script.places)
             )
 
-        report = ScriptComparison(*scripts, options, on_line).run()
+        report = ScriptComparison(r_script, python_script, options, launch, on_line).run()
     print_report(terminal.console(), report)
     if json:
         json.write_text(json_module.dumps(report.as_json(), indent=2) + "\n", "utf-8")
@@ -62,34 +73,18 @@ def _style(row: Row) -> str:
 def print_report(output: Console, report: Report) -> None:
     has_failed = report.failure() is not None
     # After a failure, what Python never reached is not worth a row.
-    rows = [row for row in report.rows if row.python_line or not has_failed]
+    rows = [row for row in report.rows if row.python or not has_failed]
     if rows:
         table = terminal.table("Value", "R", "Python", "Outcome")
         for row in rows:
-            name = Text(row.name)
+            name = Text(row.title)
             name.truncate(_NAME_WIDTH, overflow="ellipsis")
-            verdict = Text(row.verdict, _style(row))
-            table.add_row(name, str(row.r_line), report.python_place(row), verdict)
+            table.add_row(name, *report.labels(row), Text(row.verdict, _style(row)))
         output.print(table)
         output.print()
-    for row in report.first_causes():
+    faults = report.first_causes() + ([] if has_failed else report.unproven())
+    for row in faults[:_MOST_DESCRIBED]:
         heading, *details = report.describe(row)
         output.print(heading, style="bold", soft_wrap=True)
         output.print("\n".join([*details, ""]), soft_wrap=True)
-    if not has_failed:
-        _print_unproven(output, report.unproven())
-        counts = (f"{name}: {count}" for name, count in report.counts().items() if count)
-        output.print("; ".join(counts).capitalize().replace("from r", "from R"), soft_wrap=True)
     output.print(report.conclusion(), style="bold", soft_wrap=True)
-
-
-def _print_unproven(output: Console, rows: list[Row]) -> None:
-    if not rows:
-        return
-    output.print(
-        "These results are not proven. Port each, or excuse it with --ignore.", style="bold"
-    )
-    for row in rows:
-        line = f"  line {row.r_line}, {row.name[:_NAME_WIDTH]}: {row.verdict}"
-        output.print(". ".join([line, *row.notes]), soft_wrap=True)
-    output.print()

@@ -11,7 +11,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_for_filename
 
 from pyport.examples.running import Outcome
-from pyport.parity.scripts.rows import Row
+from pyport.parity.scripts.account.rows import Row
 
 _SHOWN_VALUES = 12
 

@@ -11,12 +11,12 @@ from pyport.examples.manifest import Example
 from pyport.parity.bridge.requests import Origin, text_digest
 from pyport.parity.errors import RecordingError, RError
 from pyport.parity.recording.file import Recording
-from pyport.parity.scripts.comparing import ScriptComparison
-from pyport.parity.scripts.events import Run
-from pyport.parity.scripts.options import Options
-from pyport.parity.scripts.r_side import RRun
+from pyport.parity.scripts.account.rows import Row
+from pyport.parity.scripts.observe.events import Run
+from pyport.parity.scripts.observe.r_side import RRun
 from pyport.parity.scripts.recorded import record_run, replay_run
-from pyport.parity.scripts.rows import Report, Row
+from pyport.parity.scripts.report import Report
+from pyport.parity.scripts.runner import ScriptComparison
 from pyport.parity.scripts.sources import read_python, read_r
 from pyport.parity.values.from_r import from_r
 from pyport.parity.values.rvalue import NULL
@@ -35,7 +35,7 @@ class Outcome:
 
     @property
     def _docstring(self) -> str:
-        return ast.get_docstring(ast.parse(self.report.python_script.text)) or ""
+        return ast.get_docstring(ast.parse(self.report.python.script.text)) or ""
 
     @property
     def title(self) -> str:
@@ -47,11 +47,11 @@ class Outcome:
 
     @property
     def output(self) -> str:
-        return self.report.python.output.strip()
+        return self.report.python.run.output.strip()
 
     @property
     def figures(self) -> list[bytes]:
-        return self.report.python.figures
+        return self.report.python.run.figures
 
     @property
     def row(self) -> Row | None:
@@ -60,15 +60,15 @@ class Outcome:
 
     @property
     def in_r(self) -> dict[str, Any]:
-        return _results(self.report.r)
+        return _results(self.report.r.run)
 
     @property
     def in_python(self) -> dict[str, Any]:
-        return _results(self.report.python)
+        return _results(self.report.python.run)
 
 
 def _results(run: Run) -> dict[str, Any]:
-    versions = [value.value for value in run.values if value.name == _VALUES]
+    versions = [value.value for value in run.variables if value.name == _VALUES]
     return dict(from_r(versions[-1])) if versions else {}
 
 
@@ -80,7 +80,7 @@ def run_example(example: Example, crime: Path | None = None, record: bool = Fals
     # The last lines of a script only show the results and the figures.
     code = python_script.code.partition('if __name__ == "__main__":')[0]
     python_script = replace(python_script, code=code, arguments=arguments)
-    comparison = ScriptComparison(r_script, python_script, Options(), keeps_figures=True)
+    comparison = ScriptComparison(r_script, python_script, keeps_figures=True)
     report = comparison.run(lambda live: _r_run(example, crime, live if record else None))
     if report.failure():
         raise RError(str(report.failure()))

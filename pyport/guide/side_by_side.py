@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pyport import faithful
+from pyport.guide.alignment import align
 from pyport.guide.calls import words_of
-from pyport.parity.scripts.alignment import align
 from pyport.parity.session import read_script
 from pyport.resources import R_REFERENCE
 

@@ -19,7 +19,7 @@ from pyport.parity.values.wrappers import Noted
 from pyport.validation.types import Floats
 
 # For these, SciPy's statistic is what R calls the estimate.
-_CORRELATIONS = {"cor", "rho", "tau"}
+_TESTED_ESTIMATES = {"cor", "rho", "tau", "odds ratio"}
 _USUAL_LEVEL = 0.95
 
 
@@ -77,7 +77,7 @@ def _python_parts(r: RValue, python: RValue) -> Parts | None:
         return parts
     own = fields(r)
     estimates = own.get("estimate", NULL).attribute("names")
-    if _CORRELATIONS.intersection(estimates) and "statistic" in parts:
+    if _TESTED_ESTIMATES.intersection(estimates) and "statistic" in parts:
         parts["estimate"] = parts.pop("statistic")
     elif _is_defined_otherwise(own, parts.get("statistic", NULL)):
         del parts["statistic"]
@@ -93,7 +93,7 @@ def _python_parts(r: RValue, python: RValue) -> Parts | None:
 def _is_defined_otherwise(own: Parts, statistic: RValue) -> bool:
     if statistic.size != 1:
         return False
-    # Fisher's test has no statistic in R. SciPy's is the sample odds ratio, not R's estimate.
+    # Fisher's test of a larger table has no statistic in R.
     if not own.get("statistic", NULL).size:
         return True
     # In a two-sided signed rank test, SciPy gives the smaller of the two sums of ranks.

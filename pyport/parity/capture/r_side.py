@@ -13,9 +13,9 @@ from pyport.parity.bridge.workspace import as_provenance
 from pyport.parity.capture.calls import CapturedCall, Given
 from pyport.parity.capture.choosing import most_varied
 from pyport.parity.errors import RError
-from pyport.parity.scripts.r_side import script_arguments
+from pyport.parity.scripts.account.stream import rng_at
+from pyport.parity.scripts.observe.r_side import script_arguments
 from pyport.parity.scripts.sources import RScript
-from pyport.parity.scripts.stream import rng_at
 from pyport.parity.values.rvalue import RType, RValue, fields, integers, strings
 from pyport.parity.values.to_r import to_r
 

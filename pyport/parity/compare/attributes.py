@@ -33,6 +33,9 @@ def attribute_differences(
     differences = []
     theirs = [name for name in r.attribute("class") if name not in _CONTAINERS]
     ours = [name for name in python.attribute("class") if name not in _CONTAINERS]
+    # `pd.cut` orders its factor, and R's `cut` does not.
+    if is_lenient and theirs == ["factor"] and ours == ["ordered", "factor"]:
+        ours = theirs
     if theirs and ours and theirs != ours:
         where = (*path, Aspect("class({})"))
         differences.append(

@@ -13,7 +13,7 @@ from pyport.parity.recording.lines import Entry, as_line, content_digest, read_l
 from pyport.parity.recording.r_json import as_json, from_json
 from pyport.parity.values.python_code import decode
 
-FORMAT = 2
+FORMAT = 3
 
 
 class Generator(NamedTuple):

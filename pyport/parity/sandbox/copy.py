@@ -85,14 +85,14 @@ class Sandbox:
                 paths.add(backup.path)
         # Where a file was written both in the copy and by its real path, the later one counts.
         in_order = sorted(paths, key=lambda path: (path.stat().st_mtime_ns, path))
-        return {self._name(path): path.read_bytes() for path in in_order}
+        return {self.name_of(path): path.read_bytes() for path in in_order}
 
     def check_reads(self, since_ns: int) -> None:
         """Refuse a script that read, beyond its copy, what the other script may have written."""
         for path, modified_ns in journal.reads(self._scratch).items():
             if path in self._without:
                 raise ValueError(
-                    f"The Python script must compute {self._name(path)}, which the R script "
+                    f"The Python script must compute {self.name_of(path)}, which the R script "
                     f"writes, but it reads the {path} that an earlier run left."
                 )
             if modified_ns > since_ns:
@@ -101,8 +101,9 @@ class Sandbox:
                     f"reads {path}, which the R script or another program has just written."
                 )
 
-    def _name(self, path: Path) -> str:
-        return Path(os.path.relpath(self.outside(path), self._root)).as_posix()
+    def name_of(self, path: Path | str) -> str:
+        """Return the path from the root, for one in the copy or beyond it."""
+        return Path(os.path.relpath(self.outside(Path(path)), self._root)).as_posix()
 
     def _is_linked(self, path: Path) -> bool:
         if path.is_symlink() or not self._share.isdisjoint([path, *path.parents]):

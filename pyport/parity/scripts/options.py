@@ -1,28 +1,79 @@
 """The options of a comparison of two scripts."""
 
 import re
-from collections.abc import Collection, Mapping
+import time
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path as FilePath, PurePosixPath
 
 from pyport.parity.compare.paths import Path, parse
-from pyport.parity.scripts.events import Value
+from pyport.parity.scripts.observe.events import Caught, Print, Run, Variable
+from pyport.parity.scripts.sources import Script
 from pyport.parity.values.rvalue import plain_name
+
+
+@dataclass(frozen=True)
+class Launch:
+    """How the two scripts are run."""
+
+    seed: int | None = None
+    cwd: FilePath | None = None
+    share: Collection[FilePath] = ()
+    keep: FilePath | None = None
+    timeout: float | None = None
+    start_ns: int = field(default_factory=time.time_ns)
+
+    def folder_of(self, script: Script) -> FilePath:
+        return (self.cwd or script.home).resolve()
+
+    def keep_files(self, side: str, files: Mapping[str, bytes]) -> None:
+        if self.keep is None:
+            return
+        (self.keep / side).mkdir(parents=True, exist_ok=True)
+        for name, content in files.items():
+            parts = ("up" if part == ".." else part for part in PurePosixPath(name).parts)
+            file = self.keep.joinpath(side, *parts)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(content)
 
 
 def _squeezed(code: str) -> str:
     return re.sub(r"\s", "", code).replace("'", '"')
 
 
-def is_named(value: Value, name: str) -> bool:
-    """Say whether a user means this R value: by its variable, its printed code or its line."""
-    if name.isdigit():
-        return value.line == int(name) or value.statement.first_line == int(name)
-    return _squeezed(name) in (_squeezed(value.name), value.shows)
+def names_of(subject: Variable | Print, caught: Caught | None = None) -> set[str]:
+    """Return what a user may call a variable, a print, or one value in a print."""
+    names = {subject.name}
+    for file, line in (subject.place, subject.statement.place):
+        names |= {str(line), f"{file}:{line}", f"{PurePosixPath(file).name}:{line}"}
+    if caught is not None:
+        names |= {caught.name, caught.shows}
+    return set(map(_squeezed, names))
+
+
+def lists(given: Iterable[str], names: Collection[str]) -> bool:
+    return any(_squeezed(each) in names for each in given)
+
+
+def parts_named(given: Iterable[str], names: Collection[str], root: str) -> tuple[Path, ...]:
+    """Return the paths from `root` of such names as `fit$call`."""
+    paths = []
+    for each in given:
+        whole = _whole_of(each)
+        path = parse(each.removeprefix(whole), []) if whole != each else None
+        if path is not None and _squeezed(whole) in names:
+            paths.append((root, *path[1:]))
+    return tuple(paths)
+
+
+def _whole_of(name: str) -> str:
+    last_call = name.rfind(")") + 1
+    return name[:last_call] + re.split(r"\$|\[\[", name[last_call:])[0]
 
 
 @dataclass(frozen=True)
 class Options:
-    """`assert_scripts` describes these. Names are those of the R script."""
+    """What counts. `assert_scripts` describes these."""
 
     pair: Mapping[str, str] = field(default_factory=dict)
     take: Collection[str] = ()
@@ -30,43 +81,37 @@ class Options:
     positions: Collection[str] = ()
     rtol: float | None = None
     atol: float | None = None
-    seed: int | None = None
+    only: Collection[str] = ()
+    ignore_python: Collection[str] = ()
 
     def __post_init__(self) -> None:
-        for option in ("take", "ignore", "positions"):
+        for option in ("take", "ignore", "positions", "only", "ignore_python"):
             if isinstance(getattr(self, option), str):
                 raise ValueError(f"{option} must be a list of names, not one string.")
 
-    def check_names(self, values: list[Value]) -> None:
+    def check_names(self, r: Run) -> None:
         """A name that is mistyped must not pass for an option that had nothing to do."""
-        for option in ("pair", "take", "ignore", "positions"):
+        known = {*r.files, *(name for each in r.statements for name in each.stores)}
+        for statement in r.statements:
+            known.add(str(statement.place.line))
+            known.update(*map(names_of, statement.subjects))
+            known.update(*(names_of(x, caught) for x in statement.prints for caught in x.caught))
+        for option in ("pair", "take", "ignore", "positions", "only"):
             for name in getattr(self, option):
-                whole = re.split(r"\$|\[\[", name)[0]
-                if not any(is_named(value, name) or is_named(value, whole) for value in values):
+                if not lists([name, _whole_of(name)], known) and name not in known:
                     raise ValueError(
                         f"{option} must name a value of the R script, but none is called {name!r}."
                     )
 
-    def partner_of(self, value: Value) -> str | None:
-        """Return the Python variable that has been paired with this value by hand."""
-        named = (python for r, python in self.pair.items() if is_named(value, r))
-        return next(named, None) if value.is_variable or not value.shows else None
+    def leaves_out(self, names: Collection[str]) -> bool:
+        """Say whether what R has under these names is ignored, or is not among `only`."""
+        if lists(self.ignore, names) or not set(self.ignore).isdisjoint(names):
+            return True
+        return bool(self.only) and not lists(map(_whole_of, self.only), names)
+
+    def partner_of(self, names: Collection[str]) -> str | None:
+        """Return the Python variable that has been paired by hand."""
+        return next((python for r, python in self.pair.items() if lists([r], names)), None)
 
     def python_key(self, name: str) -> str:
         return plain_name(self.pair.get(name, name))
-
-
-def lists(names: Collection[str], value: Value) -> bool:
-    return any(is_named(value, name) for name in names)
-
-
-def parts_named(names: Collection[str], value: Value) -> tuple[Path, ...]:
-    """Return the paths of names such as `fit$call`, and the value's own if it is named whole."""
-    root = (value.name,)
-    paths: list[Path] = [root] if lists(names, value) else []
-    for name in names:
-        for own in filter(None, (value.name, value.shows)):
-            if name.startswith((f"{own}$", f"{own}[[")):
-                path = parse(name.removeprefix(own), [])
-                paths += [(*root, *path[1:])] if path else []
-    return tuple(paths)

@@ -1,18 +1,21 @@
 """Records the run of an R script, and replays it."""
 
-from collections.abc import Callable
+import shlex
+from collections.abc import Callable, Sequence
 
 from pyport.parity.bridge.requests import Answer, Call, Meaning, Origin, Outcome, Reference, Seed
 from pyport.parity.recording.file import Recording
-from pyport.parity.scripts.events import STORED_FROM
-from pyport.parity.scripts.r_side import RRun, as_run
+from pyport.parity.scripts.observe import format_2
+from pyport.parity.scripts.observe.events import STORED_FROM
+from pyport.parity.scripts.observe.r_side import RRun
+from pyport.parity.scripts.observe.written import as_run
 from pyport.parity.values.rvalue import RType, RValue, fields, integers, named_list
 
 _SHARED = "pyport_shared"
 
 
-def _call(origin: Origin, seed: int | None) -> Call:
-    target = Reference(origin, "the whole script", Meaning.CODE)
+def _call(origin: Origin, seed: int | None, arguments: Sequence[str]) -> Call:
+    target = Reference(origin, shlex.join(arguments) or "the whole script", Meaning.CODE)
     return Call(target, seed=None if seed is None else Seed(seed))
 
 
@@ -24,7 +27,9 @@ def _mapped(value: RValue, change: Callable[[RValue], RValue]) -> RValue:
     return change(value._replace(data=data, attributes=attributes))
 
 
-def record_run(recording: Recording, origin: Origin, seed: int | None, r: RRun) -> None:
+def record_run(
+    recording: Recording, origin: Origin, seed: int | None, r: RRun, arguments: Sequence[str] = ()
+) -> None:
     """A long vector is written once, however many of the script's values hold it."""
     numbers: dict[int, int] = {}
     shared: list[RValue] = []
@@ -42,11 +47,13 @@ def record_run(recording: Recording, origin: Origin, seed: int | None, r: RRun) 
     written = named_list(
         {"run": _mapped(r.written, share), "shared": RValue.of(RType.LIST, shared)}
     )
-    recording.add(_call(origin, seed), Answer(Outcome.VALUE, written), r.provenance)
+    recording.add(_call(origin, seed, arguments), Answer(Outcome.VALUE, written), r.provenance)
 
 
-def replay_run(recording: Recording, origin: Origin, seed: int | None) -> RRun:
-    parts = fields(recording.replay(_call(origin, seed)).value)
+def replay_run(
+    recording: Recording, origin: Origin, seed: int | None, arguments: Sequence[str] = ()
+) -> RRun:
+    parts = fields(recording.replay(_call(origin, seed, arguments)).value)
 
     def restore(value: RValue) -> RValue:
         if _SHARED not in value.attributes:
@@ -55,4 +62,6 @@ def replay_run(recording: Recording, origin: Origin, seed: int | None) -> RRun:
         return vector.with_attributes(value.without_attributes(_SHARED).attributes)
 
     written = _mapped(parts["run"], restore)
+    if "sites" not in fields(written):
+        return RRun(format_2.as_run(written, origin.label), written)
     return RRun(as_run(written), written)

@@ -42,8 +42,12 @@ class Script:
     def lines(self) -> list[str]:
         return self.text.split("\n")
 
+    @property
+    def home(self) -> Path:
+        return self.path.parent
+
     def place(self, line: int) -> str:
-        return self.places[min(line, len(self.places)) - 1]
+        return self.places[min(line, len(self.places)) - 1] if self.text else str(line)
 
 
 @dataclass(frozen=True)
@@ -52,16 +56,6 @@ class RScript(Script):
     # A document's parameters, which its code finds in `params`.
     params: dict[str, Any]
 
-    def code_only(self) -> Script:
-        """Return the script with a document's prose blanked out, line for line."""
-        lines = [""] * len(self.places)
-        texts = self.lines
-        for chunk in self.chunks:
-            rows = slice(chunk.line - 1, chunk.line + chunk.code.count("\n"))
-            if not chunk.is_inline:
-                lines[rows] = texts[rows]
-        return Script(self.path, "\n".join(lines), self.places)
-
 
 @dataclass(frozen=True)
 class PythonScript(Script):
@@ -69,6 +63,18 @@ class PythonScript(Script):
     code: str
     # The last line of each cell, whose value a notebook shows.
     cell_ends: list[int]
+
+    @property
+    def home(self) -> Path:
+        """The folder from which it imports: its own, or for `__main__.py` its package's."""
+        folder = self.path.parent
+        if self.path.name != "__main__.py":
+            return folder
+        return next(each for each in folder.parents if not (each / "__init__.py").exists())
+
+    @property
+    def package(self) -> str:
+        return ".".join(self.path.parent.relative_to(self.home).parts)
 
 
 def _read(path: Path, suffixes: tuple[str, ...]) -> str:
@@ -85,6 +91,12 @@ def _read(path: Path, suffixes: tuple[str, ...]) -> str:
 
 def _numbered(text: str) -> list[str]:
     return [str(number) for number in range(1, text.count("\n") + 2)]
+
+
+def read_text(path: Path) -> Script:
+    """Read a file that a script has loaded. One that the script made itself is gone."""
+    text = path.read_text("utf-8-sig", "replace") if path.is_file() else ""
+    return Script(path, text, _numbered(text))
 
 
 def read_r(path: Path) -> RScript:

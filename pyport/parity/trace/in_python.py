@@ -89,6 +89,13 @@ class Tracer:
         finally:
             sys.settrace(previous)
 
+    def start_within(self, frame: FrameType) -> None:
+        """Follow a frame that is already running, until `sys.settrace(None)`."""
+        source = self._source(frame)
+        if source is not None:
+            frame.f_trace = _Follower(self, source, frame).on_event(frame, "line", None)
+        sys.settrace(self._on_call)
+
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
         # Each call of a library's function costs about this much more when it is traced.
         self._spend(_SECONDS_A_CALL)

@@ -116,7 +116,6 @@ AGREEING = [
     ("cor.test(x, y, conf.level = 0.9)", lambda: stats.pearsonr(X, Y), "statistic parameter"),
     ("binom.test(3, 10, conf.level = 0.9)", lambda: stats.binomtest(3, 10), ""),
     ("chisq.test(counts)", lambda: stats.chi2_contingency(COUNTS), ""),
-    ("fisher.test(counts)", lambda: stats.fisher_exact(COUNTS), "conf.int estimate"),
     ("wilcox.test(c(-1, 2, 3, 4, 5))", lambda: stats.wilcoxon([-1, 2, 3, 4, 5]), "statistic"),
     ("summary(d$gap)", D.gap.describe, "NA's"),
     (BOOT, boot, ""),

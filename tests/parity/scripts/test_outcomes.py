@@ -2,7 +2,7 @@
 
 import pytest
 
-from pyport.parity.scripts.rows import Status
+from pyport.parity.scripts.account.rows import Status
 
 ANALYSIS_R = """
     set.seed(1)
@@ -50,14 +50,14 @@ def statuses(report):
 
 
 def causes(report):
-    return [(row.name, row.r_line, row.python_line) for row in report.first_causes()]
+    return [(row.name, row.r_place.line, row.python_place.line) for row in report.first_causes()]
 
 
 def test_a_right_port_passes_and_leaves_no_file(compare, tmp_path):
     report = compare(ANALYSIS_R, ANALYSIS_PYTHON)
     assert report.exit_status == 0
-    assert [row.name for row in report.rows if row.as_positions] == ["train"]
-    assert (report.counts()["plots"], report.counts()["looks at the data"]) == (1, 1)
+    assert [row.name for row in report.rows if row.match.as_positions] == ["train"]
+    assert report.conclusion().endswith("Not proven: 1 plot.")
     assert sorted(file.name for file in tmp_path.iterdir()) == ["a.R", "a.py"]
 
 
@@ -86,7 +86,7 @@ PORTS = {
     "printed values in order": (
         "1 + 1; 2 + 2", "a = 2; print(a); print(a * 2)", "a = 2; print(a * 2); print(a)",
     ),
-    "a result that is left out": ("a <- 1; b <- 2", "a = 1; b = 2", "a = 1"),
+    "a result that is left out": ("a <- 1; b <- a + 1", "a = 1; b = 2", "a = 1"),
     "one element of many": (
         "x <- c(1e6, 1)", "x = [1e6 + 1e-3, 1]", "x = [1e6, 1 + 1e-6]",
     ),
@@ -115,7 +115,7 @@ PORTS = {
     ),
     "a later value that agrees by chance": (
         "d <- data.frame(a = 1:5, b = 3); sum(d$a > 2)",
-        "d = pd.DataFrame({'a': range(1, 6), 'b': 3}); print((d.a > 2).sum()); print(d.b[0])",
+        "d = pd.DataFrame({'a': range(1, 6), 'b': 3}); print((d.a > 2).sum())",
         "d = pd.DataFrame({'a': range(1, 6), 'b': 3}); print((d.a > 1).sum()); print(d.b[0])",
     ),
     "a verdict": (
@@ -175,9 +175,9 @@ PORTS = {
         "for i in range(1, 4): print(i * i if i != 2 else 5)",
     ),
     "a file that is written": (
-        "write.csv(data.frame(a = 1:2), 'r.csv')",
-        "pd.DataFrame({'a': [1, 2]}).to_csv('p.csv')",
-        "pd.DataFrame({'a': [2, 1]}).to_csv('p.csv')",
+        "write.csv(data.frame(a = 1:2), 'a.csv', row.names = FALSE)",
+        "pd.DataFrame({'a': [1, 2]}).to_csv('a.csv', index=False)",
+        "pd.DataFrame({'a': [2, 1]}).to_csv('a.csv', index=False)",
     ),
     "a long column that changes in place": (
         "d <- data.frame(a = rep(1, 2e4)); print(nrow(d)); d$a[9] <- 2",
@@ -201,7 +201,7 @@ def test_only_the_right_port_passes(compare, name):
 def test_what_a_sourced_file_prints_counts(compare, tmp_path):
     (tmp_path / "h.R").write_text("print(sqrt(2))\nreport <- function(x) cat('mean', mean(x))")
     report = compare("x <- 1:2\nsource('h.R')\nreport(x)", "x = [1, 2]")
-    assert [(row.name, row.r_line) for row in report.unproven()] == [("sqrt(2)", 2), ("mean(x)", 3)]
+    assert [report.labels(row)[0] for row in report.unproven()] == ["h.R:1", "h.R:2"]
 
 
 def test_what_follows_from_an_ignored_value_is_shown(compare):
@@ -216,7 +216,7 @@ def test_a_result_is_a_position_only_when_that_is_said(compare):
 
 
 def test_the_other_options(compare):
-    scripts = "a <- runif(1); when <- Sys.time(); b <- 1", "u = base.runif(1); b = 1.001"
+    scripts = "a <- runif(1); when <- Sys.time(); b <- 1", "u = base.runif(1); a = 0; b = 1.001"
     options = {"pair": {"a": "u"}, "ignore": ["when"], "seed": 3, "rtol": 0.01}
     assert compare(*scripts, **options).exit_status == 0
     for name in options:
@@ -236,7 +236,7 @@ def test_what_is_taken_lets_the_rest_be_proven(compare):
 
 
 def test_a_taken_result_is_not_proven(compare):
-    assert compare("a <- 1; k <- 2", "a = 1; k = 0", take=["k"]).exit_status == 1
+    assert compare("a <- 1; k <- a + 1", "a = 1; k = 0", take=["k"]).exit_status == 1
 
 
 @pytest.mark.parametrize(

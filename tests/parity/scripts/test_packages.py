@@ -2,7 +2,7 @@
 
 import pytest
 
-from pyport.parity.scripts.rows import Status
+from pyport.parity.scripts.account.rows import Status
 
 START = "from pyport import cran; iris = datasets.iris(); base.set_seed(1)\n"
 
@@ -55,8 +55,7 @@ def test_python_may_not_print_another_value_for_a_variable(compare):
     script = "a <- 1.5; b <- 2.5\na\nb"
     assert compare(script, "a = 1.5; b = 2.5\nprint(a)\nprint(a)").exit_status == 1
     extra = compare(script, "a = 1.5; b = 2.5\nprint(a)\nprint(np.array([a, b, 3]))")
-    assert extra.exit_status == 0
-    assert extra.conclusion().endswith("against Python's line 4.")
+    assert extra.exit_status == 1
 
 
 def test_positions_are_not_blamed_for_a_wrong_slice_of_them(compare):

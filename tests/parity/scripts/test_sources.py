@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from pyport.parity.scripts.r_side import run_r
+from pyport.parity.scripts.observe.r_side import run_r
+from pyport.parity.scripts.observe.stored import Vectors
+from pyport.parity.scripts.options import Launch
 from pyport.parity.scripts.sources import read_r
-from pyport.parity.scripts.stored import Vectors
 
 DOCUMENT = """
     ---
@@ -49,7 +50,7 @@ def test_a_document_against_a_notebook(compare, file):
     ]
     report = compare(DOCUMENT, json.dumps({"cells": cells}), file, "a.ipynb")
     assert report.exit_status == 0
-    places = [(row.name, row.r_line, report.python_place(row)) for row in report.rows]
+    places = [(row.name, row.r_place.line, report.labels(row)[1]) for row in report.rows]
     assert places == [("a", 7, "1:3"), ("b", 23, "2:1"), ("b/2", 25, "2:2")]
 
 
@@ -80,11 +81,10 @@ def printed_with_and_without(script, tmp_path):
     expected = subprocess.run(
         ["Rscript", script.name], cwd=tmp_path, capture_output=True, text=True
     )
-    run = run_r(read_r(script), None, tmp_path / "scratch", Vectors(), None).run
+    (tmp_path / "scratch").mkdir()
+    run = run_r(read_r(script), Launch(), tmp_path / "scratch", Vectors(), None).run
     assert (expected.returncode, run.failure) == (0, None)
-    output = (tmp_path / "scratch" / "output").read_text()
-    messages = set(expected.stderr.splitlines())
-    return expected.stdout.splitlines(), [x for x in output.splitlines() if x not in messages]
+    return expected.stdout.splitlines(), run.output.splitlines()
 
 
 @pytest.mark.parametrize("code", [AWKWARD, "f <- function(x) { x^2 }; D(body(f)[[2]], 'x') # \xe9"])

@@ -1,0 +1,1 @@
+"""Gives every output of either script one outcome. The verdict follows from these alone."""

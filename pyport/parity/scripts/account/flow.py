@@ -1,0 +1,63 @@
+"""Which variables each value of a script was computed from."""
+
+import bisect
+import collections
+from collections.abc import Iterable, Iterator
+
+from pyport.parity.scripts.observe.events import Extent, Role, Run, Statement, Variable
+
+_ROUNDING = {"round", "signif", "around"}
+
+
+class Flow:
+    def __init__(self, run: Run) -> None:
+        # The values of each variable in order, by its procedure and its name.
+        self.versions: dict[tuple[str, str], list[Variable]] = collections.defaultdict(list)
+        self._used: set[Variable] = set()
+        for variable in run.variables:
+            if variable.role is not Role.STORED:
+                self.versions[variable.statement.scope, variable.name].append(variable)
+        for statement in run.statements:
+            looks = [x.extent is Extent.LOOK for each in statement.prints for x in each.caught]
+            if statement.variables or not looks or not all(looks):
+                own = {variable.name for variable in statement.variables}
+                self._used.update(self.before(statement, statement.reads - own))
+
+    def latest(self, statement: Statement, name: str) -> Variable | None:
+        """Return a variable as earlier statements left it."""
+        for scope in (statement.scope, ""):
+            versions = self.versions.get((scope, name), [])
+            count = bisect.bisect_left(versions, statement.number, key=lambda x: x.statement.number)
+            if count:
+                return versions[count - 1]
+        return None
+
+    def before(self, statement: Statement, names: Iterable[str]) -> list[Variable]:
+        return [x for x in (self.latest(statement, name) for name in sorted(names)) if x]
+
+    def inputs(self, statement: Statement, names: frozenset[str]) -> list[Variable]:
+        """Return what code that reads `names` may have used, even from its own loop."""
+        own = [x for x in statement.variables if x.name in names and x.role is not Role.STORED]
+        return self.before(statement, names) + own
+
+    def history(self, variable: Variable) -> list[Variable]:
+        return self.versions[variable.statement.scope, variable.name]
+
+    def is_used(self, variable: Variable) -> bool:
+        return variable in self._used
+
+    def is_finished(self, variable: Variable) -> bool:
+        """Say whether it is the last of its name, or serves for more than building the next."""
+        return variable in self._used or variable is self.history(variable)[-1]
+
+    def until_finished(self, variable: Variable) -> Iterator[Variable]:
+        history = self.history(variable)
+        for version in history[history.index(variable) :]:
+            yield version
+            if self.is_finished(version):
+                return
+
+    def may_be_rounded(self, statement: Statement, names: frozenset[str]) -> bool:
+        """Say whether a value may have been rounded, here or just before, out of sight."""
+        statements = [statement, *(each.statement for each in self.before(statement, names))]
+        return any(each.words & _ROUNDING for each in statements)

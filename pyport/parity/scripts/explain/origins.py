@@ -1,0 +1,56 @@
+"""Looks behind a value that differs, for the line where the difference starts."""
+
+from pyport.parity.errors import TraceError
+from pyport.parity.scripts.account.ledger import Ledger
+from pyport.parity.scripts.account.rows import Row, Status
+from pyport.parity.scripts.observe.events import Print, Variable
+from pyport.parity.scripts.report import Side
+from pyport.parity.trace.divergence import find_in_traces
+from pyport.parity.values.rvalue import NUMBERS
+
+
+class Origins:
+    def __init__(self, ledger: Ledger, r: Side, python: Side) -> None:
+        self._ledger = ledger
+        self._r = r
+        self._python = python
+        self._row_of = {row.python: row for row in ledger.rows}
+        # The first row for each pair of statements at which two traces diverge.
+        self._first_at: dict[object, Row] = {}
+
+    def explain(self, row: Row) -> None:
+        if isinstance(row.r, (Variable, Print)) and isinstance(row.python, (Variable, Print)):
+            self._note_sources(row, row.r, row.python)
+            self._note_divergence(row, row.r, row.python)
+
+    def _note_sources(self, row: Row, r: Variable | Print, python: Variable | Print) -> None:
+        """Name what Python's value comes from, where nothing has checked that."""
+        for source in self._ledger.python_flow.inputs(python.statement, python.sources):
+            own_row = self._row_of.get(source)
+            uses = f"Python also uses {source.name} (line {self._python.label(source.place)})"
+            is_known = source.name == python.name or source.name in r.statement.words
+            if own_row is None and not is_known and source.value.type in NUMBERS:
+                row.notes.append(f"{uses}, which R does not have.")
+            elif own_row is not None and own_row.is_ignored and not own_row.status.is_proof:
+                row.notes.append(f"{uses}, which is ignored and not proven.")
+
+    def _note_divergence(self, row: Row, r: Variable | Print, python: Variable | Print) -> None:
+        r_trace = self._r.run.trace_of(r.statement)
+        python_trace = self._python.run.trace_of(python.statement)
+        if r_trace is None or python_trace is None:
+            return
+        try:
+            divergence = find_in_traces(r_trace, python_trace, self._ledger.matcher.rules, r.name)
+        except TraceError:
+            return
+        if divergence is None:
+            return
+        first = self._first_at.setdefault((divergence.r.site, divergence.python.site), row)
+        if first is not row:
+            row.status = Status.FOLLOWS
+            row.because = first
+            return
+        row.r_origin = self._r.place_of(divergence.r.file, divergence.r.line)
+        row.python_origin = self._python.place_of(divergence.python.file, divergence.python.line)
+        in_text = f"{divergence.python.file} line {divergence.python.line}"
+        row.notes.append(str(divergence).replace(in_text, self._python.where(row.python_origin), 1))

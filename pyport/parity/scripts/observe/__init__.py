@@ -1,0 +1,1 @@
+"""Runs each script apart, and records what it puts out. Nothing here guesses."""

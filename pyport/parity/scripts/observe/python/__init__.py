@@ -1,0 +1,1 @@
+"""Observing a Python script, in a process of its own."""

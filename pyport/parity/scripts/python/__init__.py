@@ -1,1 +1,0 @@
-"""Running a Python script one statement at a time, in a process of its own."""
