@@ -16,7 +16,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         default="auto",
         help="where R's answers come from; auto is live when R is there and replay otherwise",
     )
-    parser.addini("parity_timeout", "seconds that R may take for one call", default="60")
+    parser.addini("parity_timeout", "seconds that an R call or a script may take", default="60")
 
 
 def _run(config: pytest.Config) -> Any:

@@ -44,7 +44,7 @@ def assert_live_r_agrees(r, name, code, in_python):
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_every_value_is_the_recorded_one(name):
     assert outcome(name).report.exit_status == 0
-    assert outcome(name).row.largest <= tolerance(name)
+    assert outcome(name).row.match.largest <= tolerance(name)
 
 
 @pytest.mark.parametrize("name", [name for name in EXAMPLES if name not in PARTS])

@@ -26,6 +26,12 @@ def summary_lines(
         tests = _counted(total["tests"], "test")
         agreed = f"{_counted(total['values'], 'case')} agreed in value"
         yield f"pyport: {tests} against {against}: {agreed}, {total['errors']} only in raising"
+    older = sum(total["older scripts"] for total in totals.values())
+    if older:
+        yield (
+            f"pyport: {_counted(older, 'script')} had an older recording, which cannot prove "
+            "Python's files or what else it prints; renew with --parity=record"
+        )
     unused = _unused(notes) if has_run_all and not _selects_tests(config) else []
     if unused:
         yield f"pyport: no test used {_counted(len(unused), 'recording')}, which you can delete:"

@@ -15,8 +15,8 @@ from pyport.parity.sandbox import journal
 
 MOST_BYTES = 10**9
 MOST_FILES = 20_000
-_LINKED = "renv", "node_modules"
-_ENVIRONMENT_MARKS = "pyvenv.cfg", "conda-meta"
+_LINKED = ".git", ".hg", ".svn", "renv", "node_modules"
+_ENVIRONMENT_MARKS = "pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"
 _CACHE_VARIABLES = "XDG_CACHE_HOME", "MPLCONFIGDIR", "NUMBA_CACHE_DIR", "PYPORT_CACHE_DIR"
 
 
@@ -113,7 +113,7 @@ class Sandbox:
         if not path.is_dir():
             return not path.is_file()
         is_environment = any(os.path.exists(path / mark) for mark in _ENVIRONMENT_MARKS)
-        return is_environment or path.name.startswith(".") or path.name in _LINKED
+        return is_environment or path.name in _LINKED
 
     def _walk(self, folder: Path) -> Iterator[Path]:
         for path in folder.iterdir():

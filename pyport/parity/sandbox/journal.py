@@ -7,6 +7,7 @@ its old content if it had any; or "read", a path and the time of its last change
 import contextlib
 import filecmp
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -20,7 +21,8 @@ SCRATCH = "PYPORT_SANDBOX"
 EXEMPT = "PYPORT_SANDBOX_EXEMPT"
 # Only so many files are watched for further growth, so that a statement's cost stays fixed.
 _MOST_WATCHED = 32
-_EVENTS = {"open", "sqlite3.connect", "shutil.rmtree"} | {
+_MOST_BYTES_IN_DOUBT = 50_000_000
+_EVENTS = {"open", "sqlite3.connect", "shutil.rmtree", "os.system", "subprocess.Popen"} | {
     f"os.{name}" for name in ("mkdir", "remove", "rmdir", "rename", "truncate", "link", "symlink")
 }
 # These open files in compiled code, which raises no audit event.
@@ -126,8 +128,11 @@ class Journal:
             self._thread.is_busy = False
 
     def _note(self, event: str, target: Any, *rest: Any) -> None:
-        if not isinstance(target, str | bytes | os.PathLike):
+        if event in ("os.system", "subprocess.Popen"):
+            self._command([target] if event == "os.system" else rest[0])
             return
+        if not isinstance(target, str | bytes | os.PathLike):
+            return None
         target = os.fsdecode(target)
         if event == "open":
             self._open(os.path.realpath(target), flags=rest[1])
@@ -145,6 +150,16 @@ class Journal:
         # The steps of `rmtree` count from a descriptor, and its own event has covered them.
         elif rest[0] in (None, -1):
             self._remove(_entry(target))
+
+    def _command(self, arguments: Any) -> None:
+        """Another program may write to any file that its command names."""
+        texts = [arguments] if isinstance(arguments, str | bytes) else arguments
+        for word in re.split(r"[\s'\"<>|;()=]+", " ".join(map(os.fsdecode, texts))):
+            path = os.path.realpath(word)
+            is_possible = os.path.isdir(os.path.dirname(path)) and not os.access(path, os.X_OK)
+            stamp = _stamp(path)
+            if is_possible and (stamp is None or stamp.size <= _MOST_BYTES_IN_DOUBT):
+                self._change(path)
 
     def _open(self, path: str, flags: int) -> None:
         if os.path.exists(path) and not os.path.isfile(path):

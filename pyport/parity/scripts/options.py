@@ -48,11 +48,11 @@ def names_of(subject: Variable | Print, caught: Caught | None = None) -> set[str
         names |= {str(line), f"{file}:{line}", f"{PurePosixPath(file).name}:{line}"}
     if caught is not None:
         names |= {caught.name, caught.shows}
-    return set(map(_squeezed, names))
+    return names
 
 
 def lists(given: Iterable[str], names: Collection[str]) -> bool:
-    return any(_squeezed(each) in names for each in given)
+    return any(_squeezed(each) in map(_squeezed, names) for each in given)
 
 
 def parts_named(given: Iterable[str], names: Collection[str], root: str) -> tuple[Path, ...]:
@@ -61,7 +61,7 @@ def parts_named(given: Iterable[str], names: Collection[str], root: str) -> tupl
     for each in given:
         whole = _whole_of(each)
         path = parse(each.removeprefix(whole), []) if whole != each else None
-        if path is not None and _squeezed(whole) in names:
+        if path is not None and lists([whole], names):
             paths.append((root, *path[1:]))
     return tuple(paths)
 
@@ -98,14 +98,14 @@ class Options:
             known.update(*(names_of(x, caught) for x in statement.prints for caught in x.caught))
         for option in ("pair", "take", "ignore", "positions", "only"):
             for name in getattr(self, option):
-                if not lists([name, _whole_of(name)], known) and name not in known:
+                if not lists([name, _whole_of(name)], known):
                     raise ValueError(
                         f"{option} must name a value of the R script, but none is called {name!r}."
                     )
 
     def leaves_out(self, names: Collection[str]) -> bool:
         """Say whether what R has under these names is ignored, or is not among `only`."""
-        if lists(self.ignore, names) or not set(self.ignore).isdisjoint(names):
+        if lists(self.ignore, names):
             return True
         return bool(self.only) and not lists(map(_whole_of, self.only), names)
 

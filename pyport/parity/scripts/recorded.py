@@ -7,8 +7,8 @@ from pyport.parity.bridge.requests import Answer, Call, Meaning, Origin, Outcome
 from pyport.parity.recording.file import Recording
 from pyport.parity.scripts.observe import format_2
 from pyport.parity.scripts.observe.events import STORED_FROM
+from pyport.parity.scripts.observe.r_run import as_run
 from pyport.parity.scripts.observe.r_side import RRun
-from pyport.parity.scripts.observe.written import as_run
 from pyport.parity.values.rvalue import RType, RValue, fields, integers, named_list
 
 _SHARED = "pyport_shared"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from pyport.parity import RSession, assert_scripts
 from pyport.parity.scripts.observe.r_side import run_r
 from pyport.parity.scripts.observe.stored import Vectors
 from pyport.parity.scripts.options import Launch
@@ -121,3 +122,12 @@ def test_a_script_under_pytest_replays_until_its_data_changes(pytester):
     pytester.runpytest_subprocess("--parity=replay").stdout.fnmatch_lines(["*long: differs*"])
     pytester.makefile(".txt", x="3")
     pytester.runpytest_subprocess("--parity=replay").stdout.fnmatch_lines(["*x.txt has changed*"])
+
+
+@pytest.mark.parametrize("slow", ["a.R", "a.py"])
+def test_each_script_obeys_the_sessions_timeout(tmp_path, slow):
+    codes = {"a.R": "Sys.sleep(600)", "a.py": "import time; time.sleep(600)"}
+    for name, code in codes.items():
+        (tmp_path / name).write_text(code if name == slow else "x = 1")
+    with pytest.raises(AssertionError, match=rf"{slow} failed .* timeout of 4 seconds"):
+        assert_scripts(RSession(timeout=4), tmp_path / "a.R", tmp_path / "a.py")

@@ -4,9 +4,16 @@ import bisect
 import collections
 from collections.abc import Iterable, Iterator
 
-from pyport.parity.scripts.observe.events import Extent, Role, Run, Statement, Variable
-
-_ROUNDING = {"round", "signif", "around"}
+from pyport.parity.compare.shapes import shape_of
+from pyport.parity.scripts.observe.events import (
+    Caught,
+    Extent,
+    Print,
+    Role,
+    Run,
+    Statement,
+    Variable,
+)
 
 
 class Flow:
@@ -27,7 +34,7 @@ class Flow:
         """Return a variable as earlier statements left it."""
         for scope in (statement.scope, ""):
             versions = self.versions.get((scope, name), [])
-            count = bisect.bisect_left(versions, statement.number, key=lambda x: x.statement.number)
+            count = bisect.bisect_left(versions, statement.number, key=_number)
             if count:
                 return versions[count - 1]
         return None
@@ -52,12 +59,22 @@ class Flow:
 
     def until_finished(self, variable: Variable) -> Iterator[Variable]:
         history = self.history(variable)
-        for version in history[history.index(variable) :]:
-            yield version
-            if self.is_finished(version):
+        start = bisect.bisect_left(history, variable.statement.number, key=_number)
+        for i in range(start, len(history)):
+            yield history[i]
+            if self.is_finished(history[i]):
                 return
 
-    def may_be_rounded(self, statement: Statement, names: frozenset[str]) -> bool:
-        """Say whether a value may have been rounded, here or just before, out of sight."""
-        statements = [statement, *(each.statement for each in self.before(statement, names))]
-        return any(each.words & _ROUNDING for each in statements)
+    def lengths(self, subject: Variable | Print) -> set[int]:
+        """Return its inputs' extents, and 0, since none would mean that they are unknown."""
+        inputs = self.inputs(subject.statement, subject.sources)
+        return {0}.union(*(shape_of(each.value) for each in inputs))
+
+    def may_be_rounded(self, statement: Statement, caught: Caught) -> bool:
+        """Say whether a printed value may have been rounded before it was caught."""
+        shown = self.latest(statement, caught.shows)
+        return (statement if shown is None else shown.statement).rounds
+
+
+def _number(variable: Variable) -> int:
+    return variable.statement.number

@@ -13,7 +13,8 @@ from pyport.parity.values.rvalue import RValue, strings
 
 Label = frozenset[str]
 _MOVED = "R gives this label to another value"
-_RENUMBERED = "the same words have other numbers in them"
+_RENUMBERED = "the same words have other numbers or signs among them"
+_SIGNS = {"<", "<=", ">", ">=", "!="}
 # Shorter words, such as "of" and "and", turn up in any label.
 _TELLING_LENGTH = 4
 # How far from its partner the rest of a phrase is looked for.
@@ -94,14 +95,15 @@ def _with_labels_behind(tokens: list[Token]) -> set[Print]:
 
 
 def _renumbered(r: list[Token], python: list[Token]) -> Iterator[tuple[Token, Token, str]]:
-    def phrases(tokens: list[Token]) -> dict[tuple[str, ...], dict[tuple[float, ...], Token]]:
-        found: dict[tuple[str, ...], dict[tuple[float, ...], Token]] = {}
+    def phrases(tokens: list[Token]) -> dict[tuple[str, ...], dict[tuple[object, ...], Token]]:
+        found: dict[tuple[str, ...], dict[tuple[object, ...], Token]] = {}
         for token in tokens:
             if token.duty is Duty.FIXED and not token.block and token.phrase[:1] == [token]:
-                words = wording([each for each in token.phrase if each.shown is None])
+                words = wording([each for each in token.phrase if each.text.isalpha()])
                 numbers = tuple(each.shown for each in token.phrase if each.shown is not None)
-                if numbers:
-                    found.setdefault(words, {})[numbers] = token
+                signs = tuple(each.text for each in token.phrase if each.text in _SIGNS)
+                if numbers or words:
+                    found.setdefault(words, {})[(*numbers, *signs)] = token
         return found
 
     in_r = phrases(r)

@@ -3,7 +3,6 @@
 import collections
 from collections.abc import Callable, Iterable, Iterator
 
-from pyport.parity.compare.shapes import shape_of
 from pyport.parity.scripts.account.flow import Flow
 from pyport.parity.scripts.account.printed import Excuse, PrintedAccount
 from pyport.parity.scripts.account.rows import Row, Status, Subject
@@ -75,7 +74,7 @@ class Ledger:
                 excuses[source] = Excuse(Extent.LOOK)
         tokens = _tokens(self._r, self.flow, self.options), _tokens(self._python, self.python_flow)
         literals = frozenset().union(*(each.words for each in self._python.statements))
-        account = PrintedAccount(tokens, self.matcher, excuses, literals, self._lengths)
+        account = PrintedAccount(tokens, self.matcher, excuses, literals, self.flow.lengths)
         rows = account.rows()
         for row in rows:
             shown = [x.shows for x in row.r.caught] if isinstance(row.r, Print) else []
@@ -83,10 +82,6 @@ class Ledger:
                 row.status = Status.TAKEN if row.status.is_proof else row.status
                 row.is_ignored |= all(self.options.leaves_out({name}) for name in shown)
         return rows
-
-    def _lengths(self, source: Print) -> set[int]:
-        inputs = self.flow.inputs(source.statement, source.sources)
-        return {0}.union(*(shape_of(each.value) for each in inputs))
 
     def _excuses(self, run: Run, is_r: bool) -> dict[Print, Excuse]:
         excuses = {}
@@ -144,12 +139,15 @@ class Ledger:
             feed(row.statement, row.sources)
         rows = {}
         for variable in _results_first(self._variables.variables):
-            is_computed = variable.role is Role.COMPUTED and not variable.statement.scope
+            if variable.role is Role.DRAWN and not self.flow.is_used(variable):
+                continue
+            is_global = not variable.statement.scope
+            is_computed = is_global and variable.role in (Role.COMPUTED, Role.DRAWN)
             is_result = variable.role is Role.STORED or (is_computed and variable not in steps)
             row = rows[variable] = self._variables.row(variable, is_result)
             if is_result and not row.is_ignored:
                 feed(variable.statement, variable.sources, variable)
-        return [rows[variable] for variable in self._variables.variables]
+        return [rows[variable] for variable in self._variables.variables if variable in rows]
 
     def _without_printed_results(self, outputs: list[Row], variables: list[Row]) -> list[Row]:
         """Python may print a result that R only keeps in a variable."""
@@ -177,8 +175,7 @@ class Ledger:
 
     def _is_python_ignored(self, row: Row) -> bool:
         names = {row.name} | (self._python_names(row.python) if row.python else set())
-        given = self.options.ignore_python
-        return lists(given, names) or row.name in given
+        return lists(self.options.ignore_python, names)
 
     def _stream_row(self, slip: Slip, rows: list[Row]) -> Row:
         row = Row(STREAM, Subject.STREAM, Status.NOT_PORTED, slip.r, slip.python, is_result=False)
@@ -220,7 +217,8 @@ def _tokens(run: Run, flow: Flow, options: Options | None = None) -> list[Token]
         if source.style in (Style.FOREIGN, Style.DISPLAY):
             inputs = flow.inputs(statement, source.sources)
             data = (text for each in inputs if _is_data(each) for text in strings_in(each.value))
-        transcript.add(source, Context(flow.may_be_rounded(statement, source.sources), data))
+        rounded = {each for each in source.caught if flow.may_be_rounded(statement, each)}
+        transcript.add(source, Context(rounded, data))
     return transcript.tokens
 
 

@@ -3,7 +3,7 @@
 import bisect
 import collections
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from pyport.parity.compare.differences import Difference, Kind
@@ -146,6 +146,19 @@ class PrintedAccount:
                     self._repeats.append((part, token))
                     break
 
+    def _absent_parts(self, block: Block, match: Match) -> Match:
+        """Python may print for itself a part that its object cannot give, but only all of it."""
+        shown = {part for part, _ in self._repeats}
+        left = replace(match, differences=[], absent=[])
+        for path in match.absent:
+            own = [x for x in block.tokens if x.duty is Duty.DATA and x.part == path[1:2]]
+            missing = [token for token in own if token not in shown]
+            if len(missing) == len(own):
+                left.absent.append(path)
+            elif missing:
+                left.differences.append(Difference(Kind.MISSING, path, _listed(missing), "absent"))
+        return left
+
     def _is_excused(self, source: Print, tokens: list[Token]) -> bool:
         """A line is shown whole or left out whole, but for the parts of an object."""
         is_of_object = all(token.block and token.block.is_object for token in tokens)
@@ -182,8 +195,9 @@ class PrintedAccount:
             if row.status.is_proof or row.is_ignored:
                 row.is_ignored = all(token.is_ignored for token in tokens)
                 self._note_difference(row, tokens, gap.python.get(partner, []) if partner else [])
+        placed = set(partners.values())
         for source in python:
-            if source not in excused and source not in partners.values():
+            if source not in excused and source not in placed:
                 self._note_extra(source, gap.python[source])
 
     def _partners(
@@ -242,7 +256,10 @@ class PrintedAccount:
         match = Match()
         for token in tokens:
             if token.block and token.block.partner and token is token.block.tokens[0]:
-                match.include(self._alignment.match_blocks(token.block, token.block.partner))
+                whole = self._alignment.match_blocks(token.block, token.block.partner)
+                own = self._absent_parts(token.block, whole) if whole.absent else whole
+                match.include(own)
+                match.differences += own.differences
             elif (
                 token.partner
                 and token.shown is not None

@@ -4,13 +4,10 @@ import bisect
 import collections
 from dataclasses import dataclass
 
-import numpy as np
-
 from pyport.base import RNG
 from pyport.parity.scripts.observe.events import Run, Statement
 from pyport.parity.values.rvalue import RValue
 
-_SEARCHED_DRAWS = 2_000_000
 # The next two uniforms, which say where a stream stands; None for a generator that pyport lacks.
 Position = tuple[float, ...] | None
 
@@ -24,7 +21,7 @@ def rng_at(random_seed: RValue) -> RNG | None:
     return rng
 
 
-def _position(random_seed: RValue | None) -> Position:
+def position_of(random_seed: RValue | None) -> Position:
     rng = random_seed and rng_at(random_seed)
     return None if not rng else tuple(rng.stream.peek_uniform(2))
 
@@ -47,16 +44,16 @@ def find_slips(r: Run, python: Run, is_seeded: bool) -> list[Slip]:
     drawing = [each for each in python.statements if each.random_seed is not None]
     stops = collections.defaultdict(list)
     for number, statement in enumerate(drawing):
-        stops[_position(statement.random_seed)].append(number)
+        stops[position_of(statement.random_seed)].append(number)
     slips: list[Slip] = []
     slip: Slip | None = None
     met: Statement | None = None
     reached = 0
     for statement in (each for each in r.statements if each.random_seed is not None):
-        position = _position(statement.random_seed)
+        position = position_of(statement.random_seed)
         meetings = stops.get(position, []) if position else []
         # A seed ends a slip without mending it, whether it stands alone or inside a statement.
-        is_new_start = _is_only_seeding(statement) or (meetings and not is_seeded)
+        is_new_start = is_only_seeding(statement) or (meetings and not is_seeded)
         if slip is not None and meetings and not is_new_start:
             slips.pop()
         if meetings or is_new_start:
@@ -75,35 +72,5 @@ def find_slips(r: Run, python: Run, is_seeded: bool) -> list[Slip]:
     return slips
 
 
-def _is_only_seeding(statement: Statement) -> bool:
+def is_only_seeding(statement: Statement) -> bool:
     return statement.sets_seed and not statement.subjects
-
-
-def detail_of(slip: Slip) -> str:
-    r, python, met = slip.r, slip.python, slip.met
-    if _position(r.random_seed) is None:
-        return "R uses a kind of generator that pyport does not have."
-    if not slip.is_seeded:
-        return "R draws before any set.seed; --seed N gives both sides the same numbers."
-    if _is_only_seeding(r):
-        return "Python does not set this seed, with base.set_seed."
-    advice = "Draw what R draws, in its order, with pyport.base."
-    if python is None or python.random_seed is None:
-        return f"R draws here, and Python draws nothing more from pyport's stream. {advice}"
-    start = met and met.random_seed and rng_at(met.random_seed)
-    if not start:
-        return advice
-    uniforms = start.stream.uniform(_SEARCHED_DRAWS)
-    counts = [
-        _draws_until(uniforms, _position(each)) for each in (r.random_seed, python.random_seed)
-    ]
-    if None in counts:
-        return advice
-    return f"R takes {counts[0]} draws here, and Python {counts[1]}. {advice}"
-
-
-def _draws_until(uniforms: np.ndarray, position: Position) -> int | None:
-    if position is None:
-        return None
-    found = np.flatnonzero((uniforms[:-1] == position[0]) & (uniforms[1:] == position[1]))
-    return int(found[0]) if found.size else None

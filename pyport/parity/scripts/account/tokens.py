@@ -13,7 +13,8 @@ _TOKEN = re.compile(
     r"""
     (?P<grouped>(?<![\w.,])-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?(?![\d,]\d|\d))
     | (?P<number>(?:(?<![\w.)\]-])-|(?<![^\W\d]))(?:\d+\.?\d*|(?<![\w.])\.\d+)(?:[eE][-+]?\d+)?)
-    | (?P<word><NA>|-[Ii]nf\b|[^\W\d_]+|\d+|[<>!]=|(?<!=)==(?!=)|[^\w\s,;:|()\[\]{}"'`=.%$/\\!?&~─-╿‘’“”–—-]+)
+    | (?P<word><NA>|-[Ii]nf\b|[^\W\d_]+|\d+|[<>!]=|(?<!=)==(?!=)
+        |[^\w\s,;:|()\[\]{}"'`=.%$/\\!?&~─-╿‘’“”–—-]+)
     | (?P<pause>[,;]) | (?P<newline>\n)
     """,  # noqa: RUF001
     re.VERBOSE,
@@ -47,6 +48,8 @@ class Token:
     is_bound: bool = False
     caught: Caught | None = None
     block: "Block | None" = None
+    # The part of its block that it belongs to.
+    part: tuple[object, ...] = ()
     # The fixed tokens that stand together with it.
     phrase: list["Token"] = field(default_factory=list)
     # The fixed words just before it, and just after it.

@@ -2,7 +2,7 @@
 
 import collections
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from pyport.parity.adapters import printed_parts
@@ -34,7 +34,8 @@ _POSITION_MARK = re.compile(r"\[\[?\d*,?\d*\]\]?")
 class Context(NamedTuple):
     """What the rest of the script says about a print."""
 
-    may_be_rounded: bool = False
+    # The values that may have been rounded before they were caught.
+    rounded: Collection[Caught] = ()
     # The strings in the data that its statement reads.
     data: Iterable[str] = ()
 
@@ -46,12 +47,14 @@ class _Number(NamedTuple):
 
 
 class Transcript:
-    def __init__(self, options: Options | None = None) -> None:
-        """`options` are given for R's side, to which their names refer."""
+    def __init__(self, options: Options | None = None, is_file: bool = False) -> None:
+        """`options` are given for R's side. In a file, even a line of fixed text is content."""
+        self._is_file = is_file
         self.tokens: list[Token] = []
         self._options = options or Options()
         self._label: list[Token] = []
         self._is_new_line = True
+        self._line_start = 0
         self._last_value: Token | None = None
 
     def add(self, source: Print, context: Context) -> None:
@@ -89,7 +92,8 @@ class Transcript:
             if found >= 0:
                 blocks.append((caught, text[at:found]))
                 at = found + len(caught.text)
-        inline = [x for x in source.caught if all(x is not caught for caught, _ in blocks)]
+        displayed = {caught for caught, _ in blocks}
+        inline = [each for each in source.caught if each not in displayed]
         numbers = collections.deque(filter(None, map(_numbers_in, inline)))
         for caught, before in blocks:
             self._add_text(source, before, inline, numbers, context)
@@ -175,7 +179,7 @@ class Transcript:
         caught = block.caught
         cells = list(cells_of(caught.value))
         unrounded = list(cells_of(caught.unrounded)) if caught.unrounded else []
-        if context.may_be_rounded and len(unrounded) != len(cells):
+        if caught in context.rounded and len(unrounded) != len(cells):
             units = [unit_of(repr(x.content)) for x in cells if isinstance(x.content, float)]
             block.unit = min(units, default=0) if any(_has_decimals(x) for x in cells) else 0
         names = names_of(source, caught) if self._options.ignore else set()
@@ -192,6 +196,7 @@ class Transcript:
                 token.index = len(self.tokens)
                 token.label = words_of(cell.label) or block.label
                 token.phrase = tokens
+                token.part = cell.path[:1]
                 token.is_ignored = any(is_within(cell.path, path) for path in ignored)
                 self.tokens.append(token)
 
@@ -201,6 +206,15 @@ class Transcript:
             self._label = []
         self._last_value = None
         self._is_new_line = is_new_line
+        if is_new_line:
+            self.end_line()
+
+    def end_line(self) -> None:
+        line = self.tokens[self._line_start :]
+        self._line_start = len(self.tokens)
+        if self._is_file and all(token.duty is Duty.FIXED for token in line):
+            for token in line:
+                token.duty = Duty.CHOSEN
 
     def _append(self, token: Token) -> None:
         token.index = len(self.tokens)
@@ -287,7 +301,7 @@ def _add_precision(
             if not numbers[i]:
                 del numbers[i]
             token.caught = caught
-            is_rounded = context.may_be_rounded and unrounded is None and value == token.shown
+            is_rounded = caught in context.rounded and unrounded is None and value == token.shown
             if not is_rounded:
                 token.exact = scale * (value if unrounded is None else unrounded)
             return True

@@ -23,6 +23,8 @@ class Variables:
         self._matcher = matcher
         self._options = options
         self._indices = r.indices
+        subscripting = (each for each in r.statements if not r.indices.isdisjoint(each.words))
+        self._read_with_indices = {name for each in subscripting for name in each.reads}
         self._match = functools.cache(self._matched)
         self._by_plain_name: dict[str, list[tuple[str, str]]] = collections.defaultdict(list)
         for key in self._python_flow.versions:
@@ -35,9 +37,7 @@ class Variables:
         self._pair_by_value()
 
     def _matched(self, r: Variable, python: Variable) -> Match:
-        inputs = self._flow.inputs(r.statement, r.sources)
-        # 0 is among them, since no lengths at all would mean that they are unknown.
-        lengths = {0}.union(*(shape_of(each.value) for each in inputs))
+        lengths = self._flow.lengths(r)
         return self._matcher.match(r.value, python.value, r.name, names_of(r), lengths=lengths)
 
     def _namesakes(self, r: Variable) -> list[Variable]:
@@ -109,17 +109,17 @@ class Variables:
                 unclaimed[_fingerprint(found.value)].remove(found)
 
     def _step_match(self, r: Variable, python: Variable) -> Match:
-        """A step may count from 0, if it can be a position at all."""
+        """A step may count from 0."""
         match = self._match(r, python)
-        if match.agrees or not _has_integers(python.value):
-            return match
-        if r.value.size == 1 and r.value.type is not RType.LIST and not self._is_subscript(r):
+        if match.agrees or not (_has_integers(python.value) and self._may_be_positions(r)):
             return match
         lower = self._matcher.match(r.value, python.value, r.name, as_positions=True)
         return lower if lower.agrees else match
 
-    def _is_subscript(self, r: Variable) -> bool:
-        return r.name in self._indices or not self._indices.isdisjoint(r.sources)
+    def _may_be_positions(self, r: Variable) -> bool:
+        """A count that is one too low is a mistake, so a position needs evidence."""
+        is_subscript = r.name in self._indices or not self._indices.isdisjoint(r.sources)
+        return is_subscript or (cell_count(r.value) > 1 and r.name in self._read_with_indices)
 
     def is_proven(self, r: Variable | None) -> bool:
         """Say whether Python has all of it, and not because it was taken."""

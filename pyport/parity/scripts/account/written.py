@@ -56,7 +56,11 @@ class WrittenAccount:
             total.include(match)
             return match.differences
 
-        differences = compare_file(name, self._r.files[name], self._python.files[name], compare)
+        # A report whose lines have labels may look like a table by chance.
+        is_worded = any(x.wording for each in self.writers[name] for x in each.prints if not x.text)
+        differences = None
+        if not (is_worded and name.lower().endswith(".txt")):
+            differences = compare_file(name, self._r.files[name], self._python.files[name], compare)
         total.differences = self._text_differences(name) if differences is None else differences
         row.settle(total)
         return row
@@ -88,13 +92,15 @@ class WrittenAccount:
 def _tokens(content: bytes, writers: list[Statement]) -> list[Token]:
     """Take a file for one print, made of all that its writers printed out of sight."""
     unseen = [each for statement in writers for each in statement.prints if not each.text]
-    statement = writers[0] if writers else Statement(0, Place("", 0), 0, frozenset())
+    statement = writers[0] if writers else Statement(0, Place("", 0), frozenset())
     text = content.decode("utf-8-sig", "surrogateescape")
     source = Print(statement, 0, statement.place, "", text, Style.QUOTED, frozenset())
     source.wording = tuple(x for each in unseen if not each.is_chosen for x in each.wording)
     source.caught = [caught for each in unseen for caught in each.caught]
-    transcript = Transcript()
-    transcript.add(source, Context(any("round" in each.words for each in writers)))
+    transcript = Transcript(is_file=True)
+    rounded = {x for each in unseen if each.statement.rounds for x in each.caught}
+    transcript.add(source, Context(rounded))
+    transcript.end_line()
     return transcript.tokens
 
 

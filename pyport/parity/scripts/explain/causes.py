@@ -75,7 +75,7 @@ class _Causes:
 
     def note(self, rows: list[Row]) -> None:
         """Take the rows of one statement, and mark those that follow from something earlier."""
-        waiting = [row for row in rows if not row.status.is_proof or row.match.as_positions]
+        waiting = [row for row in rows if not row.status.is_proof]
         while waiting:
             # In a loop, the variables that do not depend on the others come first.
             names = {row.name for row in waiting if row.subject is Subject.VARIABLE}
@@ -83,7 +83,7 @@ class _Causes:
             row = waiting[0] if waiting[0].subject is Subject.STREAM else next(ready, waiting[0])
             waiting.remove(row)
             # What follows from an ignored difference is not excused, so it is shown as a mistake.
-            if row.statement and not (row.is_ignored or row.status.is_proof):
+            if row.statement and not row.is_ignored:
                 self._note(row, row.statement)
 
     def _note(self, row: Row, statement: Statement) -> None:

@@ -2,18 +2,28 @@
 
 import shlex
 
+import numpy as np
+
 from pyport import base
 from pyport.parity.compare import causes
 from pyport.parity.scripts.account.ledger import Ledger
 from pyport.parity.scripts.account.rows import Row, Status, Subject
-from pyport.parity.scripts.account.stream import Slip, detail_of
+from pyport.parity.scripts.account.stream import (
+    Position,
+    Slip,
+    is_only_seeding,
+    position_of,
+    rng_at,
+)
 from pyport.parity.scripts.observe.events import Print, Role, Variable
 from pyport.parity.values.rvalue import plain_name
+
+_SEARCHED_DRAWS = 2_000_000
 
 
 def add_hints(ledger: Ledger) -> None:
     for slip, row in ledger.slips.items():
-        row.notes += [detail_of(slip), *_taking(slip)]
+        row.notes += [_detail(slip), *_taking(slip)]
     lower = {row.r: row for row in ledger.rows if row.match.as_positions and row.status.is_proof}
     for row in ledger.rows:
         if row.fails:
@@ -53,3 +63,33 @@ def _hints(row: Row) -> list[str]:
     if isinstance(row.r, Variable) and row.r.role is Role.STORED:
         return ["R stores it in a file, so Python needs a variable of that name."]
     return [f"No proven output depends on it. If Python calls it x, pass --pair {name}=x."]
+
+
+def _detail(slip: Slip) -> str:
+    r, python, met = slip.r, slip.python, slip.met
+    if position_of(r.random_seed) is None:
+        return "R uses a kind of generator that pyport does not have."
+    if not slip.is_seeded:
+        return "R draws before any set.seed; --seed N gives both sides the same numbers."
+    if is_only_seeding(r):
+        return "Python does not set this seed, with base.set_seed."
+    advice = "Draw what R draws, in its order, with pyport.base."
+    if python is None or python.random_seed is None:
+        return f"R draws here, and Python draws nothing more from pyport's stream. {advice}"
+    start = met and met.random_seed and rng_at(met.random_seed)
+    if not start:
+        return advice
+    uniforms = start.stream.uniform(_SEARCHED_DRAWS)
+    counts = [
+        _draws_until(uniforms, position_of(each)) for each in (r.random_seed, python.random_seed)
+    ]
+    if None in counts:
+        return advice
+    return f"R takes {counts[0]} draws here, and Python {counts[1]}. {advice}"
+
+
+def _draws_until(uniforms: np.ndarray, position: Position) -> int | None:
+    if position is None:
+        return None
+    found = np.flatnonzero((uniforms[:-1] == position[0]) & (uniforms[1:] == position[1]))
+    return int(found[0]) if found.size else None

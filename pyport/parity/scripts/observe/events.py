@@ -32,6 +32,8 @@ class Role(enum.StrEnum):
     LITERAL = "literal"
     # What `data` or `load` brought.
     LOADED = "loaded"
+    # What a plot returned, such as the counts of a histogram.
+    DRAWN = "drawn"
     # An object that went into an .rds or .RData file.
     STORED = "stored"
 
@@ -67,11 +69,12 @@ class Statement:
 
     number: int
     place: Place
-    last_line: int
     # The variables that it reads, directly or through the script's functions.
     reads: frozenset[str]
     # Every name and string in it, among which are the columns that it uses.
     words: frozenset[str] = frozenset()
+    # Whether it calls `round`, directly or through the script's functions.
+    rounds: bool = False
     # The procedure whose local variables it sets. Those of `main` count as global.
     scope: str = ""
     variables: list["Variable"] = field(default_factory=list)

@@ -27,9 +27,9 @@ def as_run(written: RValue, file: str) -> Run:
 
 
 def _statement(number: int, parts: dict[str, RValue], file: str) -> Statement:
-    first_line, last_line = parts["lines"].elements.tolist()
+    first_line = int(parts["lines"].elements[0])
     reads, words = (frozenset(parts[key].data) for key in ("reads", "words"))
-    statement = Statement(number, Place(file, first_line), last_line, reads, words)
+    statement = Statement(number, Place(file, first_line), reads, words, "round" in words)
     statement.random_seed = parts["random_seed"] if parts["random_seed"].size else None
     for each in parts["values"].data:
         texts, line, value, read, unrounded = each.data

@@ -14,8 +14,8 @@ from pyport.parity.sandbox.copy import Sandbox
 from pyport.parity.scripts.account.files import is_image
 from pyport.parity.scripts.observe import events
 from pyport.parity.scripts.observe.events import Failure, Place, Run, Statement
+from pyport.parity.scripts.observe.r_run import as_run
 from pyport.parity.scripts.observe.stored import StoredVector, Vectors
-from pyport.parity.scripts.observe.written import as_run
 from pyport.parity.scripts.options import Launch
 from pyport.parity.scripts.sources import RScript
 from pyport.parity.trace.events import Trace

@@ -7,6 +7,13 @@ from typing import TypeGuard
 from pyport.parity.trace.statements import names_read, targets_of
 
 _DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda
+ROUNDING = {"round", "around", "signif"}
+# It stands among the words of code that calls one of those.
+ROUNDS = "round()"
+
+
+def name_of(function: ast.expr) -> str:
+    return function.attr if isinstance(function, ast.Attribute) else getattr(function, "id", "")
 
 
 def is_main_guard(node: ast.AST) -> TypeGuard[ast.If]:
@@ -40,7 +47,9 @@ def words_in(node: ast.AST) -> frozenset[str]:
     """Return the strings in some code, and the names of its keywords and attributes."""
     parts = ((x, name) for x in ast.walk(node) for name in ("value", "arg", "attr", "id"))
     words = (getattr(part, name, None) for part, name in parts)
-    return frozenset(word for word in words if isinstance(word, str))
+    calls = (name_of(each.func) for each in ast.walk(node) if isinstance(each, ast.Call))
+    marks = [] if ROUNDING.isdisjoint(calls) else [ROUNDS]
+    return frozenset(word for word in (*words, *marks) if isinstance(word, str))
 
 
 def _outside_definitions(node: ast.AST) -> Iterator[ast.AST]:

@@ -52,13 +52,9 @@ class Step(NamedTuple):
     is_first: bool
 
 
-def _name_of(function: ast.expr) -> str:
-    return function.attr if isinstance(function, ast.Attribute) else getattr(function, "id", "")
-
-
 def _rounded(call: ast.Call) -> ast.expr | None:
     """Return the code of what a call rounds, if it does."""
-    if _name_of(call.func) not in ("round", "around", "signif"):
+    if reading.name_of(call.func) not in reading.ROUNDING:
         return None
     is_function = ast.unparse(call.func).rpartition(".")[0] in ("", "np", "numpy", "base")
     return next(iter(call.args), None) if is_function else getattr(call.func, "value", None)
@@ -162,14 +158,16 @@ class Rewriter(ast.NodeTransformer):
         return node
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST:
-        is_print = isinstance(node.value, ast.Call) and _name_of(node.value.func) in _PRINTING
+        is_print = (
+            isinstance(node.value, ast.Call) and reading.name_of(node.value.func) in _PRINTING
+        )
         if id(node) in self._shown and not is_print:
             call = ast.Call(ast.Name("display", ast.Load()), [node.value], [])
             node.value = ast.copy_location(call, node)
         return self.generic_visit(node)
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        name = _name_of(node.func)
+        name = reading.name_of(node.func)
         if self._is_chosen:
             self.chosen_functions.add(name)
         if self._prints_what_is_saved and name in _SAVING and isinstance(node.func, ast.Attribute):

@@ -104,8 +104,9 @@ class Steps:
         self._functions.note(node)
         is_definition = isinstance(node, (ast.FunctionDef, ast.ClassDef))
         reads = frozenset() if is_definition else self._functions.reads_through(names_read(node))
-        statement = Statement(0, Place(step.file, node.lineno), node.end_lineno or 0, reads)
+        statement = Statement(0, Place(step.file, node.lineno), reads)
         statement.words = reading.words_in(node) | self._functions.words_of(reads)
+        statement.rounds = reading.ROUNDS in statement.words
         if step.function not in ("<module>", "main"):
             statement.scope = step.function
         if self.running:

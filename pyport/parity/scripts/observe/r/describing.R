@@ -19,9 +19,10 @@ home_of <- function(code) {
 is_of_plot <- function(code, value) {
   if (inherits(value, c("gg", "ggplot", "trellis", "recordedplot", "htmlwidget", "grob", "gtable"))) return(TRUE)
   if (function_of(code) %in% c("par", "options", "layout", "dev.off")) return(TRUE)
-  home <- home_of(code)
-  (home == "graphics" && run$plots > 0) || (home == "grDevices" && is.character(value))
+  (is_drawing(code) && !is.list(value)) || (home_of(code) == "grDevices" && is.character(value))
 }
+
+is_drawing <- function(code) run$plots > 0 && home_of(code) == "graphics"
 
 is_literal <- function(code) {
   !is.language(code) || (head_of(code) %in% c("c", "list", "-", ":", "(") && all(vapply(as.list(code)[-1], is_literal, TRUE)))
@@ -30,7 +31,9 @@ is_literal <- function(code) {
 described <- function(step) {
   code <- step$code
   reads <- through_functions(reads_of(code))
-  words <- c(words_in(code), unlist(lapply(mget(reads, defined, ifnotfound = list(NULL)), `[[`, "words")))
+  own <- c(list(outline_of(code)), mget(reads, defined, ifnotfound = list(NULL)))
+  words <- unlist(lapply(own, `[[`, "words"), use.names = FALSE)
+  calls <- unique(unlist(lapply(own, `[[`, "calls"), use.names = FALSE))
   variables <- changed_variables(step, reads)
   files <- recent_writes()
   stores <- lapply(files, stored_objects, step, reads)
@@ -41,23 +44,22 @@ described <- function(step) {
   is_untouched <- is.null(run$seed) && identical(seed[2], 624L) && !"set.seed" %in% words
   has_moved <- !identical(seed, run$seed) && !is_untouched
   statement <- list(
-    file = step$file, lines = c(step$line, step$last_line), procedure = step$scope$procedure,
+    file = step$file, line = step$line, rounds = any(calls %in% ROUNDING), procedure = step$scope$procedure,
     reads = as.character(reads), words = as.character(words), assigned = as.character(c(loop_variables(code), names(variables))),
     formals = step$scope$formals, given = step$scope$given, functions = as.character(intersect(reads, names(defined))),
     variables = unname(c(Filter(length, variables), unlist(stores, recursive = FALSE))),
     prints = if (is_about_r) list() else prints,
     files = as.character(files), stores = as.character(files[lengths(stores) > 0]), plots = run$plots,
     random_seed = if (has_moved || function_of(code) == "set.seed") seed,
-    calls = as.character(if (has_moved) Filter(function(word) is_from_package(word), unique(words)))
+    calls = as.character(if (has_moved) Filter(is_from_package, calls))
   )
   run$seed <- seed
   run$plots <- 0L
   statement
 }
 
-is_from_package <- function(word) {
-  nzchar(word) && nchar(word, "bytes") < 100 && !home_of(call(word)) %in% c("base", "R_GlobalEnv")
-}
+# A function that cannot be found was named with its package.
+is_from_package <- function(name) nzchar(name) && (!exists(name, globalenv()) || !home_of(call(name)) %in% c("base", "R_GlobalEnv"))
 
 new_variable <- function(role, name, line, value, sources) {
   list(enc2utf8(c(role, name)), as.integer(line), stored(value, name), as.character(sources))
@@ -80,7 +82,7 @@ changed_variables <- function(step, reads) {
   tables <- if (is_in_place) names(Filter(function(x) inherits(x, "data.table"), now[names %in% reads]))
   is_kept <- !is.na(was_at) & !names %in% c(names(written), tables)
   was <- scope$before[was_at[is_kept]]
-  if (!identical(now[is_kept], was)) is_kept[is_kept] <- mapply(identical, now[is_kept], was)
+  if (!identical(now[is_kept], was)) is_kept[is_kept] <- as.logical(mapply(identical, now[is_kept], was))
   changed <- setdiff(names[!is_kept], loop_variables(code))
   if (sum(!is.na(was_at)) < length(scope$before)) rm(list = setdiff(ls(held), names), envir = held)
   scope$before <- now
@@ -90,6 +92,7 @@ changed_variables <- function(step, reads) {
     if (is.function(value)) return(note_definition(name, if (is_own) code[[3]], value))
     if (inherits(value, "connection") || is_of_plot(if (is_own) code[[3]], value)) return(NULL)
     role <- if (is_own && is_literal(code[[3]])) "literal" else "computed"
+    if (is_own && is_drawing(code[[3]])) role <- "drawn"
     if (function_of(code) %in% c("data", "load", "attach")) role <- "loaded"
     own <- if (is.null(written[[name]])) list(sources = reads, line = step$line) else written[[name]]
     new_variable(role, name, own$line, value, through_functions(own$sources))

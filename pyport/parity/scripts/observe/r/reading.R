@@ -54,8 +54,11 @@ loop_variables <- function(code) {
   vapply(Filter(function(call) head_of(call) == "for", parts_of(code)), function(call) as.character(call[[2]]), "")
 }
 
-words_in <- function(code) {
-  unique(as.character(Filter(function(part) is.name(part) || is.character(part), parts_of(code))))
+# The names and strings in `code`, and the functions that it calls or pipes into.
+outline_of <- function(code) {
+  parts <- parts_of(code)
+  list(words = unique(as.character(Filter(function(part) is.name(part) || is.character(part), parts))),
+       calls = vapply(Filter(is.call, parts), function(call) function_of(unpiped(call)), ""))
 }
 
 # The script's functions, each with the variables that it reads and the words in it.
@@ -65,7 +68,7 @@ defined <- new.env()
 note_definition <- function(name, code, f) {
   is_written <- head_of(code) == "function"
   if (is.null(code)) code <- call("function", formals(f), body(f))
-  defined[[name]] <- list(reads = reads_of(code), words = words_in(code), body = if (is_written) code[[3]])
+  defined[[name]] <- c(outline_of(code), list(reads = reads_of(code), body = if (is_written) code[[3]]))
   NULL
 }
 

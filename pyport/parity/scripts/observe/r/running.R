@@ -43,7 +43,7 @@ begin_step <- function(code, srcref, scope, depth) {
   settle_output()
   site <- new_site(code, context, "foreign")
   run$steps[[depth]] <- list2env(list(code = code, scope = scope, site = site, file = context$path, line = srcref[[1]],
-                                      last_line = srcref[[3]], owners = output$owners))
+                                      owners = output$owners))
   output$owners <- c(output$owners, new_owner(site))
   start_recording(c(pmin(job$statement_trace[1:2], pmax(run$trace_room, c(1000, 1e6))), job$statement_trace[3]))
   context

@@ -40,7 +40,6 @@ def as_run(written: RValue) -> Run:
 
 def _statement(number: int, written: RValue, sites: list[_Site]) -> Statement:
     parts = fields(written)
-    first_line, last_line = parts["lines"].elements.tolist()
     file = parts["file"].data[0]
     procedure = parts["procedure"].data[0]
 
@@ -55,7 +54,8 @@ def _statement(number: int, written: RValue, sites: list[_Site]) -> Statement:
         return Caught(site.name, value, known, site.shows if is_current else "", site.extent)
 
     reads = with_arguments(parts["reads"].data)
-    statement = Statement(number, Place(file, first_line), last_line, reads)
+    statement = Statement(number, Place(file, int(parts["line"].elements[0])), reads)
+    statement.rounds = bool(parts["rounds"].elements[0])
     statement.words = frozenset(parts["words"].data)
     statement.scope = "" if procedure == "main" else procedure
     statement.files = parts["files"].data
