@@ -132,7 +132,7 @@ class Journal:
             self._command([target] if event == "os.system" else rest[0])
             return
         if not isinstance(target, str | bytes | os.PathLike):
-            return None
+            return
         target = os.fsdecode(target)
         if event == "open":
             self._open(os.path.realpath(target), flags=rest[1])

@@ -17,7 +17,9 @@ from pathlib import Path
 PRELOADED = [__name__, "pandas", "scipy.stats", "statsmodels.formula.api", "pyport.base"]
 # Past this many seconds, a script is taken to loop for ever.
 PATIENCE = 20
-NUMBER = re.compile(r"-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|-?\b(?:nan|inf)\b", re.IGNORECASE)
+NUMBER = re.compile(
+    r"(?<![\w.])-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|-?\b(?:nan|inf)\b", re.IGNORECASE
+)
 # statsmodels puts the moment into its summary.
 CLOCK = re.compile(r"\w{3}, \d\d \w{3} \d{4}|\d\d:\d\d:\d\d")
 ROUNDING_ERROR = Decimal("1e-12")

@@ -144,6 +144,11 @@ class Alignment:
         self._r.passed = r.index + 1
         self._python.passed = python.index + 1
         self.anchors.append((r, python))
+        for side, token in ((self._r, r), (self._python, python)):
+            # A fixed number that answers a value has used up its label.
+            if token.duty is Duty.FIXED and token.shown is not None and not token.block:
+                for following in side.all[token.index + 1 : token.index + 2]:
+                    following.label = frozenset()
 
     def _pair_blocks(self, i: int, j: int) -> tuple[int, int]:
         first, python_first = self._r.tokens[i], self._python.tokens[j]

@@ -35,8 +35,8 @@ class Flow:
         for scope in (statement.scope, ""):
             versions = self.versions.get((scope, name), [])
             count = bisect.bisect_left(versions, statement.number, key=_number)
-            if count:
-                return versions[count - 1]
+            if count or (versions and versions[0].role is Role.BUNDLED):
+                return versions[max(count - 1, 0)]
         return None
 
     def before(self, statement: Statement, names: Iterable[str]) -> list[Variable]:

@@ -3,6 +3,7 @@
 import collections
 import functools
 from collections.abc import Callable, Collection, Iterator
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -13,8 +14,8 @@ from pyport.parity.values.rvalue import RValue, strings
 
 Label = frozenset[str]
 _MOVED = "R gives this label to another value"
-_RENUMBERED = "the same words have other numbers or signs among them"
-_SIGNS = {"<", "<=", ">", ">=", "!="}
+_RENUMBERED = "the same words stand with other numbers or signs, or in another order"
+_SIGNS = {"<", "<=", ">", ">=", "!=", "not", "no", "non"}
 # Shorter words, such as "of" and "and", turn up in any label.
 _TELLING_LENGTH = 4
 # How far from its partner the rest of a phrase is looked for.
@@ -59,9 +60,8 @@ def conflicts(
 ) -> Iterator[tuple[Token, Token, str]]:
     """Yield the pairs whose labels are those of other values, each with its cause."""
     blocks = {x.block for x, _ in pairs if x.block and x.block.partner}
-    objects = [x for x in r if x.block and x.block.is_object and x.duty is Duty.DATA]
     trailing = _with_labels_behind(r) | _with_labels_behind(python)
-    values = [*objects, *(x for x, _ in pairs if x.duty is Duty.DATA)]
+    values = [token for token in r if token.duty is Duty.DATA]
     known = {x.trailer if x.source in trailing else x.label for x in values}
     by_word = collections.defaultdict(set)
     for label in known | {block.label for block in blocks}:
@@ -94,23 +94,36 @@ def _with_labels_behind(tokens: list[Token]) -> set[Print]:
     return {x.source for x in opened if last[x.source].duty is not Duty.DATA}
 
 
-def _renumbered(r: list[Token], python: list[Token]) -> Iterator[tuple[Token, Token, str]]:
-    def phrases(tokens: list[Token]) -> dict[tuple[str, ...], dict[tuple[object, ...], Token]]:
-        found: dict[tuple[str, ...], dict[tuple[object, ...], Token]] = {}
-        for token in tokens:
-            if token.duty is Duty.FIXED and not token.block and token.phrase[:1] == [token]:
-                words = wording([each for each in token.phrase if each.text.isalpha()])
-                numbers = tuple(each.shown for each in token.phrase if each.shown is not None)
-                signs = tuple(each.text for each in token.phrase if each.text in _SIGNS)
-                if numbers or words:
-                    found.setdefault(words, {})[(*numbers, *signs)] = token
-        return found
+class _Form(NamedTuple):
+    """What may not change in a fixed phrase while its words stay the same."""
 
-    in_r = phrases(r)
-    for words, forms in phrases(python).items():
-        missing = [token for numbers, token in in_r.get(words, {}).items() if numbers not in forms]
-        extra = [token for numbers, token in forms.items() if numbers not in in_r.get(words, {})]
-        yield from ((*pair, _RENUMBERED) for pair in zip(missing, extra, strict=False))
+    numbers: tuple[float, ...]
+    marks: tuple[str, ...]
+
+
+def _phrases(tokens: list[Token]) -> dict[tuple[str, ...], dict[_Form, Token]]:
+    found: dict[tuple[str, ...], dict[_Form, Token]] = {}
+    for token in tokens:
+        if token.duty is Duty.FIXED and not token.block and token.phrase[:1] == [token]:
+            texts = wording(token.phrase)
+            words = tuple(text for text in texts if text.isalpha() and text not in _SIGNS)
+            numbers = tuple(each.shown for each in token.phrase if each.shown is not None)
+            signs = tuple(text for text in texts if text in _SIGNS)
+            # The headings of columns must stand in their order.
+            order = words if len(words) > 2 and not token.source.caught else ()
+            found.setdefault(tuple(sorted(words)), {})[_Form(numbers, signs + order)] = token
+    return found
+
+
+def _renumbered(r: list[Token], python: list[Token]) -> Iterator[tuple[Token, Token, str]]:
+    in_r = _phrases(r)
+    for words, forms in _phrases(python).items():
+        r_forms = in_r.get(words, {})
+        missing = [form for form in r_forms if form not in forms]
+        extra = [form for form in forms if form not in r_forms]
+        for r_form, form in zip(missing, extra, strict=False):
+            if (r_form.numbers and form.numbers) or (words and r_form.marks != form.marks):
+                yield r_forms[r_form], forms[form], _RENUMBERED
 
 
 def reworded(r: RValue, python: RValue, literals: Collection[str]) -> RValue:

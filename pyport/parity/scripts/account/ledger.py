@@ -86,6 +86,9 @@ class Ledger:
     def _excuses(self, run: Run, is_r: bool) -> dict[Print, Excuse]:
         excuses = {}
         for source in run.prints:
+            if source.style is Style.DISPLAY and [x.value.size for x in source.caught] == [0]:
+                excuses[source] = Excuse(Extent.PART)
+                continue
             if source.is_chosen or not source.caught or not all(x.shows for x in source.caught):
                 continue
             own = [self._excuse(source.statement, caught, is_r) for caught in source.caught]
@@ -103,6 +106,8 @@ class Ledger:
         extent = caught.extent
         if extent is Extent.OVERVIEW:
             extent = Extent.LOOK if shown.value.is_frame else Extent.WHOLE
+        if extent is Extent.LOOK and shown.role in (Role.BUNDLED, Role.LOADED):
+            return Excuse(extent, frozenset([shown]))
         # A look may also be at a variable that is still being built.
         for version in flow.until_finished(shown) if extent is Extent.LOOK else [shown]:
             r = version if is_r else self._r_partners.get(version)
@@ -141,7 +146,7 @@ class Ledger:
         for variable in _results_first(self._variables.variables):
             if variable.role is Role.DRAWN and not self.flow.is_used(variable):
                 continue
-            is_global = not variable.statement.scope
+            is_global = not variable.statement.scope and variable.value.size > 0
             is_computed = is_global and variable.role in (Role.COMPUTED, Role.DRAWN)
             is_result = variable.role is Role.STORED or (is_computed and variable not in steps)
             row = rows[variable] = self._variables.row(variable, is_result)

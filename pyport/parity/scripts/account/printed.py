@@ -71,8 +71,14 @@ class PrintedAccount:
         self._repeats: list[tuple[Token, Token]] = []
         for number, gap in self._gaps().items():
             self._pair_parts(number, gap)
-        for gap in self._gaps().values():
-            self._settle(gap)
+        gaps = self._gaps().values()
+        left = [pair for gap in gaps for pair in (*gap.r.items(), *gap.python.items())]
+        self._excused = {x: excuses[x] for x, own in left if self._is_excused(x, own)}
+        # If both sides could leave lines out, any two variables could change places.
+        omitted = (self._excused.get(source) for gap in gaps for source in gap.r)
+        may_python_add = all(x is None or x.extent is Extent.LOOK for x in omitted)
+        for gap in gaps:
+            self._settle(gap, may_python_add)
 
     def rows(self) -> list[Row]:
         for source, tokens in _by_print(self._r).items():
@@ -165,23 +171,32 @@ class PrintedAccount:
         is_untouched = not any(token.partner for token in self._prints[source])
         return source in self._excuses and (is_untouched or is_of_object)
 
-    def _settle(self, gap: _Gap) -> None:
-        excused = {x: self._excuses[x] for x, own in (gap.r | gap.python).items()
-                   if self._is_excused(x, own)}  # fmt: skip
-        looks = {x for x, excuse in excused.items() if excuse.extent is Extent.LOOK}
-        wholes = {v for x in gap.r if x in excused and excused[x].extent is Extent.WHOLE
-                  for v in excused[x].variables}  # fmt: skip
-        r = [source for source in gap.r if source not in looks]
-        python = [
-            source
-            for source in gap.python
-            if source not in looks
-            and not (source in excused and _is_within(excused[source], wholes))
-        ]
-        # A look of another size is not the one that R asked for.
-        sized = {v for x in r if x in excused and excused[x].extent is Extent.PART
-                 for v in excused[x].variables}  # fmt: skip
-        python += [x for x in gap.python if x in looks and excused[x].variables & sized]
+    def _in_question(self, gap: _Gap) -> tuple[list[Print], list[Print]]:
+        """Return the prints of each side that may stand in each other's place."""
+        r = {x: self._excused.get(x) for x in gap.r}
+        python = {x: self._excused.get(x) for x in gap.python}
+        shown: dict[Extent, set[Variable]] = collections.defaultdict(set)
+        for excuse in filter(None, r.values()):
+            shown[excuse.extent] |= excuse.variables
+        looked_at = {v for x in python.values() if x for v in x.variables}
+        # Looks need no partner, unless both sides look here, and at different things.
+        are_looks_apart = bool(shown[Extent.LOOK] and looked_at)
+        are_looks_apart &= looked_at.isdisjoint(set().union(*shown.values()))
+
+        def is_aside(excuse: Excuse | None) -> bool:
+            if excuse is None or excuse.extent is Extent.WHOLE:
+                return False
+            if excuse.extent is Extent.PART:
+                return bool(excuse.variables) and excuse.variables <= shown[Extent.WHOLE]
+            return not are_looks_apart and excuse.variables.isdisjoint(shown[Extent.PART])
+
+        looks = {x for x, own in r.items() if own and own.extent is Extent.LOOK}
+        in_r = [source for source in r if are_looks_apart or source not in looks]
+        return in_r, [source for source, excuse in python.items() if not is_aside(excuse)]
+
+    def _settle(self, gap: _Gap, may_python_add: bool) -> None:
+        excused = self._excused
+        r, python = self._in_question(gap)
         partners = self._partners(r, python, excused)
         for source, tokens in gap.r.items():
             partner = partners.get(source) or self._counterpart(source)
@@ -197,7 +212,10 @@ class PrintedAccount:
                 self._note_difference(row, tokens, gap.python.get(partner, []) if partner else [])
         placed = set(partners.values())
         for source in python:
-            if source not in excused and source not in placed:
+            is_added = source in excused and (
+                may_python_add or excused[source].extent is Extent.LOOK
+            )
+            if not is_added and source not in placed:
                 self._note_extra(source, gap.python[source])
 
     def _partners(
@@ -224,7 +242,7 @@ class PrintedAccount:
         return row
 
     def _note_excused(self, source: Print, excuse: Excuse) -> None:
-        if excuse.extent is not Extent.LOOK:
+        if excuse.extent is not Extent.LOOK and excuse.variables:
             self._note(source, self._counterpart(source))
 
     def _note_difference(self, row: Row, r: list[Token], python: list[Token]) -> None:
@@ -268,10 +286,6 @@ class PrintedAccount:
                 match.include(self._matcher.match_numbers(token.exact, token.partner.exact))
         row.settle(match)
         return row
-
-
-def _is_within(excuse: Excuse, wholes: set[Variable]) -> bool:
-    return excuse.extent is Extent.PART and excuse.variables <= wholes
 
 
 def _is_heading(tokens: list[Token]) -> bool:

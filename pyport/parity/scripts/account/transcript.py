@@ -28,6 +28,7 @@ from pyport.parity.values.rvalue import RType, RValue, fields
 _MOST_CELLS = 20_000
 # How many of the caught values that are next in turn may be the one that a number shows.
 _WINDOW = 8
+_FILLERS = frozenset({"and", "of", "the", "is", "are", "to", "for", "in", "with", "was", "were"})
 _POSITION_MARK = re.compile(r"\[\[?\d*,?\d*\]\]?")
 
 
@@ -48,7 +49,7 @@ class _Number(NamedTuple):
 
 class Transcript:
     def __init__(self, options: Options | None = None, is_file: bool = False) -> None:
-        """`options` are given for R's side. In a file, even a line of fixed text is content."""
+        """`options` are given for R's side, to which their names refer."""
         self._is_file = is_file
         self.tokens: list[Token] = []
         self._options = options or Options()
@@ -116,7 +117,11 @@ class Transcript:
         for rule in rules if not source.sources & _names_in(inline) else ():
             text = text.replace(rule, " " * len(rule), 1)
         phrases: dict[int, list[Token]] = collections.defaultdict(list)
+        line_start = 0
         for found in found_in(text):
+            if found.lastgroup == "newline" and self._is_file:
+                self._end_line(source, text[line_start : found.start()])
+                line_start = found.end()
             if found.lastgroup in ("pause", "newline"):
                 self._pause(is_new_line=found.lastgroup == "newline")
                 continue
@@ -166,7 +171,10 @@ class Transcript:
             block.is_plain = False
             self._add_foreign(source, _without_call(text, value), ())
         block.tokens = self.tokens[start:]
-        if not any(token.duty is Duty.DATA for token in block.tokens) and not block.is_plain:
+        if not value.size:
+            self._append(Token("NA", Duty.DATA, source))
+            block.tokens = self.tokens[start:]
+        elif not any(token.duty is Duty.DATA for token in block.tokens) and not block.is_plain:
             self._append(Token(f"all of {caught.name}", Duty.DATA, source))
             block.tokens = self.tokens[start:]
         for token in block.tokens:
@@ -194,7 +202,7 @@ class Transcript:
                 tokens[0].exact = None if block.unit or isinstance(exact, str) else exact
             for token in tokens:
                 token.index = len(self.tokens)
-                token.label = words_of(cell.label) or block.label
+                token.label = words_of(cell.label) or (block.label if i < 2 else frozenset())
                 token.phrase = tokens
                 token.part = cell.path[:1]
                 token.is_ignored = any(is_within(cell.path, path) for path in ignored)
@@ -206,15 +214,17 @@ class Transcript:
             self._label = []
         self._last_value = None
         self._is_new_line = is_new_line
-        if is_new_line:
-            self.end_line()
 
-    def end_line(self) -> None:
+    def _end_line(self, source: Print, text: str) -> None:
+        """In a file, lines count. So do the words of one without data, and bare data's commas."""
         line = self.tokens[self._line_start :]
+        fixed = [token for token in line if token.duty is Duty.FIXED]
+        for token in fixed if len(fixed) == len(line) else ():
+            token.duty = Duty.CHOSEN
+        separators = "" if fixed else "".join(each for each in ",;|\t" if each in text)
+        if line:
+            self._append(Token(f"{separators}\n", Duty.DATA, source))
         self._line_start = len(self.tokens)
-        if self._is_file and all(token.duty is Duty.FIXED for token in line):
-            for token in line:
-                token.duty = Duty.CHOSEN
 
     def _append(self, token: Token) -> None:
         token.index = len(self.tokens)
@@ -231,7 +241,7 @@ class Transcript:
 
 
 def _words(tokens: list[Token]) -> frozenset[str]:
-    return frozenset(token.text.casefold() for token in tokens)
+    return frozenset(token.text.casefold() for token in tokens) - _FILLERS
 
 
 def _names_in(caught: list[Caught]) -> set[str]:

@@ -31,9 +31,11 @@ class Variables:
             self._by_plain_name[plain_name(key[1])].append(key)
         self.partners: dict[Variable, Variable] = {}
         self._claimed: set[str] = set()
-        self.variables = [each for each in r.variables if cell_count(each.value)]
         for versions in self._flow.versions.values():
             self._pair_versions(versions, self._namesakes(versions[0]))
+        # An empty value needs no partner, but must not have one that holds something.
+        empty = {x for x in self.partners if x.role is Role.COMPUTED and not x.value.size}
+        self.variables = [each for each in r.variables if cell_count(each.value) or each in empty]
         self._pair_by_value()
 
     def _matched(self, r: Variable, python: Variable) -> Match:
@@ -144,7 +146,7 @@ class Variables:
         if row.match.has_only(Kind.OPAQUE) or (is_partial and not is_result):
             row.status = Status.INCOMPARABLE
         scopes = {plain_name(each.statement.scope) for each in (r, python)}
-        row.is_tentative = scopes != {""} and not is_result
+        row.is_tentative = (scopes != {""} or r.role is Role.BUNDLED) and not is_result
         return row
 
     def _partner(self, r: Variable, is_result: bool) -> Variable | None:

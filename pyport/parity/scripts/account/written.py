@@ -93,14 +93,13 @@ def _tokens(content: bytes, writers: list[Statement]) -> list[Token]:
     """Take a file for one print, made of all that its writers printed out of sight."""
     unseen = [each for statement in writers for each in statement.prints if not each.text]
     statement = writers[0] if writers else Statement(0, Place("", 0), frozenset())
-    text = content.decode("utf-8-sig", "surrogateescape")
+    text = content.decode("utf-8-sig", "surrogateescape") + "\n"
     source = Print(statement, 0, statement.place, "", text, Style.QUOTED, frozenset())
     source.wording = tuple(x for each in unseen if not each.is_chosen for x in each.wording)
     source.caught = [caught for each in unseen for caught in each.caught]
     transcript = Transcript(is_file=True)
     rounded = {x for each in unseen if each.statement.rounds for x in each.caught}
     transcript.add(source, Context(rounded))
-    transcript.end_line()
     return transcript.tokens
 
 

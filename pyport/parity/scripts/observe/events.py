@@ -32,6 +32,8 @@ class Role(enum.StrEnum):
     LITERAL = "literal"
     # What `data` or `load` brought.
     LOADED = "loaded"
+    # A data set that a package offers without being asked.
+    BUNDLED = "bundled"
     # What a plot returned, such as the counts of a histogram.
     DRAWN = "drawn"
     # An object that went into an .rds or .RData file.

@@ -76,6 +76,8 @@ def _shown_by(node: ast.AST | None) -> tuple[str, Extent]:
         case ast.Call(func=ast.Attribute(value=whole)) if _is_tabulated(node):
             return _shown_by(whole)
         case ast.Call(func=ast.Attribute(value=whole, attr=method)) if method in _LOOKING:
+            if _LOOKING[method] is Extent.OVERVIEW and not isinstance(whole, ast.Name):
+                return "", Extent.PART
             is_sized = bool(node.args or node.keywords) and method != "info"
             return _shown_by(whole)[0], Extent.PART if is_sized else _LOOKING[method]
         case ast.Attribute(value=whole, attr=name):

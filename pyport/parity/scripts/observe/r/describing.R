@@ -35,6 +35,7 @@ described <- function(step) {
   words <- unlist(lapply(own, `[[`, "words"), use.names = FALSE)
   calls <- unique(unlist(lapply(own, `[[`, "calls"), use.names = FALSE))
   variables <- changed_variables(step, reads)
+  data_sets <- if (any(calls %in% names(LOOKING))) data_sets_among(reads, step)
   files <- recent_writes()
   stores <- lapply(files, stored_objects, step, reads)
   prints <- taken_prints()
@@ -47,7 +48,7 @@ described <- function(step) {
     file = step$file, line = step$line, rounds = any(calls %in% ROUNDING), procedure = step$scope$procedure,
     reads = as.character(reads), words = as.character(words), assigned = as.character(c(loop_variables(code), names(variables))),
     formals = step$scope$formals, given = step$scope$given, functions = as.character(intersect(reads, names(defined))),
-    variables = unname(c(Filter(length, variables), unlist(stores, recursive = FALSE))),
+    variables = unname(c(data_sets, Filter(length, variables), unlist(stores, recursive = FALSE))),
     prints = if (is_about_r) list() else prints,
     files = as.character(files), stores = as.character(files[lengths(stores) > 0]), plots = run$plots,
     random_seed = if (has_moved || function_of(code) == "set.seed") seed,
@@ -60,6 +61,14 @@ described <- function(step) {
 
 # A function that cannot be found was named with its package.
 is_from_package <- function(name) nzchar(name) && (!exists(name, globalenv()) || !home_of(call(name)) %in% c("base", "R_GlobalEnv"))
+
+# A package's data set is a variable too, once the script looks at it.
+data_sets_among <- function(reads, step) {
+  names <- setdiff(reads, c(names(step$scope$before), names(run$globals$before), step$scope$formals, run$data_sets))
+  values <- Filter(is.data.frame, mget(names, globalenv(), "list", list(NULL), inherits = TRUE))
+  run$data_sets <- c(run$data_sets, names(values))
+  lapply(names(values), function(name) new_variable("bundled", name, step$line, values[[name]], NULL))
+}
 
 new_variable <- function(role, name, line, value, sources) {
   list(enc2utf8(c(role, name)), as.integer(line), stored(value, name), as.character(sources))

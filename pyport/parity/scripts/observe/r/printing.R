@@ -38,6 +38,7 @@ shown_by <- function(code) {
   f <- function_of(code)
   if (length(code) > 1 && f %in% c(ROUNDING, "(")) return(shown_by(code[[2]]))
   if (length(code) < 2 || !f %in% names(LOOKING)) return(c(root_of(code), if (is.name(code)) "whole" else "part"))
+  if (LOOKING[[f]] == "overview" && !is.name(code[[2]])) return(c("", "part"))
   is_sized <- length(code) > 2 && f %in% c("head", "tail")
   c(root_of(code[[2]]), if (is_sized) "part" else LOOKING[[f]])
 }
