@@ -19,6 +19,8 @@ dependencies:
   - r-irr
   - r-islr
   - r-jsonlite
+  - r-knitr
+  - r-lintr
   - r-mass
   - r-mvtnorm
   - r-readr

@@ -17,6 +17,7 @@ LAYERS = [
     ["catalog", "guide"],
     ["examples"],
     ["cli"],
+    ["__main__"],
 ]
 
 

@@ -37,6 +37,7 @@ def _compare(parser: ArgumentParser) -> None:
     add("--seed", type=int, metavar="N", help="seed both sides before they start")
     add("--cwd", type=Path, metavar="DIR", help="run both in this folder (each in its own)")
     repeated("--share", type=Path, metavar="PATH", help="link this large input, and do not copy it")
+    add("--fresh", action="store_true", help="run R again, even if its last run could be reused")
     add("--keep", type=Path, metavar="DIR", help="save the files that each side wrote")
     add("--html", type=Path, metavar="FILE", help="write a page with the scripts side by side")
     add("--json", type=Path, metavar="FILE", help="write the rows as JSON")

@@ -33,6 +33,7 @@ def run(
     cwd: Path | None,
     share: list[Path],
     keep: Path | None,
+    fresh: bool,
     html: Path | None,
     json: Path | None,
     arguments: tuple[str, ...],

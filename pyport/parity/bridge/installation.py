@@ -10,6 +10,9 @@ from pathlib import Path
 
 from pyport.parity.errors import RUnavailableError
 
+# The harness's own R. It is loaded from source, so that it needs no installing.
+R_PACKAGE = Path(__file__).parents[1] / "r"
+R_FILES = sorted(R_PACKAGE.glob("R/*.R"))
 OLDEST_R = (4, 2)
 # The newest release of rpy2's low-level half that works with each R before 4.5.
 _BRIDGES = {(4, 2): "==3.6.3", (4, 3): "==3.6.3", (4, 4): "==3.6.5"}

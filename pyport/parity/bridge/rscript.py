@@ -12,10 +12,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pyport.parity.bridge import wire
-from pyport.parity.bridge.installation import find_rscript, r_variables
+from pyport.parity.bridge.installation import R_FILES, R_PACKAGE, find_rscript, r_variables
 from pyport.parity.values.rvalue import RValue, named_list, strings
 
-_PARITY = Path(__file__).parents[1]
 _POLL_SECONDS = 0.1
 _ENDING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
 
@@ -122,14 +121,13 @@ def run_rscript(
     timeout: float | None = None,
 ) -> Ending:
     """Call a function of pyport's R helpers. It gets `arguments`, and `scratch` to write to."""
-    helpers = [path for path in sorted(_PARITY.rglob("*.R")) if path.name != "rscript.R"]
     job = {
-        "helpers": strings(map(str, helpers)),
+        "helpers": strings(map(str, R_FILES)),
         "entry": strings([entry]),
         "arguments": named_list(arguments | {"scratch": strings([str(scratch)])}),
     }
     (scratch / "job").write_bytes(wire.encode(named_list(job)))
-    command = [find_rscript(), str(Path(__file__).with_name("rscript.R")), str(scratch / "job")]
+    command = [find_rscript(), str(R_PACKAGE / "main.R"), str(scratch / "job")]
     (scratch / "tmp").mkdir(exist_ok=True)
     environment = r_variables() | {"TMPDIR": str(scratch / "tmp")} | dict(variables or {})
     return run_process(command, folder, environment, scratch, watcher, timeout)

@@ -22,8 +22,7 @@ FORK = b"f"
 WAIT = b"w"
 ASKED_FOR_INPUT = 86
 
-_PARITY = Path(__file__).parents[1]
-_SCRIPTS = [*sorted(_PARITY.glob("bridge/r/*.R")), *sorted(_PARITY.glob("trace/*.R"))]
+_R_FILES = sorted(Path(__file__).parents[1].glob("r/R/*.R"))
 
 
 def _refuse_input(prompt: str) -> NoReturn:
@@ -54,7 +53,7 @@ class _R:
         # A limit of 0 leaves R its own, which turns runaway recursion into an error.
         rinterface.initr(interactive=False, _c_stack_limit=0)
         helpers = rinterface.evalr("new.env(parent = baseenv())")
-        for script in _SCRIPTS:
+        for script in _R_FILES:
             rinterface.baseenv["sys.source"](str(script), helpers)
         self._serve = helpers["serve"]
         self._raw: Any = rinterface.ByteSexpVector

@@ -1,4 +1,4 @@
-"""Reads the trace that recorder.R returns."""
+"""Reads the trace that trace_recorder.R returns."""
 
 import collections
 

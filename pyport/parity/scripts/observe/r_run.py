@@ -1,4 +1,4 @@
-"""Reads a run of R from the lists that describing.R writes and that a recording keeps."""
+"""Reads a run of R from the lists that script_variables.R writes and a recording keeps."""
 
 from pyport.parity.scripts.observe.events import (
     Caught,

@@ -34,7 +34,7 @@ class RRun(NamedTuple):
 
 
 def script_arguments(script: RScript) -> dict[str, RValue]:
-    """Return what `run_chunks` in chunks.R needs to know."""
+    """Return what `run_chunks` in statements.R needs to know."""
     return {
         "path": strings([str(script.path)]),
         "trailing": strings(script.arguments),

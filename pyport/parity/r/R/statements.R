@@ -1,13 +1,14 @@
 # Goes through the statements of a script or a document, for the jobs that rscript.py starts.
 
-job <- NULL
+# What rscript.py has asked for.
+job <- new.env()
 
 in_scratch <- function(name) file.path(job$scratch, name)
 
 without_noting <- function(work) {
-  was_noting <- is_noting
-  is_noting <<- FALSE
-  on.exit(is_noting <<- was_noting)
+  was_noting <- inputs$is_noting
+  inputs$is_noting <- FALSE
+  on.exit(inputs$is_noting <- was_noting)
   work
 }
 

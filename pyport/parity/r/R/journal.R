@@ -17,8 +17,8 @@ start_journal <- function() {
   journal$backups <- new.env()
   journal$in_doubt <- journal$watched <- character()
   journal$is_busy <- FALSE
-  is_harness_file <<- function(paths) startsWith(paths, journal$scratch) & !startsWith(paths, journal$copy)
-  appending_reads <<- TRUE
+  inputs$is_harness_file <- function(paths) startsWith(paths, journal$scratch) & !startsWith(paths, journal$copy)
+  inputs$appending_reads <- TRUE
 
   for (name in intersect(c("file", "gzfile", "bzfile", "xzfile", "zstdfile"), ls(baseenv()))) {
     prepend(name, bquote(.(journal_connection)(description, open)))
@@ -66,19 +66,19 @@ recent_writes <- function() {
 journaled <- function(action, paths, ...) {
   list(paths, ...)
   if (journal$is_busy || !is.character(paths)) return()
-  was_noting <- is_noting
+  was_noting <- inputs$is_noting
   journal$is_busy <- TRUE
-  is_noting <<- FALSE
+  inputs$is_noting <- FALSE
   on.exit({
     journal$is_busy <- FALSE
-    is_noting <<- was_noting
+    inputs$is_noting <- was_noting
   })
   action(paths[!is.na(paths) & nzchar(paths) & nchar(paths, "bytes") < 1024], ...)
 }
 
 journal_connection <- function(description, open) {
   if (!is.character(description) || !is.character(open) || open[1] %in% c("r", "rt", "rb")) return()
-  if (isTRUE(is_harness_file(description[1]))) return()
+  if (isTRUE(inputs$is_harness_file(description[1]))) return()
   # Without a mode, a connection may be opened later for either.
   journaled(will_write, sub("^file://", "", description), is_certain = nzchar(open[1]))
 }
@@ -104,7 +104,7 @@ will_write <- function(paths, is_certain = TRUE) {
   paths <- full_paths(paths[!dir.exists(paths)])
   journal$in_doubt <- setdiff(journal$in_doubt, paths)
   # What R creates and then reads again is no input.
-  for (path in paths[!file.exists(paths)]) named_files[[path]] <- NA
+  for (path in paths[!file.exists(paths)]) inputs$named_files[[path]] <- NA
   will_change(paths, is_certain)
 }
 

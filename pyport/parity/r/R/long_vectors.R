@@ -2,11 +2,11 @@
 
 # The long vectors in each variable's latest value, with their files.
 held <- new.env()
-stored_count <- 0L
+vector_files <- list2env(list(count = 0L))
 
 write_vector <- function(x, folder) {
-  stored_count <<- stored_count + 1L
-  name <- sprintf("vector-%d", stored_count)
+  vector_files$count <- vector_files$count + 1L
+  name <- sprintf("vector-%d", vector_files$count)
   if (!is.null(attributes(x))) attributes(x) <- NULL
   connection <- file(file.path(folder, name), "wb")
   on.exit(close(connection))
@@ -22,25 +22,25 @@ write_vector <- function(x, folder) {
 with_vectors_stored <- function(x, holder, folder, stored_from) {
   # Newest first, since a variable's last value is the likeliest to share its vectors.
   known <- unlist(unname(mget(union(holder, ls(held, all.names = TRUE)), held, ifnotfound = list(NULL))), recursive = FALSE)
-  own <- list()
+  own <- list2env(list(entries = list()))
   changes_in_place <- inherits(x, "data.table")
   store <- function(vector) {
     if (length(unclass_of(vector)) < stored_from) return(NULL)
     # `identical` returns at once for the very same vector, and nearly so for another.
     is_same <- function(entry) identical(entry$vector, vector, single.NA = FALSE)
-    likely <- length(own) + 1
+    likely <- length(own$entries) + 1
     entry <- if (likely <= length(known) && is_same(known[[likely]])) known[[likely]] else Find(is_same, known)
     if (is.null(entry)) {
       entry <- list(vector = if (changes_in_place) data.table::copy(vector) else vector,
                     note = write_vector(vector, folder))
     }
-    own[[likely]] <<- entry
+    own$entries[[likely]] <- entry
     entry$note
   }
   reduced <- tryCatch(portable(x, holder, store), error = function(error) {
     structure(c("value", conditionMessage(error)), class = "pyport_opaque")
   })
-  if (length(own)) held[[holder]] <- own else if (!is.null(held[[holder]])) rm(list = holder, envir = held)
+  if (length(own$entries)) held[[holder]] <- own$entries else if (!is.null(held[[holder]])) rm(list = holder, envir = held)
   reduced
 }
 

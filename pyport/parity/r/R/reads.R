@@ -1,24 +1,23 @@
 # Notes the files that R code reads, so that a change to one of them can stale a recording.
 
-# When each file was first named, by its full path.
-named_files <- new.env()
-# A script that `source` cannot find is looked for here: beside the script that is loading.
-script_folders <- character()
-is_noting <- TRUE
-
-# The files that R has read before it wrote them, if it did.
-opened_files <- character()
-
-# A sandbox's journal changes these. There the old content of a file that grows is an input.
-is_harness_file <- function(paths) logical(length(paths))
-appending_reads <- FALSE
+inputs <- list2env(list(
+  is_noting = TRUE,
+  # When each file was first named, by its full path.
+  named_files = new.env(),
+  # The files that R has read before it wrote them, if it did.
+  opened_files = character(),
+  # A script that `source` cannot find is looked for here: beside the script that is loading.
+  script_folders = character(),
+  # A sandbox's journal changes these. There the old content of a file that grows is an input.
+  is_harness_file = function(paths) logical(length(paths)), appending_reads = FALSE
+))
 
 # `kind` says which of the paths count: "file", "folder", "read" for a file that is certainly read,
 # or "sought" for a file that may be absent.
 note_files <- function(paths, kind = "file") {
-  if (!is_noting || !is.character(paths) || length(paths) > 1000) return()
-  is_noting <<- FALSE
-  on.exit(is_noting <<- TRUE)
+  if (!inputs$is_noting || !is.character(paths) || length(paths) > 1000) return()
+  inputs$is_noting <- FALSE
+  on.exit(inputs$is_noting <- TRUE)
   paths <- paths[!is.na(paths) & nzchar(paths) & nchar(paths, "bytes") < 1024]
   paths <- paths[(kind == "sought" | file.exists(paths)) & dir.exists(paths) == (kind == "folder")]
   paths <- full_paths(paths)
@@ -26,8 +25,8 @@ note_files <- function(paths, kind = "file") {
     paths <- paths[!startsWith(paths, own)]
   }
   for (path in paths) {
-    if (is.null(named_files[[path]])) named_files[[path]] <- file.mtime(path)
-    if (kind == "read" && is_unchanged(path)) opened_files <<- union(opened_files, path)
+    if (is.null(inputs$named_files[[path]])) inputs$named_files[[path]] <- file.mtime(path)
+    if (kind == "read" && is_unchanged(path)) inputs$opened_files <- union(inputs$opened_files, path)
   }
 }
 
@@ -40,26 +39,26 @@ full_paths <- function(paths) {
   normalizePath(paths, mustWork = FALSE)
 }
 
-is_unchanged <- function(path) identical(named_files[[path]], file.mtime(path))
+is_unchanged <- function(path) identical(inputs$named_files[[path]], file.mtime(path))
 
 system_folders <- c("/dev/", "/proc/", "/sys/", "/etc/", "/usr/", "/bin/",
                     file.path(dirname(dirname(R.home())), c("share", "bin", "lib")))
 
 # A file that has changed since it was named, and was not read first, is only an output.
 files_read <- function() {
-  is_noting <<- FALSE
-  on.exit(is_noting <<- TRUE)
-  is_input <- function(path) dir.exists(path) || path %in% opened_files || is_unchanged(path)
-  paths <- ls(named_files, all.names = TRUE)
-  Filter(is_input, paths[!is_harness_file(paths)])
+  inputs$is_noting <- FALSE
+  on.exit(inputs$is_noting <- TRUE)
+  is_input <- function(path) dir.exists(path) || path %in% inputs$opened_files || is_unchanged(path)
+  paths <- ls(inputs$named_files, all.names = TRUE)
+  Filter(is_input, paths[!inputs$is_harness_file(paths)])
 }
 
 note_connection <- function(description, open) {
-  if (!is.character(description) || isTRUE(is_harness_file(description[1]))) return()
-  if (appending_reads && any(grepl("^a", open))) note_files(description, "read")
+  if (!is.character(description) || isTRUE(inputs$is_harness_file(description[1]))) return()
+  if (inputs$appending_reads && any(grepl("^a", open))) note_files(description, "read")
   if (!any(grepl("^[wa]", open))) return(note_files(description, if (any(nzchar(open))) "read" else "file"))
   # What R writes and then reads again is no input.
-  for (path in full_paths(description[nzchar(description)])) named_files[[path]] <- NA
+  for (path in full_paths(description[nzchar(description)])) inputs$named_files[[path]] <- NA
 }
 
 # Users' code may branch on whether a file exists. Packages look for many that do not matter.
@@ -72,7 +71,7 @@ note_command <- function(command) note_files(command_words(command))
 
 beside_script <- function(file) {
   if (!is.character(file) || length(file) != 1 || file.exists(file)) return(file)
-  candidates <- file.path(script_folders, file)
+  candidates <- file.path(inputs$script_folders, file)
   c(candidates[file.exists(candidates)], file)[1]
 }
 

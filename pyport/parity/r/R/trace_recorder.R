@@ -4,39 +4,28 @@
 switch_box <- new.env()
 switch_box$on <- FALSE
 
-sites <- list()
-times_reported <- integer()
-indices <- character()
-quantities <- character()
 # A statement's operands are kept only for its first few runs.
 OPERAND_RUNS <- 4L
 
-event_sites <- integer()
-event_values <- list()
-event_passes <- list()
-event_count <- 0L
-bytes_recorded <- 0
-# The most events, the most bytes, and the most elements in one value.
-trace_limits <- c(0, 0, 0)
-when_full <- NULL
+recorder <- list2env(list(
+  sites = list(), times_reported = integer(), indices = character(), quantities = character(),
+  events = list(), event_count = 0L, bytes_recorded = 0,
+  # The most events, the most bytes, and the most elements in one value.
+  trace_limits = c(0, 0, 0), when_full = NULL
+))
 
 add_site <- function(name, role, context, reads = character(), parent = 0L) {
-  id <- length(sites) + 1L
-  sites[[id]] <<- list(c(name, role, context$name, context$file, context$code),
-                       c(context$line, parent), as.character(reads))
-  times_reported[id] <<- 0L
-  id
+  texts <- c(name, role, context$name, context$file, context$code)
+  append_in(recorder, "sites", list(texts, c(context$line, parent), as.character(reads)))
 }
 
 start_recording <- function(limits, on_full = function() NULL) {
-  event_sites <<- integer()
-  event_values <<- list()
-  event_passes <<- list()
-  event_count <<- 0L
-  times_reported[] <<- 0L
-  bytes_recorded <<- 0
-  trace_limits <<- limits
-  when_full <<- on_full
+  recorder$events <- list()
+  recorder$event_count <- 0L
+  recorder$times_reported <- integer()
+  recorder$bytes_recorded <- 0
+  recorder$trace_limits <- limits
+  recorder$when_full <- on_full
   switch_box$on <- TRUE
 }
 
@@ -48,14 +37,11 @@ elements_in <- function(value) {
 record <- function(site, value, passes) {
   if (!switch_box$on) return()
   elements <- elements_in(value)
-  if (elements > trace_limits[3]) value <- emptyenv() else bytes_recorded <<- bytes_recorded + 8 * elements
-  event_count <<- event_count + 1L
-  event_sites[event_count] <<- site
-  event_values[event_count] <<- list(value)
-  event_passes[event_count] <<- list(passes)
-  if (event_count >= trace_limits[1] || bytes_recorded >= trace_limits[2]) {
+  if (elements > recorder$trace_limits[3]) value <- emptyenv() else recorder$bytes_recorded <- recorder$bytes_recorded + 8 * elements
+  recorder$event_count <- append_in(recorder, "events", list(site = site, value = value, passes = passes))
+  if (recorder$event_count >= recorder$trace_limits[1] || recorder$bytes_recorded >= recorder$trace_limits[2]) {
     switch_box$on <- FALSE
-    when_full()
+    recorder$when_full()
   }
 }
 
@@ -74,8 +60,9 @@ report <- function(site, passes, variable = value) {
 
 report_operand <- function(site) {
   value <- held_value()
-  if (times_reported[site] < OPERAND_RUNS) {
-    times_reported[site] <<- times_reported[site] + 1L
+  times <- sum(recorder$times_reported[site], na.rm = TRUE)
+  if (times < OPERAND_RUNS) {
+    recorder$times_reported[site] <- times + 1L
     record(site, value, NULL)
   }
   value
@@ -98,8 +85,9 @@ report_filled <- function(site, name, where) {
 recorded <- function(seconds = Inf) {
   is_complete <- switch_box$on
   switch_box$on <- FALSE
-  values <- event_values
-  event_values <<- list()
+  events <- recorder$events
+  recorder$events <- list()
+  values <- lapply(events, `[[`, "value")
   kept <- seq_along(values)
   deadline <- proc.time()[[3]] + seconds
   is_plain <- vapply(values, function(x) is.null(attributes(x)) && (is.numeric(x) || is.logical(x)), TRUE)
@@ -111,7 +99,9 @@ recorded <- function(seconds = Inf) {
     }
     values[i] <- list(tryCatch(portable(values[[i]]), error = function(error) opaque(emptyenv())))
   }
-  used <- unique(event_sites[kept])
-  list(used, sites[used], event_sites[kept], values[kept], lengths(event_passes[kept]),
-       as.integer(unlist(event_passes[kept])), indices, quantities, is_complete)
+  sites <- vapply(events[kept], `[[`, 0L, "site")
+  passes <- lapply(events[kept], `[[`, "passes")
+  used <- unique(sites)
+  list(used, recorder$sites[used], sites, values[kept], lengths(passes),
+       as.integer(unlist(passes)), recorder$indices, recorder$quantities, is_complete)
 }

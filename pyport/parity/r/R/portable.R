@@ -30,13 +30,12 @@ simplified <- function(x) {
 portable <- function(x, path = "R's result", store = NULL) {
   is_plain <- is.null(attributes(x)) && (is.numeric(x) || is.logical(x))
   if (is_plain && is.null(store) && length(x) <= limits$elements) return(x)
-  items <- 0
-  elements <- 0
+  seen <- list2env(list(items = 0, elements = 0))
 
   count <- function(x, path) {
-    if (is.list(x)) items <<- items + length(x)
-    else if (is.null(store)) elements <<- elements + length(x)
-    if (items > limits$items || elements > limits$elements || length(x) > limits$elements) {
+    if (is.list(x)) seen$items <- seen$items + length(x)
+    else if (is.null(store)) seen$elements <- seen$elements + length(x)
+    if (seen$items > limits$items || seen$elements > limits$elements || length(x) > limits$elements) {
       unconvertible("%s goes past the limit of %s list items or %s elements.", path,
                     format(limits$items, big.mark = ",", scientific = FALSE),
                     format(limits$elements, big.mark = ",", scientific = FALSE))

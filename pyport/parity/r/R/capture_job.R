@@ -21,7 +21,7 @@ watch_in_package <- function(package, name, label) {
 
 # A script may define a function, or load its package, at any point.
 watch_what_has_appeared <- function() unwatched({
-  for (name in grep("::", capture_job$functions, fixed = TRUE, value = TRUE, invert = TRUE)) {
+  for (name in grep("::", job$functions, fixed = TRUE, value = TRUE, invert = TRUE)) {
     f <- get0(name, globalenv(), "function")
     if (is.null(f) || is_watched(f)) next
     homes[name] <<- if (is.primitive(f)) "base" else sub("R_GlobalEnv", "", environmentName(topenv(environment(f))))
@@ -50,12 +50,12 @@ exported_functions <- function(package) {
 }
 
 watch_chosen <- function() unwatched({
-  for (package in capture_job$packages) {
+  for (package in job$packages) {
     own <- exported_functions(package)
-    if (length(capture_job$functions)) own <- intersect(capture_job$functions, ls(asNamespace(package)))
+    if (length(job$functions)) own <- intersect(job$functions, ls(asNamespace(package)))
     for (name in setdiff(own, names(homes))) watch_in_package(package, name, name)
   }
-  for (label in grep("::", capture_job$functions, fixed = TRUE, value = TRUE)) {
+  for (label in grep("::", job$functions, fixed = TRUE, value = TRUE)) {
     parts <- strsplit(label, ":::?")[[1]]
     watch_in_package(parts[1], parts[2], label)
   }
@@ -129,7 +129,7 @@ installed_from <- function(folder) {
 }
 
 capture_calls <- function(arguments) {
-  job <<- capture_job <<- arguments
+  list2env(arguments, job)
   extend_source()
   watch_within_source()
   reg.finalizer(globalenv(), onexit = TRUE, function(env) unwatched({
@@ -137,7 +137,7 @@ capture_calls <- function(arguments) {
   }))
   tryCatch(
     {
-      capture_job$packages <<- c(job$packages, vapply(job$folders, installed_from, ""))
+      job$packages <- c(job$packages, vapply(job$folders, installed_from, ""))
       watch_chosen()
     },
     error = function(error) fail_at(0, error)
@@ -148,5 +148,5 @@ capture_calls <- function(arguments) {
     run_chunks(run_captured)
   }
   setwd(tempdir())
-  for (package in capture_job$packages) run_package(package)
+  for (package in job$packages) run_package(package)
 }

@@ -3,7 +3,6 @@
 # An argument in R is a promise, which is evaluated only when the function first uses it. So nothing
 # is evaluated here. The promises are copied on entry, and read on exit if they have been kept.
 
-capture_job <- NULL
 # The calls that have begun and not ended, innermost last.
 open_calls <- list()
 # While this is set, calls come from these helpers themselves.
@@ -26,11 +25,11 @@ count_call <- function(name, reason = "calls") {
 is_sampled <- function(name, call) {
   site <- substr(paste(name, deparse(call, 200, nlines = 1)), 1, 300)
   count <- call_sites[[site]] <- sum(call_sites[[site]], 1)
-  count <= capture_job$calls_a_site || count %% 2^floor(log2(count) - 4) == 0
+  count <= job$calls_a_site || count %% 2^floor(log2(count) - 4) == 0
 }
 
 enter_call <- function(watched, frame, call, caller) {
-  if (is_capturing || (capture_job$direct && !identical(topenv(caller), globalenv()))) return()
+  if (is_capturing || (job$direct && !identical(topenv(caller), globalenv()))) return()
   is_capturing <<- TRUE
   on.exit(is_capturing <<- FALSE)
   count_call(watched$name)
@@ -157,8 +156,8 @@ described_call <- function(state, value) {
   arguments <- arguments_of(state)
   if (has_failed) value <- c(enc2utf8(paste(conditionMessage(state$error), collapse = " ")), class(state$error))
   values <- lapply(lapply(arguments, `[[`, "value"), as_it_was_given)
-  if (sum(vapply(c(values, list(value)), elements_in, 0)) > capture_job$most_elements) {
-    leave_out("they hold more than %s elements", format(capture_job$most_elements, big.mark = ","))
+  if (sum(vapply(c(values, list(value)), elements_in, 0)) > job$most_elements) {
+    leave_out("they hold more than %s elements", format(job$most_elements, big.mark = ","))
   }
   seed <- seed_before(state)
   list(name = state$watched$name, names = vapply(arguments, `[[`, "", "name"),

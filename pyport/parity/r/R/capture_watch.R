@@ -1,4 +1,4 @@
-# Puts a version of a function that reports its calls to calls.R wherever R would find the original.
+# Puts a version of a function that reports its calls to capture_calls.R wherever R would find the original.
 
 # With one of these, a function may look at the code of its arguments, and not only at their values.
 READING_CODE <- c("substitute", "match.call", "sys.call", "eval.parent", "enquo", "enquos", "enexpr",

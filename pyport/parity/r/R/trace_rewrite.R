@@ -1,4 +1,4 @@
-# Rewrites R code so that it reports its assignments to recorder.R.
+# Rewrites R code so that it reports its assignments to trace_recorder.R.
 
 QUOTING <- c("quote", "bquote", "substitute", "expression", "alist", "~", "expr", "quo", "deparse")
 # These run a block in braces as it stands. Another function might look at the block's code.
@@ -64,10 +64,10 @@ variable_of <- function(target) {
 note_uses <- function(code) {
   for (call in Filter(is.call, parts_of(code))) {
     head <- head_of(call)
-    if (head %in% c("[", "[[")) indices <<- union(indices, all.vars(call[-2]))
-    if (head %in% c("for", "while")) indices <<- union(indices, counters_of(call))
+    if (head %in% c("[", "[[")) recorder$indices <- union(recorder$indices, all.vars(call[-2]))
+    if (head %in% c("for", "while")) recorder$indices <- union(recorder$indices, counters_of(call))
     if (head %in% QUANTIFYING) {
-      quantities <<- union(quantities, as.character(Filter(is.name, as.list(call)[-1])))
+      recorder$quantities <- union(recorder$quantities, as.character(Filter(is.name, as.list(call)[-1])))
     }
   }
 }

@@ -1,20 +1,9 @@
 # Notes which site owns each stretch of what the process writes to the terminal.
 
-# A list that grows without being copied.
-new_queue <- function() {
-  items <- list()
-  add <- function(item) {
-    force(item)
-    items[[length(items) + 1L]] <<- item
-    length(items)
-  }
-  list(add = add, items = function() items)
-}
-
 output <- list2env(list(
-  sites = new_queue(), chosen_functions = character(),
+  sites = list(), chosen_functions = character(),
   # The sites that are printing, innermost last, and the stretches that have ended.
-  owners = list(), prints = new_queue(), count = 0L, unseen = 0L,
+  owners = list(), prints = list(), count = 0L, unseen = 0L,
   # How much of the standard output has an owner.
   position = 0
 ))
@@ -29,7 +18,8 @@ innermost_owner <- function() output$owners[[length(output$owners)]]
 
 note_print <- function(owner, file, from, to) {
   output$count <- output$count + 1L
-  output$prints$add(list(owner = owner, order = output$count, file = file, span = c(from, to)))
+  each <- list(owner = owner, order = output$count, file = file, span = c(from, to))
+  append_in(output, "prints", each)
   owner$has_text <- TRUE
 }
 
@@ -87,7 +77,7 @@ catch_value <- function(site, value) {
     owner$is_showing <- TRUE
   }
   caught <- list(site, value, output$unrounded)
-  owner$caught[[length(owner$caught) + 1L]] <- caught
+  append_in(owner, "caught", caught)
   output$unrounded <- NULL
   owner$errors <- size_of("errors")
   value
@@ -100,8 +90,8 @@ show_own_warning <- function(warning) {
 
 # Returns the prints that have ended since the last call, as r_side.py reads them.
 taken_prints <- function() {
-  prints <- output$prints$items()
-  output$prints <- new_queue()
+  prints <- output$prints
+  output$prints <- list()
   lapply(prints, function(each) {
     owner <- each$owner
     caught <- lapply(if (owner$is_whole && !is.null(owner$f)) owner$caught, function(caught) {

@@ -8,7 +8,7 @@ run <- list2env(list(
 ))
 
 run_script <- function(arguments) {
-  job <<- arguments
+  list2env(arguments, job)
   run$trace_room <- job$script_trace
   watch_reads()
   start_journal()
@@ -21,7 +21,7 @@ run_script <- function(arguments) {
   # This also runs if the script quits.
   reg.finalizer(globalenv(), onexit = TRUE, function(env) {
     end_steps(0)
-    append_to("ending", list(provenance(), indices, output$sites$items()))
+    append_to("ending", list(provenance(), recorder$indices, output$sites))
   })
   if (!is.null(job$seed)) set.seed(job$seed)
   run$seed <- globalenv()$.Random.seed
@@ -105,11 +105,11 @@ with_procedure_open <- function(code, work) {
   defined[[name]]$body <- NULL
   depth <- length(run$steps) + 1
   caller_reads <- reads_of(code)
-  scope <- NULL
+  opened <- new.env()
   mark <- function(i, frame) {
     assign(name, f, globalenv())
-    if (is.null(scope)) scope <<- new_scope(frame, name, names(formals(f)), caller_reads)
-    begin_step(written[[i]], attr(written, "srcref")[[i]], scope, depth)
+    if (is.null(opened$scope)) opened$scope <- new_scope(frame, name, names(formals(f)), caller_reads)
+    begin_step(written[[i]], attr(written, "srcref")[[i]], opened$scope, depth)
   }
   marked <- body(f)
   for (i in seq_along(marked)[-1]) {
@@ -149,9 +149,9 @@ is_updated_in_place <- function(code) head_of(code) == "[" && ":=" %in% vapply(a
 show_value <- function(value) as_users_code(eval(call("print", call("quote", value)), globalenv()))
 
 save_trace <- function() {
-  run$trace_room <- run$trace_room - c(event_count, bytes_recorded)
+  run$trace_room <- run$trace_room - c(recorder$event_count, recorder$bytes_recorded)
   start <- proc.time()[[3]]
-  if (event_count) append_to(sprintf("trace-%d", run$count), recorded(max(run$trace_seconds / 3, 0.005)))
+  if (recorder$event_count) append_to(sprintf("trace-%d", run$count), recorded(max(run$trace_seconds / 3, 0.005)))
   run$trace_seconds <- run$trace_seconds - (proc.time()[[3]] - start)
   start_recording(c(0, 0, 0))
   switch_box$on <- FALSE

@@ -79,16 +79,16 @@ attempt <- function(work, seed = NULL) {
     on.exit(put_back())
   }
   start <- globalenv()$.Random.seed
-  warnings <- NULL
+  noted <- new.env()
   note <- function(warning) {
-    if (length(warnings) < 10) warnings <<- c(warnings, enc2utf8(conditionMessage(warning)))
+    if (length(noted$warnings) < 10) noted$warnings <- c(noted$warnings, enc2utf8(conditionMessage(warning)))
     if (getOption("warn") < 2) tryInvokeRestart("muffleWarning")
   }
   answer <- tryCatch(
     list(outcome = "value", value = portable(withCallingHandlers(work, warning = note))),
     error = as_failure
   )
-  answer$warnings <- warnings
+  answer$warnings <- noted$warnings
   if (!identical(start, globalenv()$.Random.seed)) answer$drew <- TRUE
   if (!is.null(seed)) {
     if (!identical(RNGkind(), DEFAULT_KINDS)) answer$kinds <- RNGkind()
@@ -114,7 +114,7 @@ load_scripts <- function(key, paths, texts, is_guest) attempt({
   scope <- if (is_guest) new.env(parent = parent.env(globalenv())) else globalenv()
   if (is_guest) scope$source <- function(..., local = scope) base::source(..., local = local)
   for (i in seq_along(paths)) {
-    script_folders <<- union(dirname(paths[i]), script_folders)
+    inputs$script_folders <- union(dirname(paths[i]), inputs$script_folders)
     pose_as_rscript(paths[i])
     for (statement in parsed(texts[i], paths[i])) {
       result <- withVisible(as_users_code(eval(statement, scope)))
@@ -139,7 +139,7 @@ evaluate_code <- function(code, scope) {
 }
 
 evaluate <- function(reference) {
-  remembered <<- new.env()
+  rm(list = ls(remembered, all.names = TRUE, sorted = FALSE), envir = remembered)
   attempt(resolve(unclass(reference)))
 }
 

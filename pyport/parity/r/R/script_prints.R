@@ -1,4 +1,4 @@
-# Rewrites R code so that output.R learns which line printed what, and from which values.
+# Rewrites R code so that script_output.R learns which line printed what, and from which values.
 #
 # No list here decides what must be proven. Text from a function that is missing is still observed,
 # only with less precision, and with all its words taken for data.
@@ -47,7 +47,7 @@ code_text <- function(code) enc2utf8(gsub("\\s+", " ", paste(deparse(code, 200, 
 
 new_site <- function(code, context, style, wording = character()) {
   shown <- shown_by(code)
-  output$sites$add(list(
+  append_in(output, "sites", list(
     name = code_text(code), file = context$path, line = context$line, style = style,
     shows = shown[1], extent = shown[2], procedure = context$name, wording = enc2utf8(wording),
     sources = as.character(c(reads_of(code), context$conditions)), is_chosen = isTRUE(context$is_chosen)
