@@ -55,9 +55,14 @@ class Side:
     def failure(self) -> str | None:
         if self.run.failure is None:
             return None
-        place, message, callers = self.run.failure
+        place, message, callers, searched = self.run.failure
         line = self.source(place.file).place(place.line)
         lines = [f"{place.file} failed at line {line}: {message}"]
+        if searched:
+            folder = (self.folder / searched).resolve()
+            lines.append(
+                f"  It was looked for from {folder}. --cwd DIR starts the scripts elsewhere."
+            )
         lines += [f"  called from {self.where(x)}: {self.code(x)}" for x in reversed(callers[-9:])]
         return "\n".join(lines)
 

@@ -28,7 +28,7 @@ settle_output <- function() {
   flush(stdout())
   size <- size_of("output")
   if (size == output$position || !length(output$owners)) return()
-  if (size > job$most_output) fail_at(current_step()$line, simpleError(job$too_much_output))
+  if (size > job$most_output) fail_within(list(current_step()$place), simpleError(job$too_much_output), NULL)
   note_print(innermost_owner(), "output", output$position, size)
   output$position <- size
 }

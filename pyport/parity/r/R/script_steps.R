@@ -36,13 +36,13 @@ current_step <- function() run$steps[[length(run$steps)]]
 begin_step <- function(code, srcref, scope, depth) {
   end_steps(depth - 1)
   context <- new_context(scope$procedure, srcref)
-  context$path <- without_noting(path_of_source(srcref))
+  context$path <- place_of(srcref)$file
   context$spares_functions <- run$reads_functions
   without_noting(if (depth == 1) writeLines(as.character(context$line), in_scratch("progress")))
   note_uses(code)
   settle_output()
   site <- new_site(code, context, "foreign")
-  run$steps[[depth]] <- list2env(list(code = code, scope = scope, site = site, file = context$path, line = srcref[[1]],
+  run$steps[[depth]] <- list2env(list(code = code, scope = scope, site = site, place = place_of(srcref),
                                       owners = output$owners))
   output$owners <- c(output$owners, new_owner(site))
   start_recording(c(pmin(job$statement_trace[1:2], pmax(run$trace_room, c(1000, 1e6))), job$statement_trace[3]))
@@ -61,15 +61,9 @@ end_steps <- function(depth) {
   }
 }
 
-path_of_source <- function(srcref) {
-  file <- attr(srcref, "srcfile")
-  if (is.null(file$path)) file$path <- normalizePath(file$filename, "/", mustWork = FALSE)
-  file$path
-}
-
 prepared <- function(code, context) {
   code <- as_main(with_prints(code, context))
-  if (any(c("function", LOOPING, "{") %in% all.names(code))) rewrite(code, context) else code
+  if (any(c("function", LOOPING, "{") %in% all.names(code))) with_srcrefs(rewrite(code, context)) else code
 }
 
 observe_what_is_sourced <- function() {
@@ -117,7 +111,7 @@ with_procedure_open <- function(code, work) {
     if (procedure_of(written[[i]]) %in% names(defined)) statement <- call_of(with_procedure_open, call("quote", written[[i]]), statement)
     marked[[i]] <- call("{", call_of(mark, i, quote(environment())), statement)
   }
-  assign(name, as.function(c(formals(f), marked), environment(f)), globalenv())
+  assign(name, as.function(c(formals(f), with_srcrefs(marked)), environment(f)), globalenv())
   on.exit(assign(name, f, globalenv()))
   result <- withVisible(work)
   end_steps(depth - 1)
@@ -128,25 +122,17 @@ run_statement <- function(code, srcref, may_fail) {
   context <- begin_step(code, srcref, run$globals, 1)
   found <- no_findings()
   is_formatted <- function_of(code) %in% setdiff(c(JOINING, FORMATTING, TABULATING, ROUNDING), PRINTING)
-  tryCatch(
-    withCallingHandlers(warning = show_own_warning, {
-      ready <- if (is_formatted) catching(code, context, found) else prepared(code, context)
-      result <- withVisible(with_procedure_open(code, as_users_code(eval(ready, globalenv()))))
-      replace_in_base(".Last.value", result$value)
-      if (result$visible && !is_updated_in_place(code)) {
-        caught <- if (is_formatted) innermost_owner()$caught else list(list(current_step()$site, result$value, NULL))
-        printing(new_site(code, context, style_of(found), found$wording), show_value(result$value), caught = caught)
-      }
-    }),
-    error = function(error) if (!may_fail) fail_at(current_step()$line, error, current_step()$file)
-  )
+  evaluate <- function(code) {
+    ready <- if (is_formatted) catching(code, context, found) else prepared(code, context)
+    withCallingHandlers(with_procedure_open(code, as_users_code(eval(ready, globalenv()))), warning = show_own_warning)
+  }
+  show <- function(value) {
+    caught <- if (is_formatted) innermost_owner()$caught else list(list(current_step()$site, value, NULL))
+    printing(new_site(code, context, style_of(found), found$wording), show_value(value), caught = caught)
+  }
+  evaluate_statement(code, may_fail, evaluate, show, function() lapply(run$steps, function(step) step$place))
   end_steps(0)
 }
-
-# data.table prints nothing after :=, but only if it sees that R itself is asking.
-is_updated_in_place <- function(code) head_of(code) == "[" && ":=" %in% vapply(as.list(code)[-1], head_of, "")
-
-show_value <- function(value) as_users_code(eval(call("print", call("quote", value)), globalenv()))
 
 save_trace <- function() {
   run$trace_room <- run$trace_room - c(recorder$event_count, recorder$bytes_recorded)

@@ -45,7 +45,7 @@ described <- function(step) {
   is_untouched <- is.null(run$seed) && identical(seed[2], 624L) && !"set.seed" %in% words
   has_moved <- !identical(seed, run$seed) && !is_untouched
   statement <- list(
-    file = step$file, line = step$line, rounds = any(calls %in% ROUNDING), procedure = step$scope$procedure,
+    file = step$place$file, line = step$place$line, rounds = any(calls %in% ROUNDING), procedure = step$scope$procedure,
     reads = as.character(reads), words = as.character(words), assigned = as.character(c(loop_variables(code), names(variables))),
     formals = step$scope$formals, given = step$scope$given, functions = as.character(intersect(reads, names(defined))),
     variables = unname(c(data_sets, Filter(length, variables), unlist(stores, recursive = FALSE))),
@@ -67,7 +67,7 @@ data_sets_among <- function(reads, step) {
   names <- setdiff(reads, c(names(step$scope$before), names(run$globals$before), step$scope$formals, run$data_sets))
   values <- Filter(is.data.frame, mget(names, globalenv(), "list", list(NULL), inherits = TRUE))
   run$data_sets <- c(run$data_sets, names(values))
-  lapply(names(values), function(name) new_variable("bundled", name, step$line, values[[name]], NULL))
+  lapply(names(values), function(name) new_variable("bundled", name, step$place$line, values[[name]], NULL))
 }
 
 new_variable <- function(role, name, line, value, sources) {
@@ -77,7 +77,7 @@ new_variable <- function(role, name, line, value, sources) {
 changed_variables <- function(step, reads) {
   code <- step$code
   scope <- step$scope
-  written <- assignments_in(code, step$line)
+  written <- assignments_in(code, step$place$line)
   # Looking at an argument or an active binding could run code.
   names <- ls(scope$frame, sorted = FALSE)
   was_at <- match(names, names(scope$before))
@@ -103,7 +103,7 @@ changed_variables <- function(step, reads) {
     role <- if (is_own && is_literal(code[[3]])) "literal" else "computed"
     if (is_own && is_drawing(code[[3]])) role <- "drawn"
     if (function_of(code) %in% c("data", "load", "attach")) role <- "loaded"
-    own <- if (is.null(written[[name]])) list(sources = reads, line = step$line) else written[[name]]
+    own <- if (is.null(written[[name]])) list(sources = reads, line = step$place$line) else written[[name]]
     new_variable(role, name, own$line, value, through_functions(own$sources))
   })
 }
@@ -119,5 +119,5 @@ stored_objects <- function(file, step, reads) without_noting({
     is_saved <- vapply(candidates, function(x) isTRUE(read(all.equal(x, objects[[1]], tolerance = 0))), TRUE)
     names(objects) <- c(reads[is_saved], sub("[.][^.]*$", "", basename(file)))[1]
   }
-  unname(Map(new_variable, "stored", names(objects), step$line, objects, list(reads)))
+  unname(Map(new_variable, "stored", names(objects), step$place$line, objects, list(reads)))
 })

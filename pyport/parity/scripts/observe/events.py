@@ -148,6 +148,8 @@ class Failure(NamedTuple):
     message: str
     # The calls in the user's own code that led there, outermost first.
     callers: tuple[Place, ...] = ()
+    # If it could not open a file, the folder that it looked in.
+    searched: str = ""
 
 
 @dataclass
@@ -183,8 +185,9 @@ class Run:
             for each in statement.subjects:
                 each.place = renamed(each.place)
         if self.failure is not None:
-            place, message, callers = self.failure
-            self.failure = Failure(renamed(place), message, tuple(map(renamed, callers)))
+            place, message, callers, searched = self.failure
+            searched = searched and name_of(searched)
+            self.failure = Failure(renamed(place), message, tuple(map(renamed, callers)), searched)
 
     @property
     def prints(self) -> list[Print]:

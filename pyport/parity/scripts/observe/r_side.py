@@ -119,8 +119,13 @@ def _limits(seed: int | None) -> dict[str, RValue]:
     }
 
 
-def _failure(line: RValue, message: RValue, file: RValue) -> Failure:
-    return Failure(Place(file.data[0], int(line.elements[0])), message.data[0])
+def _failure(line: RValue, message: RValue, file: RValue, *context: RValue) -> Failure:
+    failure = Failure(Place(file.data[0], int(line.elements[0])), message.data[0])
+    if not context:
+        return failure
+    files, lines, searched = context
+    callers = tuple(map(Place, files.data, lines.elements.tolist()))
+    return failure._replace(callers=callers, searched="".join(searched.data))
 
 
 def _named(record: RValue, name_of: Callable[[str], str]) -> RValue:

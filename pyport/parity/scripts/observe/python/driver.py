@@ -112,7 +112,8 @@ def _failure(error: BaseException, script: str) -> Failure:
         places.append(Place(error.filename, error.lineno or 1))
         message = f"SyntaxError: {error.msg}"
     *callers, place = places or [Place(script, 1)]
-    return Failure(place, message, tuple(callers))
+    searched = os.getcwd() if isinstance(error, FileNotFoundError) else ""
+    return Failure(place, message, tuple(callers), searched)
 
 
 def _figures() -> list[bytes]:
