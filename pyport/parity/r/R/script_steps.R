@@ -119,6 +119,11 @@ with_procedure_open <- function(code, work) {
 }
 
 run_statement <- function(code, srcref, may_fail) {
+  block <- if (is_main_guard(code) && head_of(code[[3]]) == "{") code[[3]]
+  if (length(attr(block, "srcref")) && isTRUE(eval(as_main(code)[[2]], globalenv()))) {
+    for (i in seq_along(block)[-1]) run_statement(block[[i]], attr(block, "srcref")[[i]], may_fail)
+    return()
+  }
   context <- begin_step(code, srcref, run$globals, 1)
   found <- no_findings()
   is_formatted <- function_of(code) %in% setdiff(c(JOINING, FORMATTING, TABULATING, ROUNDING), PRINTING)

@@ -1,12 +1,18 @@
 """Looks behind a value that differs, for the line where the difference starts."""
 
+from pathlib import PurePosixPath
+
 from pyport.parity.errors import TraceError
+from pyport.parity.scripts.account.flow import Flow
 from pyport.parity.scripts.account.ledger import Ledger
 from pyport.parity.scripts.account.rows import Row, Status
 from pyport.parity.scripts.observe.events import Print, Variable
 from pyport.parity.scripts.report import Side
 from pyport.parity.trace.divergence import find_in_traces
+from pyport.parity.trace.events import Assignment, Role, Site, Trace
 from pyport.parity.values.rvalue import NUMBERS
+
+_MOST_STEPS = 200
 
 
 class Origins:
@@ -34,11 +40,33 @@ class Origins:
             elif own_row is not None and own_row.is_ignored and not own_row.status.is_proof:
                 row.notes.append(f"{uses}, which is ignored and not proven.")
 
+    def _steps_to(self, subject: Variable | Print, flow: Flow, side: Side) -> Trace:
+        """Return as a trace the variables that lead to a value."""
+        found: set[Variable] = set()
+        waiting = flow.inputs(subject.statement, subject.sources)
+        while waiting and len(found) < _MOST_STEPS:
+            variable = waiting.pop()
+            if variable not in found:
+                found.add(variable)
+                waiting += flow.inputs(variable.statement, variable.sources)
+        trace = Trace(indices=set(self._ledger.indices))
+        for order, each in enumerate(sorted(found, key=lambda x: (x.statement.number, x.place))):
+            file = PurePosixPath(each.place.file).name
+            code = side.code(each.place) or each.name
+            site = Site(each.name, Role.WHOLE, "", file, each.place.line, code, each.sources)
+            trace.assignments.append(Assignment(site, each.value, (), order))
+        return trace
+
     def _note_divergence(self, row: Row, r: Variable | Print, python: Variable | Print) -> None:
         r_trace = self._r.run.trace_of(r.statement)
         python_trace = self._python.run.trace_of(python.statement)
-        if r_trace is None or python_trace is None:
+        if r_trace is None and python_trace is None:
             return
+        # One side may do within a function what the other does statement by statement.
+        r_trace = r_trace or self._steps_to(r, self._ledger.flow, self._r)
+        python_trace = python_trace or self._steps_to(
+            python, self._ledger.python_flow, self._python
+        )
         try:
             divergence = find_in_traces(r_trace, python_trace, self._ledger.matcher.rules, r.name)
         except TraceError:

@@ -34,8 +34,13 @@ def is_procedure(function: ast.FunctionDef) -> bool:
     """Say whether a function is `main`, or is plain and called for its effects alone."""
     nodes = [node for statement in function.body for node in _outside_definitions(statement)]
     results = (x for x in nodes if isinstance(x, (ast.Return, ast.Yield, ast.YieldFrom)))
-    has_result = any(each.value is not None for each in results)
+    # A constant is an exit status, and no result.
+    has_result = any(not _is_status(each) for each in results)
     return function.name == "main" or not (has_result or function.decorator_list)
+
+
+def _is_status(node: ast.Return | ast.Yield | ast.YieldFrom) -> bool:
+    return isinstance(node, ast.Return) and isinstance(node.value, ast.Constant | None)
 
 
 def may_exit(branch: ast.If) -> bool:
