@@ -57,7 +57,7 @@ def test_a_right_port_passes_and_leaves_no_file(compare, tmp_path):
     report = compare(ANALYSIS_R, ANALYSIS_PYTHON)
     assert report.exit_status == 0
     assert [row.name for row in report.rows if row.match.as_positions] == ["train"]
-    assert report.conclusion().endswith("Not proven: 1 plot.")
+    assert "Not proven: 1 plot.\nZero but for rounding: sum(z)" in report.conclusion()
     assert sorted(file.name for file in tmp_path.iterdir()) == ["a.R", "a.py"]
 
 
@@ -253,3 +253,13 @@ def test_a_script_that_fails_is_named_with_its_line(compare, r_code, python_code
     report = compare(r_code, python_code)
     assert report.exit_status == 2
     assert message in report.conclusion()
+
+
+def test_an_error_is_traced_through_the_users_own_r(compare, tmp_path):
+    (tmp_path / "h.R").write_text("load <- function() {\n  n <- 1\n  d <- read.csv('x.csv')\n}")
+    report = compare("source('h.R')\nmain <- function() {\n  d <- load()\n}\nmain()", "x = 1")
+    first, searched, *callers = report.conclusion().splitlines()
+    assert first.startswith("h.R failed at line 3: cannot open the connection")
+    assert "'x.csv'" in first
+    assert str(tmp_path.resolve()) in searched
+    assert callers == ["  called from a.R line 3: d <- load()", "  called from a.R line 5: main()"]

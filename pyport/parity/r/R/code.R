@@ -22,8 +22,10 @@ reads_of <- function(code) {
 }
 
 reads_of_function <- function(formals, body) {
-  is_local <- function(call) is_assignment(call) && head_of(call) != "<<-" && !is.call(call[[2]]) &&
-    !variable_of(call[[2]]) %in% reads_of(call[[3]])
+  is_local <- function(call) {
+    is_plain <- is_assignment(call) && head_of(call) != "<<-" && !is.call(call[[2]])
+    is_plain && !variable_of(call[[2]]) %in% reads_of(call[[3]])
+  }
   locals <- vapply(Filter(is_local, parts_of(body)), function(call) variable_of(call[[2]]), "")
   reads <- c(reads_of(body), unlist(lapply(as.list(formals), reads_of), use.names = FALSE))
   setdiff(reads, c(names(formals), locals))

@@ -21,7 +21,8 @@ write_vector <- function(x, folder) {
 # Reduces a value as `portable` does. A long vector that is already in a file is not written again.
 with_vectors_stored <- function(x, holder, folder, stored_from) {
   # Newest first, since a variable's last value is the likeliest to share its vectors.
-  known <- unlist(unname(mget(union(holder, ls(held, all.names = TRUE)), held, ifnotfound = list(NULL))), recursive = FALSE)
+  holders <- union(holder, ls(held, all.names = TRUE))
+  known <- unlist(unname(mget(holders, held, ifnotfound = list(NULL))), recursive = FALSE)
   own <- list2env(list(entries = list()))
   changes_in_place <- inherits(x, "data.table")
   store <- function(vector) {
@@ -40,7 +41,8 @@ with_vectors_stored <- function(x, holder, folder, stored_from) {
   reduced <- tryCatch(portable(x, holder, store), error = function(error) {
     structure(c("value", conditionMessage(error)), class = "pyport_opaque")
   })
-  if (length(own$entries)) held[[holder]] <- own$entries else if (!is.null(held[[holder]])) rm(list = holder, envir = held)
+  held[[holder]] <- own$entries
+  if (!length(own$entries)) rm(list = holder, envir = held)
   reduced
 }
 

@@ -14,7 +14,10 @@ evaluate_statement <- function(code, may_fail, evaluate, show = show_value, plac
       warning = function(warning) noted$warning <- conditionMessage(warning),
       error = function(error) noted$places <- unique(c(place(), places_of(sys.calls())))
     ),
-    error = function(error) if (!may_fail) fail_within(c(noted$places, if (is.null(noted$places)) place()), error, noted$warning)
+    error = function(error) {
+      # After a stack overflow, the handler above has had no room to run.
+      if (!may_fail) fail_within(if (is.null(noted$places)) place() else noted$places, error, noted$warning)
+    }
   )
 }
 
@@ -54,7 +57,8 @@ fail_within <- function(places, error, warning) {
 with_srcrefs <- function(code, srcref = NULL) {
   if (!is.call(code) || head_of(code) %in% QUOTING) return(code)
   is_block <- head_of(code) == "{"
-  if (is_block && is.null(attr(code, "srcref")) && !is.null(srcref)) attr(code, "srcref") <- rep(list(srcref), length(code))
+  is_added <- is_block && is.null(attr(code, "srcref"))
+  if (is_added && !is.null(srcref)) attr(code, "srcref") <- rep(list(srcref), length(code))
   if (head_of(code) == "function" && length(code) > 3) srcref <- code[[4]]
   for (i in inner_calls(code)) code[[i]] <- with_srcrefs(code[[i]], if (is_block) attr(code, "srcref")[[i]] else srcref)
   code

@@ -108,7 +108,9 @@ with_procedure_open <- function(code, work) {
   marked <- body(f)
   for (i in seq_along(marked)[-1]) {
     statement <- marked[[i]]
-    if (procedure_of(written[[i]]) %in% names(defined)) statement <- call_of(with_procedure_open, call("quote", written[[i]]), statement)
+    if (procedure_of(written[[i]]) %in% names(defined)) {
+      statement <- call_of(with_procedure_open, call("quote", written[[i]]), statement)
+    }
     marked[[i]] <- call("{", call_of(mark, i, quote(environment())), statement)
   }
   assign(name, as.function(c(formals(f), with_srcrefs(marked)), environment(f)), globalenv())

@@ -25,7 +25,8 @@ is_of_plot <- function(code, value) {
 is_drawing <- function(code) run$plots > 0 && home_of(code) == "graphics"
 
 is_literal <- function(code) {
-  !is.language(code) || (head_of(code) %in% c("c", "list", "-", ":", "(") && all(vapply(as.list(code)[-1], is_literal, TRUE)))
+  if (!is.language(code)) return(TRUE)
+  head_of(code) %in% c("c", "list", "-", ":", "(") && all(vapply(as.list(code)[-1], is_literal, TRUE))
 }
 
 described <- function(step) {
@@ -46,7 +47,8 @@ described <- function(step) {
   has_moved <- !identical(seed, run$seed) && !is_untouched
   statement <- list(
     file = step$place$file, line = step$place$line, rounds = any(calls %in% ROUNDING), procedure = step$scope$procedure,
-    reads = as.character(reads), words = as.character(words), assigned = as.character(c(loop_variables(code), names(variables))),
+    reads = as.character(reads), words = as.character(words),
+    assigned = as.character(c(loop_variables(code), names(variables))),
     formals = step$scope$formals, given = step$scope$given, functions = as.character(intersect(reads, names(defined))),
     variables = unname(c(data_sets, Filter(length, variables), unlist(stores, recursive = FALSE))),
     prints = if (is_about_r) list() else prints,
@@ -60,7 +62,9 @@ described <- function(step) {
 }
 
 # A function that cannot be found was named with its package.
-is_from_package <- function(name) nzchar(name) && (!exists(name, globalenv()) || !home_of(call(name)) %in% c("base", "R_GlobalEnv"))
+is_from_package <- function(name) {
+  nzchar(name) && (!exists(name, globalenv()) || !home_of(call(name)) %in% c("base", "R_GlobalEnv"))
+}
 
 # A package's data set is a variable too, once the script looks at it.
 data_sets_among <- function(reads, step) {
@@ -109,9 +113,10 @@ changed_variables <- function(step, reads) {
 }
 
 # What an .rds or .RData file holds, under the names of the variables that went into it.
-stored_objects <- function(file, step, reads) without_noting({
-  read <- function(work) tryCatch(work, error = function(error) NULL, warning = function(warning) NULL)
-  objects <- read(mget(load(file, loaded <- new.env()), loaded))
+stored_objects <- function(file, step, reads) {
+  read <- function(work) tryCatch(without_noting(work), error = function(error) NULL, warning = function(warning) NULL)
+  loaded <- new.env()
+  objects <- read(mget(load(file, loaded), loaded))
   if (is.null(objects)) {
     objects <- read(list(readRDS(file)))
     if (is.null(objects)) return(NULL)
@@ -120,4 +125,4 @@ stored_objects <- function(file, step, reads) without_noting({
     names(objects) <- c(reads[is_saved], sub("[.][^.]*$", "", basename(file)))[1]
   }
   unname(Map(new_variable, "stored", names(objects), step$place$line, objects, list(reads)))
-})
+}

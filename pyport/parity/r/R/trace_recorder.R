@@ -37,7 +37,8 @@ elements_in <- function(value) {
 record <- function(site, value, passes) {
   if (!switch_box$on) return()
   elements <- elements_in(value)
-  if (elements > recorder$trace_limits[3]) value <- emptyenv() else recorder$bytes_recorded <- recorder$bytes_recorded + 8 * elements
+  is_too_long <- elements > recorder$trace_limits[3]
+  if (is_too_long) value <- emptyenv() else recorder$bytes_recorded <- recorder$bytes_recorded + 8 * elements
   recorder$event_count <- append_in(recorder, "events", list(site = site, value = value, passes = passes))
   if (recorder$event_count >= recorder$trace_limits[1] || recorder$bytes_recorded >= recorder$trace_limits[2]) {
     switch_box$on <- FALSE

@@ -23,7 +23,9 @@ if_recording <- function(traced, original) call("if", call("$", switch_box, quot
 # argument would add a frame, which sys.call() would see and deep recursion would pay for.
 after_holding <- function(code, f, ...) call("{", call_of(`[[<-`, switch_box, "value", code), call_of(f, ...))
 
-passes_of <- function(context) as.call(c(quote(c), lapply(context$counters, function(counter) call("$", counter, quote(passes)))))
+passes_of <- function(context) {
+  as.call(c(quote(c), lapply(context$counters, function(counter) call("$", counter, quote(passes)))))
+}
 
 # The positions of a call's arguments that are calls themselves.
 inner_calls <- function(code) Filter(function(i) is.call(code[[i]]), seq_along(code)[-1])
