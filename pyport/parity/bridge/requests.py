@@ -125,6 +125,8 @@ class Answer(NamedTuple):
     swallowed: tuple[str, ...] = ()
     # R's generator and sampler in a seeded call, unless they are the default ones.
     kinds: tuple[str, ...] = ()
+    # R's standard output during the call. None means that it is not known.
+    printed: str | None = None
 
     @classmethod
     def failure(cls, outcome: Outcome, message: str) -> "Answer":

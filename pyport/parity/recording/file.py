@@ -81,8 +81,10 @@ class Recording:
         if self._in_example:
             entry.pop("inputs", None)  # They follow from the example above.
         entry[answer.outcome] = as_json(answer.value)
-        extras = {name: getattr(answer, name) for name in Answer._field_defaults}
-        self._entries.append(entry | {name: each for name, each in extras.items() if each})
+        for name, default in Answer._field_defaults.items():
+            if getattr(answer, name) != default:
+                entry[name] = getattr(answer, name)
+        self._entries.append(entry)
 
     def _note(self, call: Call, provenance: Provenance) -> None:
         header = self._header
@@ -204,5 +206,6 @@ def _decode_example(example: Entry) -> dict[str, Any]:
 
 def _answer_of(entry: Entry) -> Answer:
     outcome = next(each for each in Outcome if each in entry)
-    extras = {name: type(x)(entry.get(name, x)) for name, x in Answer._field_defaults.items()}
+    stored = {name: entry[name] for name in Answer._field_defaults if name in entry}
+    extras: Entry = {name: tuple(x) if isinstance(x, list) else x for name, x in stored.items()}
     return Answer(outcome, from_json(entry[outcome]), **extras)
