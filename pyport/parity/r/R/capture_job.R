@@ -114,20 +114,6 @@ run_package <- function(package) {
   ))
 }
 
-# Installs a source folder where only this process finds it, and returns the package's name.
-installed_from <- function(folder) {
-  library <- in_scratch("library")
-  copy <- tempfile()
-  for (each in c(library, copy)) dir.create(each, showWarnings = FALSE)
-  # Installing leaves compiled files in the folder.
-  file.copy(folder, copy, recursive = TRUE)
-  arguments <- c("CMD INSTALL --install-tests -l", shQuote(c(library, list.files(copy, full.names = TRUE))))
-  log <- suppressWarnings(system2(file.path(R.home("bin"), "R"), arguments, TRUE, TRUE))
-  if (!is.null(attr(log, "status"))) stop(paste(c("Installing the package failed:", utils::tail(log, 5)), collapse = "\n"))
-  .libPaths(c(library, .libPaths()))
-  read.dcf(file.path(folder, "DESCRIPTION"), "Package")[[1]]
-}
-
 capture_calls <- function(arguments) {
   list2env(arguments, job)
   extend_source()
