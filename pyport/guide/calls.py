@@ -1,13 +1,13 @@
 """The functions that an R script calls, found from its text alone."""
 
 import collections
-import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Token, is_token_subtype
 
+from pyport.guide.chunks import Chunk, chunks_in
 from pyport.parity.scripts.sources import RScript
 
 # These take a function by its bare name.
@@ -44,10 +44,9 @@ def words_of(code: str, first_line: int = 1) -> Iterator[Word]:
 
 def calls_in(script: RScript) -> Calls:
     calls = Calls(collections.defaultdict(list), collections.defaultdict(list), set(), set())
-    for chunk in script.chunks:
-        is_run = not re.search(r"\beval *= *F(ALSE)?\b", chunk.options)
-        if is_run:
-            _note_calls(list(words_of(chunk.code, chunk.line)), calls)
+    is_script = script.path.suffix.lower() == ".r"
+    for chunk in [Chunk(1, script.text)] if is_script else chunks_in(script.text):
+        _note_calls(list(words_of(chunk.code, chunk.line)), calls)
     return calls
 
 

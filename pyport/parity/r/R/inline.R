@@ -1,26 +1,25 @@
 # Rscript reads a script and its standard input from one file, so data may follow a call of scan().
 
 # The lines after the running statement, and the connection to them once it has been asked for.
-following_lines <- character()
-inline_input <- NULL
+inline <- list2env(list(following = character(), connection = NULL))
+
+# A blank line ends such data.
+inline_data <- function() inline$following[cumsum(!nzchar(trimws(inline$following))) == 0]
 
 offer_inline_input <- function() {
   replace_in_base("stdin", function() {
-    # A blank line ends such data.
-    is_data <- cumsum(!nzchar(trimws(following_lines))) == 0
-    if (is.null(inline_input)) inline_input <<- textConnection(following_lines[is_data])
-    inline_input
+    if (is.null(inline$connection)) inline$connection <- textConnection(inline_data())
+    inline$connection
   })
 }
 
 # How many of the following lines have been read as data.
 lines_consumed <- function() {
-  if (is.null(inline_input)) return(0)
-  offered <- sum(cumsum(!nzchar(trimws(following_lines))) == 0)
-  left <- length(readLines(inline_input))
-  close(inline_input)
-  inline_input <<- NULL
-  offered - left
+  if (is.null(inline$connection)) return(0)
+  left <- length(readLines(inline$connection))
+  close(inline$connection)
+  inline$connection <- NULL
+  length(inline_data()) - left
 }
 
 # The last line of the first statement that may read inline data, or else the last of all.
@@ -39,7 +38,7 @@ in_stretches <- function(code, run) {
   while (done < length(lines)) {
     rest <- lines[(done + 1):length(lines)]
     own <- seq_len(end_of_code(rest))
-    following_lines <<- rest[-own]
+    inline$following <- rest[-own]
     run(done + 1, paste(rest[own], collapse = "\n"))
     done <- done + length(own) + lines_consumed()
   }

@@ -14,9 +14,8 @@ run_script <- function(arguments) {
   start_journal()
   extend_source()
   observe_what_is_sourced()
-  codes <- vapply(job$chunks, `[[`, "", "code")
   # A script that looks at the code of functions must find it as it was written.
-  run$reads_functions <- any(grepl("\\b(body|Deriv|dput|dump|deparse(?!\\(substitute))\\(", codes, perl = TRUE))
+  run$reads_functions <- any(grepl("\\b(body|Deriv|dput|dump|deparse(?!\\(substitute))\\(", job$text, perl = TRUE))
   for (hook in c("before.plot.new", "before.grid.newpage")) setHook(hook, function() run$plots <- run$plots + 1L)
   # This also runs if the script quits.
   reg.finalizer(globalenv(), onexit = TRUE, function(env) {
@@ -26,7 +25,7 @@ run_script <- function(arguments) {
   if (!is.null(job$seed)) set.seed(job$seed)
   run$seed <- globalenv()$.Random.seed
   run$globals <- new_scope(globalenv(), "")
-  run$globals$before <- list(params = revived(job$params))
+  run$globals$before <- list(params = document_params())
   run_chunks(run_statement)
 }
 

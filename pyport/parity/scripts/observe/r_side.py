@@ -12,6 +12,7 @@ from pyport.parity.bridge.rscript import Watcher, read_messages, run_rscript
 from pyport.parity.bridge.workspace import as_provenance
 from pyport.parity.sandbox.copy import Sandbox
 from pyport.parity.scripts.account.files import is_image
+from pyport.parity.scripts.cache import CachedRun
 from pyport.parity.scripts.observe import events
 from pyport.parity.scripts.observe.events import Failure, Place, Run, Statement
 from pyport.parity.scripts.observe.r_run import as_run
@@ -38,14 +39,24 @@ def script_arguments(script: RScript) -> dict[str, RValue]:
     return {
         "path": strings([str(script.path)]),
         "trailing": strings(script.arguments),
-        "chunks": to_r(tuple(chunk._asdict() for chunk in script.chunks)),
-        "params": to_r(script.params, "params"),
+        "text": strings([script.text]),
     }
 
 
 def run_r(
-    script: RScript, launch: Launch, scratch: Path, vectors: Vectors, watcher: Watcher | None
+    script: RScript,
+    launch: Launch,
+    scratch: Path,
+    vectors: Vectors,
+    watcher: Watcher | None,
+    cached: CachedRun | None = None,
 ) -> RRun:
+    files = cached.restore() if cached else None
+    if files is not None:
+        return _read_run(
+            Sandbox(launch.folder_of(script), scratch), scratch / "r", files, launch, vectors
+        )
+    entry = "run_script_for_reuse" if cached else "run_script"
     own = scratch / "r"
     own.mkdir()
     root = launch.folder_of(script)
@@ -54,17 +65,26 @@ def run_r(
         arguments = script_arguments(replace(script, path=path)) | _limits(launch.seed)
         folder = sandbox.inside(root)
         ending = run_rscript(
-            "run_script", arguments, folder, own, watcher, sandbox.variables, launch.timeout
+            entry, arguments, folder, own, watcher, sandbox.variables, launch.timeout
         )
         files = sandbox.written()
     failures = [_failure(*each.data) for each in read_messages(own / "failure")]
-    endings = read_messages(own / "ending")
-    if failures or ending.status or not endings:
+    if failures or ending.status or not (own / "ending").exists():
         progress = own / "progress"
         line = int(progress.read_text() or 1) if progress.exists() else 1
         run = Run([], [*failures, Failure(Place(str(path), line), ending.describe())][0])
         run.rename(sandbox.name_of)
         return RRun(run, NULL)
+    r = _read_run(sandbox, own, files, launch, vectors)
+    if cached:
+        cached.save(r.run, files)
+    return r
+
+
+def _read_run(
+    sandbox: Sandbox, own: Path, files: dict[str, bytes], launch: Launch, vectors: Vectors
+) -> RRun:
+    """Read what a script that ran to its end has left in `own`."""
     stored: dict[StoredVector, None] = {}
 
     def load(name: str, kind: RType) -> RValue:
@@ -77,7 +97,7 @@ def run_r(
         return read_trace(recorded[0]) if recorded else None
 
     name_of = functools.cache(sandbox.name_of)
-    described, indices, sites = endings[0].data
+    described, indices, sites = read_messages(own / "ending")[0].data
     provenance = as_provenance(described)
     provenance = provenance._replace(files=list(map(sandbox.outside, provenance.files)))
     inputs = {sandbox.name_of(str(file)) for file in provenance.files}
@@ -102,7 +122,7 @@ def run_r(
     )
     run = as_run(written)
     run.trace_of = trace_of
-    run.output = ending.output
+    run.output = (own / "output").read_text("utf-8", "replace")
     launch.keep_files("r", files)
     return RRun(run, written, provenance, tuple(stored))
 

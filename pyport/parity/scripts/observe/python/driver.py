@@ -1,7 +1,6 @@
 """The process in which a Python script runs. python_side.py starts it and calls `main`."""
 
 import ast
-import builtins
 import importlib.machinery
 import io
 import linecache
@@ -18,7 +17,7 @@ from typing import Any
 from pyport.base import set_seed
 from pyport.parity.sandbox import journal
 from pyport.parity.scripts.observe.events import Failure, Place
-from pyport.parity.scripts.observe.python import hooks
+from pyport.parity.scripts.observe.python import hooks, notebook
 from pyport.parity.scripts.observe.python.job import Job
 from pyport.parity.scripts.observe.python.output import TooMuchOutput
 from pyport.parity.scripts.observe.python.rewriting import Rewriter
@@ -55,15 +54,6 @@ def _strip_messages() -> None:
     warnings.formatwarning = lambda message, *place, **line: f"{message}\n"
 
 
-def _display(*values: Any) -> None:
-    """Show values as a notebook does. A plot's handles say nothing."""
-    for value in values:
-        handles = value if isinstance(value, (list, tuple)) else [value]
-        homes = {type(each).__module__.partition(".")[0] for each in handles}
-        if value is not None and homes.isdisjoint({"matplotlib", "seaborn"}):
-            print(value)
-
-
 def _become_main(job: Job) -> types.ModuleType:
     """Set things up as `python script.py` does, or as `python -m package` does."""
     script = job.script
@@ -74,8 +64,8 @@ def _become_main(job: Job) -> types.ModuleType:
     sys.path.insert(0, str(script.home))
     if script.package:
         main.__package__ = script.package
-    if script.cell_ends:
-        vars(builtins)["display"] = _display
+    if script.path.suffix.lower() == ".ipynb":
+        notebook.add_builtins()
         # With no time of change, the cache keeps these lines in place of the notebook's JSON.
         lines = script.code.splitlines(keepends=True)
         linecache.cache[main.__file__] = len(script.code), None, lines, main.__file__
