@@ -55,7 +55,8 @@ def assert_parity(
         The parts of the result that count from 0 in Python and from 1 in R, or True for all of it.
     only, ignore : list of paths, optional
         The only parts of R's result that count, or the parts that do not. A path is a name, such
-        as "p.value", or R's way to a deeper part, such as "fit$coefficients".
+        as "p.value", or R's way to a deeper part, such as "fit$coefficients". The path
+        "printed" stands for what the functions print.
     known : str or dict, optional
         Why the two values must differ, or `{path: why}` for the only places where they must.
     kwargs : dict, optional

@@ -2,8 +2,10 @@
 
 import copy
 import functools
+import io
+import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -74,6 +76,22 @@ class Run(NamedTuple):
     rng: RNG | None
     # The names of the arguments that it changed.
     changed: list[str]
+    printed: str
+
+
+class _Tee(io.StringIO):
+    """Keeps what is printed and still shows it, so that a port can be debugged."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._stdout = sys.stdout
+
+    def write(self, text: str) -> int:
+        self._stdout.write(text)
+        return super().write(text)
+
+    def flush(self) -> None:
+        self._stdout.flush()
 
 
 @dataclass
@@ -136,11 +154,11 @@ class Case:
         before = {name: _fingerprint(value) for name, value in inputs.items()}
         result = None
         error = None
-        with self.seeded() as rng:
+        with self.seeded() as rng, redirect_stdout(_Tee()) as output:
             try:
                 result = port(*arguments.args, **arguments.kwargs)
             except Exception as raised:
                 error = raised
             rng = copy.copy(rng)
         changed = [name for name, value in inputs.items() if _fingerprint(value) != before[name]]
-        return Run(result, error, rng, changed)
+        return Run(result, error, rng, changed, output.getvalue())

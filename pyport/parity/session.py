@@ -22,6 +22,7 @@ from pyport.parity.bridge.requests import (
 from pyport.parity.bridge.workspace import host_of
 from pyport.parity.bridge.workspaces import Setup, Workspaces
 from pyport.parity.errors import RecordingError
+from pyport.parity.packages import package_in
 from pyport.parity.recording.file import Recording
 from pyport.parity.values.converters import register_converter
 from pyport.parity.values.from_r import from_r
@@ -33,7 +34,7 @@ class RSession:
     """A way to call R, which runs in processes of its own and starts on first use.
 
     Under pytest, the fixture `r` is a session. Each source of scripts has an R to itself, as it
-    would under `Rscript`. Packages and bare code share one more.
+    would under `Rscript`. Installed packages and bare code share one more.
 
     Parameters
     ----------
@@ -59,6 +60,8 @@ class RSession:
         self.timeout = timeout
         self.memory = memory
         self.live = live
+        # Whether `assert_scripts` runs R although calls cannot, as it needs only Rscript.
+        self.live_scripts = False
         self.recording: Recording | None = None
         # Where scripts are looked for before the working directory.
         self.folder = Path()
@@ -107,9 +110,13 @@ class RSession:
         digest = text_digest("\0".join(texts)) if scripts else ""
         return RSource(self, Origin(scripts, texts, digest=digest))
 
-    def package(self, name: str) -> "RSource":
-        """Return the functions of an installed R package."""
-        return RSource(self, Origin(package=name))
+    def package(self, name: str | os.PathLike[str]) -> "RSource":
+        """Return the functions of an installed R package, or of a package's source folder."""
+        folder = self.find(name).resolve()
+        is_name = isinstance(name, str) and Path(name).name == name
+        if is_name and not (folder / "DESCRIPTION").is_file():
+            return RSource(self, Origin(package=str(name)))
+        return RSource(self, package_in(folder))
 
     def function(self, code: str) -> "RFunction":
         """Return the function that R code evaluates to."""
@@ -148,7 +155,7 @@ class RSession:
     def names(self, origin: Origin) -> set[str]:
         """Return the names that `origin` defines, loading it if need be."""
         with self._lock:
-            host = origin if origin.scripts else Origin()
+            host = origin if origin.is_source else Origin()
             return self._running().of(host, self.timeout).load(origin, self.timeout)
 
     @contextmanager

@@ -13,12 +13,14 @@ from pyport.parity.case import Case
 from pyport.parity.compare.comparison import Comparison
 from pyport.parity.compare.differences import Difference, Kind, show
 from pyport.parity.compare.elements import Rules
-from pyport.parity.compare.paths import RESULT, GivenPath
+from pyport.parity.compare.paths import RESULT, GivenPath, part_names
 from pyport.parity.compare.selection import check_leaves_some, check_paths, select
 from pyport.parity.values.to_r import for_comparison
 
 Raises = type[BaseException] | tuple[type[BaseException], ...]
 
+# The path by which the options name what a function prints, besides any part of that name.
+PRINTED = "printed"
 _SEARCHED_DRAWS = 1_000_000
 # These mean that the port is broken, whatever its input.
 _BROKEN = NameError, AttributeError, ImportError, SyntaxError
@@ -43,6 +45,10 @@ class Criteria:
         if not all(isinstance(kind, type) and issubclass(kind, BaseException) for kind in kinds):
             raise TypeError(f"raises must be an exception's type, or several, not {self.raises!r}.")
 
+    @property
+    def counts_printed(self) -> bool:
+        return PRINTED not in self.ignore and (self.only is None or PRINTED in self.only)
+
 
 class Verdict(NamedTuple):
     differences: list[Difference]
@@ -61,6 +67,7 @@ def judge(case: Case, port: Callable[..., Any], criteria: Criteria) -> Verdict:
     if run.error is None and answer.outcome is Outcome.VALUE:
         comparison = _compare_values(case, run.result, criteria)
         differences = comparison.differences + _swallowed(answer)
+        differences += _printed_differences(answer, run.printed, criteria)
         if run.rng is not None:
             differences += _stream_differences(case, run.rng)
         verdict = Verdict(differences, largest=comparison.largest)
@@ -75,13 +82,32 @@ def judge(case: Case, port: Callable[..., Any], criteria: Criteria) -> Verdict:
 
 def _compare_values(case: Case, result: Any, criteria: Criteria) -> Comparison:
     r_value = case.answer.value
-    selection = select(all_parts(r_value), criteria.only, criteria.ignore, criteria.positions)
+    parts = all_parts(r_value)
+    only = criteria.only
+    ignore = criteria.ignore
+    if PRINTED not in part_names(parts):
+        ignore = [path for path in ignore if path != PRINTED]
+        only = only and [path for path in only if path != PRINTED]
+    if criteria.only and not only:
+        if case.answer.printed is None or not criteria.counts_printed:
+            raise ValueError('only names just "printed", which is ignored or was not recorded.')
+        return Comparison(criteria.rules)
+    selection = select(parts, only, ignore, criteria.positions)
     python_value = for_comparison(result)
     if selection.ignore:
         check_leaves_some(selection, adapt(r_value, python_value).r)
     comparison = Comparison(criteria.rules, selection, lambda: case.python_arguments().lengths())
     comparison.add(r_value, python_value, RESULT)
     return comparison
+
+
+def _printed_differences(answer: Answer, printed: str, criteria: Criteria) -> list[Difference]:
+    if answer.printed is None or not (answer.printed or printed) or not criteria.counts_printed:
+        return []
+    # Most functions print nothing, and need none of this loaded.
+    from pyport.parity.printed import printed_differences
+
+    return printed_differences(answer.printed, printed, criteria.rules, (PRINTED,))
 
 
 def _swallowed(answer: Answer) -> list[Difference]:

@@ -51,6 +51,8 @@ class RProcess:
     ) -> None:
         self._connection = connection
         self._status = status
+        # R's standard output during the last `ask`.
+        self.printed = ""
         self._tail: collections.deque[bytes] = collections.deque(maxlen=50)
         self._reader = threading.Thread(target=_drain, args=[output, self._tail], daemon=True)
         self._reader.start()
@@ -70,6 +72,7 @@ class RProcess:
             self._connection.send_bytes(worker.ASK + request)
             if not self._connection.poll(timeout):
                 raise TimeoutError
+            self.printed = self._connection.recv_bytes().decode()
             return wire.decode(self._connection.recv_bytes())
         except TimeoutError:
             cause = f"R gave no answer in {timeout:g} s; it may be looping."

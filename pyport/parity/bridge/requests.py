@@ -12,6 +12,8 @@ from pyport.parity.errors import ConversionError, RError, RWorkerError
 from pyport.parity.values.r_code import r_name
 from pyport.parity.values.rvalue import RType, RValue, strings
 
+# Of a package's folder only these are installed, so nothing else there can change an answer.
+INSTALLED_PARTS = ("DESCRIPTION", "NAMESPACE", "R", "src", "data", "inst", "configure", "tools")
 # R's messages for code that is broken, as opposed to input that is bad. They may be wrapped.
 _BROKEN = re.compile(
     r"could not find function|object .* not found|there is no package called"
@@ -35,6 +37,13 @@ class Origin:
     texts: tuple[str, ...] = field(default=(), repr=False, compare=False)
     package: str = ""
     digest: str = ""
+    # The package's source, if it is to be installed from there.
+    folder: Path | None = None
+
+    @property
+    def is_source(self) -> bool:
+        """Whether it is the user's own code, which has a digest and an R to itself."""
+        return bool(self.scripts or self.folder)
 
     @property
     def label(self) -> str:

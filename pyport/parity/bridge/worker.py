@@ -6,6 +6,7 @@ R as it stands in a few milliseconds.
 
 import contextlib
 import ctypes
+import io
 import os
 import shutil
 import signal
@@ -21,6 +22,8 @@ ASK = b"a"
 FORK = b"f"
 WAIT = b"w"
 ASKED_FOR_INPUT = 86
+# Once a request has printed more characters than this, no more are kept.
+MOST_PRINTED = 1_000_000
 
 _R_FILES = sorted(Path(__file__).parents[1].glob("r/R/*.R"))
 
@@ -38,8 +41,9 @@ class _R:
         from rpy2 import rinterface
         from rpy2.rinterface_lib import callbacks
 
+        self._printed = io.StringIO()
         callbacks.consoleread = _refuse_input
-        callbacks.consolewrite_print = _forward
+        callbacks.consolewrite_print = self._print
         callbacks.consolewrite_warnerror = _forward
         options = (
             "pyport",
@@ -58,8 +62,16 @@ class _R:
         self._serve = helpers["serve"]
         self._raw: Any = rinterface.ByteSexpVector
 
+    def _print(self, text: str) -> None:
+        # Listening at the console leaves `sink` and the connections to the user's code.
+        self._printed.write(text[: MOST_PRINTED + 1 - self._printed.tell()])
+        _forward(text)
+
     def answer(self, request: memoryview, connection: Connection) -> None:
+        """Send what R printed, and then its reply."""
+        self._printed = io.StringIO()
         reply = self._serve(self._raw.from_memoryview(request))
+        connection.send_bytes(self._printed.getvalue().encode(errors="replace"))
         # rpy2's `memoryview` drops a reference to None each time, which aborts Python 3.11.
         first = reply.__array_interface__["data"]
         address = ctypes.addressof(ctypes.c_char.from_buffer(first))

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from pyport.parity.bridge.process import RProcess
 from pyport.parity.bridge.requests import (
+    INSTALLED_PARTS,
     Answer,
     Call,
     Origin,
@@ -18,10 +19,12 @@ from pyport.parity.bridge.requests import (
 from pyport.parity.errors import RError, RWorkerError
 from pyport.parity.values.rvalue import NULL, RType, RValue, fields, integers, named_list, strings
 
+_INSTALL_SECONDS = 600
+
 
 def host_of(call: Call) -> Origin:
-    """Return the source in whose R a call runs. Packages and bare code share the session's."""
-    return next((origin for origin in call.origins() if origin.scripts), Origin())
+    """Return the source in whose R a call runs. Installed packages and bare code share one."""
+    return next((origin for origin in call.origins() if origin.is_source), Origin())
 
 
 def _reference(reference: Reference) -> RValue:
@@ -92,28 +95,33 @@ class Workspace:
     def load(self, origin: Origin, timeout: float) -> set[str]:
         """Load `origin` unless it is loaded, and return the names that it defines."""
         if origin not in self._names:
-            key = strings([origin.key])
             try:
-                if origin.package:
-                    reply = self.process.ask(
-                        timeout, "load_package", key, strings([origin.package])
-                    )
-                else:
-                    paths = strings(map(str, origin.scripts))
-                    is_guest = RValue.of(RType.LOGICAL, [origin != self._host])
-                    texts = strings(origin.texts)
-                    reply = self.process.ask(timeout, "load_scripts", key, paths, texts, is_guest)
+                reply = self._ask_to_load(origin, timeout)
                 self._names[origin] = set(_as_answer(reply).unwrap().data)
             except (RError, RWorkerError) as error:
                 raise type(error)(f"Loading {origin.label} failed: {error}") from None
         return self._names[origin]
+
+    def _ask_to_load(self, origin: Origin, timeout: float) -> RValue:
+        key = strings([origin.key])
+        if origin.folder:
+            source = strings([str(origin.folder)]), strings(INSTALLED_PARTS)
+            seconds = max(timeout, _INSTALL_SECONDS)
+            return self.process.ask(seconds, "load_folder", key, *source, strings([origin.digest]))
+        if origin.package:
+            return self.process.ask(timeout, "load_package", key, strings([origin.package]))
+        paths = strings(map(str, origin.scripts))
+        texts = strings(origin.texts)
+        is_guest = RValue.of(RType.LOGICAL, [origin != self._host])
+        return self.process.ask(timeout, "load_scripts", key, paths, texts, is_guest)
 
     def answer(self, call: Call, timeout: float) -> Answer:
         self._prepare(call, timeout)
         try:
             if call.arguments is None:
                 return _as_answer(self.process.ask(timeout, "evaluate", _reference(call.target)))
-            return _as_answer(self.process.ask(timeout, "invoke", *_invocation(call)))
+            reply = self.process.ask(timeout, "invoke", *_invocation(call))
+            return _as_answer(reply)._replace(printed=self.process.printed)
         except RWorkerError as error:
             return Answer.failure(Outcome.FAULT, str(error))
 

@@ -92,7 +92,7 @@ class Recording:
         header["platform"] = provenance.platform
         header["packages"] |= provenance.packages
         for origin in call.origins():
-            if origin.scripts:
+            if origin.is_source:
                 header["sources"][origin.digest] = {"name": origin.label}
         for file in provenance.files:
             name = Path(os.path.relpath(file, self.path.resolve().parent)).as_posix()
@@ -161,7 +161,7 @@ class Recording:
         return found or [x for x in self._stored[1:] if format_1.has_the_same_inputs(x, call)]
 
     def _check_source(self, origin: Origin) -> None:
-        if not origin.scripts:
+        if not origin.is_source:
             return
         source = self._stored_header["sources"].get(origin.digest)
         changed = origin.label if source is None else None

@@ -14,9 +14,11 @@ rewritten_function <- function(f, name) {
 
 is_own_function <- function(x) typeof(x) == "closure" && !isS4(x) && !is.null(attr(x, "srcref"))
 
+is_foreign_namespace <- function(where) isNamespace(where) && !is_own_namespace(where)
+
 # Rewrites the user's functions in `where`, in lists there, and in what those functions close over.
 rewrite_functions_in <- function(where, seen) {
-  if (isNamespace(where) || any(vapply(seen$all, identical, TRUE, where))) return()
+  if (is_foreign_namespace(where) || any(vapply(seen$all, identical, TRUE, where))) return()
   seen$all <- c(seen$all, where)
   rewritten <- function(x, name) {
     if (is.list(x) && !is.object(x) && length(x) < 100 && !is.null(names(x))) return(Map(rewritten, x, names(x)))
@@ -25,6 +27,7 @@ rewrite_functions_in <- function(where, seen) {
     if (is_own_function(x)) rewritten_function(x, name) else x
   }
   for (name in setdiff(ls(where, all.names = TRUE), "...")) {
+    if (isNamespace(where)) unlockBinding(name, where)
     if (bindingIsLocked(name, where) || bindingIsActive(name, where)) next
     # Looking at an argument that its function never used could fail.
     try(assign(name, rewritten(get(name, where), name), where), silent = TRUE)
@@ -34,7 +37,7 @@ rewrite_functions_in <- function(where, seen) {
 # Puts the rewritten methods of a package's generic where dispatch looks first.
 rewrite_methods <- function(generic, frame) {
   home <- topenv(environment(frame$.port))
-  if (!isNamespace(home) || !"UseMethod" %in% all.names(body(frame$.port))) return()
+  if (!is_foreign_namespace(home) || !"UseMethod" %in% all.names(body(frame$.port))) return()
   for (name in Filter(function(name) startsWith(name, paste0(generic, ".")), ls(home))) {
     if (typeof(home[[name]]) == "closure") frame[[name]] <- rewritten_function(home[[name]], name)
   }
@@ -45,7 +48,7 @@ trace_call <- function(target, arguments, keywords, seed, limits) {
   original <- resolve(target)
   frame <- prepare_call(target, arguments, keywords)
   seen <- new.env()
-  rewrite_functions_in(globalenv(), seen)
+  for (where in c(globalenv(), as.list(own_namespaces))) rewrite_functions_in(where, seen)
   if (typeof(original) == "closure") {
     rewrite_functions_in(environment(original), seen)
     rewrite_methods(target[2], frame)

@@ -126,11 +126,14 @@ load_scripts <- function(key, paths, texts, is_guest) attempt({
   as.character(c(ls(scope, all.names = TRUE), unlist(lapply(attached, ls))))
 })
 
-load_package <- function(key, name) attempt({
-  namespace <- loadNamespace(name)
+load_package <- function(key, name) attempt(open_namespace(key, loadNamespace(name)))
+
+load_folder <- function(key, folder, parts, digest) attempt(open_namespace(key, namespace_from(folder, parts, digest)))
+
+open_namespace <- function(key, namespace) {
   scopes[[key]] <- new.env(parent = namespace)
   union(ls(namespace, all.names = TRUE), getNamespaceExports(namespace))
-})
+}
 
 evaluate_code <- function(code, scope) {
   value <- NULL
