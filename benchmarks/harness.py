@@ -1,7 +1,11 @@
 """What the parity harness costs."""
 
+import os
 import subprocess
+import sys
+import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 
@@ -29,3 +33,21 @@ def rows() -> Iterator[list[str]]:
         f"{median(lambda: identity(large), 21) * 1000:.0f} ms",
         "50 ms",
     ]
+    yield ["A repeated `pyport compare`, beyond the Python script", f"{_repeat():.1f} s", "1 s"]
+
+
+def _repeat() -> float:
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as runs:
+        Path(folder, "a.R").write_text("Sys.sleep(2)\ntotal <- sum(1:10)\n")
+        Path(folder, "a.py").write_text("import pandas as pd\ntotal = pd.Series(range(11)).sum()\n")
+        variables = os.environ | {"PYPORT_RUNS_DIR": runs}
+
+        def seconds(*arguments: str) -> float:
+            def run() -> None:
+                command = [sys.executable, *arguments]
+                subprocess.run(command, cwd=folder, env=variables, capture_output=True, check=True)
+
+            # The first run fills the cache, and the median leaves it out.
+            return float(np.median([once(run).seconds for _ in range(5)]))
+
+        return seconds("-m", "pyport", "compare", "a.R", "a.py") - seconds("a.py")

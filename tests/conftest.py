@@ -34,6 +34,14 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("crime", [None, *files], ids=lambda x: x.name if x else "USArrests")
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _own_cache_of_runs(tmp_path_factory):
+    """The compiled kernels stay in the user's cache, since compiling them is slow."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYPORT_RUNS_DIR", str(tmp_path_factory.mktemp("runs")))
+        yield
+
+
 @pytest.fixture(autouse=True)
 def _default_stream():
     base.set_seed(0, "Mersenne-Twister", sample_kind="Rejection")

@@ -11,7 +11,7 @@ from pyport.cli import terminal
 from pyport.parity.scripts.account.rows import Row, Status
 from pyport.parity.scripts.options import Launch, Options
 from pyport.parity.scripts.report import Report
-from pyport.parity.scripts.runner import ScriptComparison
+from pyport.parity.scripts.runner import Caching, ScriptComparison
 from pyport.parity.scripts.sources import Script, read_python, read_r
 
 _MOST_DESCRIBED = 30
@@ -52,7 +52,10 @@ def run(
                 f"Running {script.path.name}, line {script.place(line)}", line / len(script.places)
             )
 
-        report = ScriptComparison(r_script, python_script, options, launch, on_line).run()
+        caching = Caching.FRESH if fresh else Caching.REUSE
+        report = ScriptComparison(
+            r_script, python_script, options, launch, on_line, caching=caching
+        ).run()
     print_report(terminal.console(), report)
     if json:
         json.write_text(json_module.dumps(report.as_json(), indent=2) + "\n", "utf-8")
@@ -88,4 +91,6 @@ def print_report(output: Console, report: Report) -> None:
         heading, *details = report.describe(row)
         output.print(heading, style="bold", soft_wrap=True)
         output.print("\n".join([*details, ""]), soft_wrap=True)
+    for hint in report.machine_hints()[:_MOST_DESCRIBED]:
+        output.print(hint, soft_wrap=True)
     output.print(report.conclusion(), style="bold", soft_wrap=True)

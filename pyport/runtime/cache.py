@@ -37,10 +37,13 @@ def this_processor() -> str:
     return f"{llvm.get_host_cpu_name()} {llvm.get_host_cpu_features().flatten()}"
 
 
+def root() -> Path:
+    return Path(os.environ.get("PYPORT_CACHE_DIR") or platformdirs.user_cache_dir("pyport", False))
+
+
 def _folder(module: str) -> Path:
-    root = os.environ.get("PYPORT_CACHE_DIR") or platformdirs.user_cache_dir("pyport", False)
     installation = f"{_PACKAGE} {sys.prefix} {sys.version}"
-    return Path(root, digest(os.fsencode(installation))[:16], module)
+    return Path(root(), digest(os.fsencode(installation))[:16], module)
 
 
 def _file(module: str, processor: str) -> Path:

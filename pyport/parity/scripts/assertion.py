@@ -1,12 +1,14 @@
 """`assert_scripts`."""
 
 import os
+import warnings
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from pyport.parity.bridge.requests import Origin, text_digest
 from pyport.parity.errors import RecordingError
+from pyport.parity.scripts.explain.machine import machine_hint
 from pyport.parity.scripts.observe.r_side import RRun
 from pyport.parity.scripts.options import Launch, Options
 from pyport.parity.scripts.recorded import record_run, replay_run
@@ -88,7 +90,7 @@ def assert_scripts(
     origin = Origin((script.path,), digest=text_digest(script.text))
 
     def through_session(live: Callable[[], RRun]) -> RRun:
-        if not r.live:
+        if not (r.live or r.live_scripts):
             if r.recording is None:
                 raise RecordingError("This session has neither a live R nor a recording.")
             return replay_run(r.recording, origin, seed, words)
@@ -102,9 +104,15 @@ def assert_scripts(
     kept = None if keep is None else Path(keep)
     launch = Launch(seed, folder, list(map(r.find, share)), kept, r.timeout)
     report = ScriptComparison(script, port, options, launch).run(through_session)
+    hints = []
+    for row, call in report.machine_dependent.items():
+        _, name = report.excuse(row)
+        hints.append(machine_hint(row, call, f"ignore={[name]!r}"))
     if report.exit_status:
         failing = report.first_causes() + ([] if report.failure() else report.unproven())
         lines = [line for row in failing for line in report.describe(row)]
-        raise AssertionError("\n".join([report.conclusion(), *lines]))
+        raise AssertionError("\n".join([report.conclusion(), *lines, *hints]))
+    if hints and r.live and r.recording is not None:
+        warnings.warn("\n".join(hints), stacklevel=2)
     r.tally["values"] += len(report.proofs())
     r.tally["older scripts"] += not report.r.run.has_output

@@ -10,6 +10,7 @@ from typing import Any
 from pyport.parity.compare.differences import Kind
 from pyport.parity.compare.paths import render
 from pyport.parity.scripts.account.rows import Row, Status, Subject
+from pyport.parity.scripts.explain.machine import machine_hint
 from pyport.parity.scripts.observe.events import Place, Print, Run
 from pyport.parity.scripts.sources import Script, read_text
 
@@ -77,6 +78,9 @@ class Report:
     plots: int = 0
     # What else the reader should know, such as that R's run was reused.
     remarks: list[str] = field(default_factory=list)
+    is_r_reused: bool = False
+    # The rows that flow from a function such as `getwd`, each with its name.
+    machine_dependent: dict[Row, str] = field(default_factory=dict)
 
     def failure(self) -> str | None:
         """Say where and why a script has failed, if one has."""
@@ -157,6 +161,12 @@ class Report:
         is_short = isinstance(row.r, Print) and len(row.r.caught) == 1 and len(row.name) < 40
         return ["--ignore", r_label if is_of_line and not is_short else row.name]
 
+    def machine_hints(self) -> list[str]:
+        return [
+            machine_hint(row, call, shlex.join(self.excuse(row)))
+            for row, call in self.machine_dependent.items()
+        ]
+
     def describe(self, row: Row) -> list[str]:
         """Set out a row that fails, with the statement on each side."""
         lines = [f"{row.title}: {row.verdict}"]
@@ -196,8 +206,20 @@ class Report:
                 },
                 "differences": _differences(row),
                 "explanation": explanation(row),
-                "excuse": self.excuse(row) if row.fails else None,
+                "depends_on": self.machine_dependent.get(row),
+                "excuse": self.excuse(row) if row.fails or row in self.machine_dependent else None,
             }
+
+        def failure() -> dict[str, Any] | None:
+            for language, side in (("r", self.r), ("python", self.python)):
+                if side.run.failure is not None:
+                    return {
+                        "side": language,
+                        "place": place(side, side.run.failure.place),
+                        "message": side.run.failure.message,
+                        "callers": [place(side, each) for each in side.run.failure.callers],
+                    }
+            return None
 
         counts = collections.Counter(row.status for row in self.rows)
         return {
@@ -205,6 +227,8 @@ class Report:
             "python_file": self.python.script.path.name,
             "exit_status": self.exit_status,
             "conclusion": self.conclusion(),
+            "r_reused": self.is_r_reused,
+            "failure": failure(),
             "counts": {status.value: counts[status] for status in Status} | {"plots": self.plots},
             "rows": list(map(written, self.rows)),
         }

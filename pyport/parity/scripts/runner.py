@@ -1,5 +1,6 @@
 """Runs two scripts and compares them."""
 
+import enum
 import os
 import tempfile
 from collections.abc import Callable, Collection
@@ -10,7 +11,9 @@ from pyport.base import RNG
 from pyport.parity.bridge.rscript import Watcher, ending_cleanly
 from pyport.parity.scripts.account.ledger import Ledger
 from pyport.parity.scripts.account.stream import rng_at
+from pyport.parity.scripts.cache import CachedRun
 from pyport.parity.scripts.explain.causes import explain
+from pyport.parity.scripts.explain.machine import machine_dependent
 from pyport.parity.scripts.observe.events import Run
 from pyport.parity.scripts.observe.python.job import Job, Taken
 from pyport.parity.scripts.observe.python_side import run_python
@@ -23,6 +26,13 @@ from pyport.parity.values.from_r import from_r
 from pyport.parity.values.to_r import shifted
 
 
+class Caching(enum.Enum):
+    OFF = enum.auto()
+    REUSE = enum.auto()
+    # R runs, and its run replaces the one that was kept.
+    FRESH = enum.auto()
+
+
 @dataclass
 class ScriptComparison:
     """`on_line` hears which line of which script is running."""
@@ -33,6 +43,7 @@ class ScriptComparison:
     launch: Launch = field(default_factory=Launch)
     on_line: Callable[[Script, int], None] | None = None
     keeps_figures: bool = False
+    caching: Caching = Caching.OFF
 
     def run(self, through: Callable[[Callable[[], RRun]], RRun] | None = None) -> Report:
         """`through` gets the function that runs R, and may record its run or replay one instead."""
@@ -42,10 +53,14 @@ class ScriptComparison:
         with ending_cleanly(), temporary as folder:
             scratch = Path(folder).resolve()
             vectors = Vectors()
+            cached = None
+            if self.caching is not Caching.OFF:
+                is_fresh = self.caching is Caching.FRESH
+                cached = CachedRun(self.r_script, self.launch, scratch, is_fresh)
 
             def live() -> RRun:
                 watcher = self._watcher(self.r_script)
-                return run_r(self.r_script, self.launch, scratch, vectors, watcher)
+                return run_r(self.r_script, self.launch, scratch, vectors, watcher, cached)
 
             r = live() if through is None else through(live)
             if r.run.failure:
@@ -62,7 +77,12 @@ class ScriptComparison:
             )
             watcher = self._watcher(self.python_script)
             hidden = [*r.run.created, *self._as_python_names(r.run.created)]
-            return self._report(r.run, run_python(job, self.launch, hidden, vectors, watcher))
+            report = self._report(r.run, run_python(job, self.launch, hidden, vectors, watcher))
+            report.machine_dependent = machine_dependent(r.run, report.rows)
+            if cached:
+                report.is_r_reused = cached.is_reused
+                report.remarks += cached.remarks
+            return report
 
     def _as_python_names(self, files: Collection[str]) -> dict[str, str]:
         """Say which of R's files each path from Python's folder leads to."""
