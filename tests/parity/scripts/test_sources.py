@@ -1,16 +1,17 @@
 """Each kind of file runs as it would by itself."""
 
-import json
+import re
 import subprocess
 from pathlib import Path
 
+import nbformat
 import pytest
 
 from pyport.parity import RSession, assert_scripts
 from pyport.parity.scripts.observe.r_side import run_r
 from pyport.parity.scripts.observe.stored import Vectors
 from pyport.parity.scripts.options import Launch
-from pyport.parity.scripts.sources import read_r
+from pyport.parity.scripts.sources import read_python, read_r
 
 DOCUMENT = """
     ---
@@ -30,8 +31,8 @@ DOCUMENT = """
     ```
     ```{r}
     ```
-    ```{python}
-    import nothing
+    ```{verbatim}
+    not R either
     ```
     ```{r, error=TRUE}
     stop("as the text explains")
@@ -42,17 +43,127 @@ DOCUMENT = """
 """
 
 
+def notebook(*sources):
+    cells = [nbformat.v4.new_markdown_cell("a = 0"), *map(nbformat.v4.new_code_cell, sources)]
+    return nbformat.writes(nbformat.v4.new_notebook(cells=cells))
+
+
 @pytest.mark.parametrize("file", ["a.Rmd", "a.qmd"])
 def test_a_document_against_a_notebook(compare, file):
-    cells = [
-        {"cell_type": "markdown", "source": ["a = 0"]},
-        {"cell_type": "code", "source": ["%matplotlib inline\n", "!ls\n", "a = 6"]},
-        {"cell_type": "code", "source": ["b = a + 1\n", "b / 2"]},
-    ]
-    report = compare(DOCUMENT, json.dumps({"cells": cells}), file, "a.ipynb")
+    cells = notebook("%matplotlib inline\n!ls\na = 6", "b = a + 1\nb / 2")
+    report = compare(DOCUMENT, cells, file, "a.ipynb")
     assert report.exit_status == 0
     places = [(row.name, row.r_place.line, report.labels(row)[1]) for row in report.rows]
     assert places == [("a", 7, "1:3"), ("b", 23, "2:1"), ("b/2", 25, "2:2")]
+
+
+def chunk(options, *lines):
+    return "\n".join([f"```{{r {options}}}", *lines, "```\n"])
+
+
+def run_document(folder, files):
+    """Run the first of `files`, a document."""
+    for name, text in files.items():
+        (folder / "work" / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / "work" / name).write_text(text, "utf-8")
+    (folder / "scratch").mkdir()
+    script = read_r(folder / "work" / next(iter(files)))
+    return run_r(script, Launch(), folder / "scratch", Vectors(), None)
+
+
+SHOW = "cat('@', x, '\\n')"
+PROJECT = {
+    "a.Rmd": "---\nparams:\n  a: 1\n\n  b: !r 2 + 3\ndate: '`r cat(\"@ today\")`'\n---\n"
+    + chunk("", "x <- params$a + params$b; s <- 'é'; knitr::read_chunk('parts.R')")
+    + chunk("twice, eval=FALSE", "x <- x * 2")
+    + chunk("ref.label='twice'")
+    + chunk("", "<<twice>>")
+    + chunk("second")
+    + chunk("code=readLines('more.R')")
+    + chunk("child='sub/child.Rmd'")
+    + chunk("eval=-1, cache=TRUE", "x <- 0", "plot(x)")
+    + chunk("", "#| eval: !expr x < 0", "x <- 0")
+    + chunk("include=FALSE", SHOW, "setwd('sub')")
+    + chunk("", "x <- x + scan('d.txt', quiet = TRUE)", SHOW, "knitr::knit_exit()")
+    + chunk("", SHOW),
+    "parts.R": "## ---- first\nx <- x + 5\n## ---- second\nx <- x + 5\nx <- x * 3\n",
+    "more.R": "\nx <- x - 1\n",
+    "sub/child.Rmd": "Text\n" + chunk("", "x <- x * scan('d.txt', quiet = TRUE)"),
+    "sub/d.txt": "7\n",
+    "d.txt": "11\n",
+}
+KNIT = """
+params <- lapply(knitr::knit_params(readLines("a.Rmd")), `[[`, "value")
+knitr::opts_chunk$set(error = FALSE, echo = FALSE, comment = "")
+knitr::knit("a.Rmd", quiet = TRUE)
+"""
+
+
+def test_a_document_runs_as_under_knitr(tmp_path):
+    result = run_document(tmp_path, PROJECT)
+    work = tmp_path / "work"
+    assert (result.run.failure, result.run.files) == (None, {})
+    assert {x.relative_to(work).as_posix() for x in work.rglob("*.*")} == PROJECT.keys()
+    assert {Path(x).name for x in result.provenance.files} >= {"parts.R", "more.R", "child.Rmd"}
+    places = [f"{x.place.file}:{x.place.line}" for x in result.run.statements]
+    assert places[4:10] == [
+        "a.Rmd:12", "a.Rmd:12", "parts.R:4", "parts.R:5", "more.R:2", "sub/child.Rmd:3",
+    ]  # fmt: skip
+    subprocess.run(["Rscript", "-e", KNIT], cwd=work, capture_output=True, check=True)
+    [shown] = re.findall("(?m)^@.*", (work / "a.md").read_text("utf-8"))
+    assert result.run.output.strip() == shown.strip()
+
+
+@pytest.mark.parametrize(
+    ("child", "line", "message"),
+    [
+        (chunk("", "1", "1 +* 2"), 3, "unexpected '*'"),
+        (chunk("error=TRUE", "stop('shown')") + chunk("", "stop('fatal')"), 5, "fatal"),
+        ("Text\n" + chunk("file='absent.R'"), 2, "absent.R"),
+    ],
+)
+def test_an_error_stops_a_document_at_its_place(tmp_path, child, line, message):
+    files = {"a.Rmd": chunk("child='b.Rmd'"), "b.Rmd": child}
+    failure = run_document(tmp_path, files).run.failure
+    assert failure.place == ("b.Rmd", line)
+    assert message in failure.message
+
+
+def test_quartos_own_options_hold(tmp_path):
+    document = (
+        "---\nformat: pdf\nexecute:\n  eval: false\n---\n"
+        + chunk("", "stop()")
+        + "{{< include _b.qmd >}}\nIt is `{r} x * 2`.\n"
+    )
+    lines = "#| eval: true", "#| output: false", "(x <- 2 + knitr::is_latex_output())"
+    run = run_document(tmp_path, {"a.qmd": document, "_b.qmd": chunk("", *lines)}).run
+    assert run.output.strip() == "[1] 6"
+
+
+def test_a_notebook_runs_as_under_ipython(compare):
+    cells = notebook(
+        '\n! pip install \\\n  x\nif True:\n    !ls\nlen?\ns = len("""\n!a\n%b\n""")',
+        "%%time\ny = s * 2\ny",
+        "%%capture out\nprint(99)\n98",
+        "y + 5;",
+        "",
+        "%%bash\nexit 1",
+        "%env N=31\nimport os\ndisplay(len(out.stdout))\n%time int(os.environ['N'])",
+    )
+    report = compare("s <- 7\ny <- s * 2\ny\n1 + 2\n30 + 1", cells, "a.R", "a.ipynb")
+    assert report.exit_status == 0
+    assert [report.labels(row)[1] for row in report.rows[:5]] == ["1:7", "2:2", "2:3", "7:3", "7:4"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("[1]", "not a Jupyter notebook"), (notebook("x = !ls"), "Cell 1 .* shell command")],
+    ids=["not a notebook", "shell output"],
+)
+def test_a_notebook_that_cannot_run_is_refused(tmp_path, text, message):
+    (tmp_path / "a.ipynb").write_text(text)
+    with pytest.raises(ValueError, match=message):
+        read_python(tmp_path / "a.ipynb")
 
 
 AWKWARD = """

@@ -27,17 +27,18 @@ run_document <- function(run) {
   document$chunk <- list(file = job$path, first = 1L, last = 1L)
   withCallingHandlers(
     {
-      header <- xfun::yaml_body(lines, envir = FALSE)
-      document$header_end <- length(lines) - length(header$body)
-      set_up_as_render(header$yaml)
-      if (grepl("\\.qmd$", job$path, ignore.case = TRUE)) lines <- set_up_as_quarto(header$yaml, lines)
+      header <- xfun::yaml_body(lines, envir = FALSE)$yaml
+      document$header_end <- if (length(header)) grep("^(---|[.]{3})\\s*$", lines)[2] else 0L
+      set_up_as_render(header)
+      if (grepl("\\.qmd$", job$path, ignore.case = TRUE)) lines <- set_up_as_quarto(header, lines)
       watch_knitr(run)
       knitr::knit(job$path, in_scratch("knitted.md"), text = lines, quiet = TRUE, envir = globalenv())
     },
+    warning = function(warning) document$warning <- conditionMessage(warning),
     # The statements report their own errors, so this one is knitr's.
     error = function(error) {
       chunk <- running_chunk()
-      fail_at(chunk$first, error, chunk$file)
+      fail_within(list(list(file = chunk$file, line = chunk$first)), error, document$warning)
     }
   )
 }
@@ -81,7 +82,7 @@ watch_knitr <- function(run) {
   knitr::knit_hooks$set(
     evaluate = function(code, ..., stop_on_error) {
       if (document$is_running) return(plain$evaluate(code, ..., stop_on_error = stop_on_error))
-      hiding(knitr::opts_current$get(), run_code(code, run, may_fail = stop_on_error < 2))
+      hiding(knitr::opts_current$get(), run_code(code, run, may_fail = stop_on_error == 0))
       list()
     },
     evaluate.inline = function(code, envir) {
@@ -122,17 +123,23 @@ run_code <- function(code, run, may_fail, locate = place_in_files) {
     place <- locate(lines, min(problem$line, length(lines)), chunk)
     fail_at(place$line, problem$error, place$file)
   })
-  for (srcref in attr(statements, "srcref")) {
-    place <- locate(lines, srcref[[1]], chunk)
-    placed <- parsed_at(place$line, paste(as.character(srcref), collapse = "\n"), place$file)
-    if (function_of(placed[[1]]) == "knit_child") {
-      eval(placed[[1]], globalenv())
-    } else {
-      document$is_running <- TRUE
-      run(placed[[1]], attr(placed, "srcref")[[1]], may_fail)
-      document$is_running <- FALSE
-    }
+  firsts <- vapply(attr(statements, "srcref"), `[[`, 0L, 1)
+  lasts <- vapply(attr(statements, "srcref"), `[[`, 0L, 3)
+  # Statements that share a line are parsed together, this time at their place in their file.
+  for (group in split(seq_along(firsts), cumsum(firsts > c(0, lasts)[seq_along(firsts)]))) {
+    own <- min(firsts[group]):max(lasts[group])
+    place <- locate(lines, own[1], chunk)
+    placed <- parsed_at(place$line, paste(lines[own], collapse = "\n"), place$file)
+    for (i in seq_along(placed)) run_in_document(placed[[i]], attr(placed, "srcref")[[i]], may_fail, run)
   }
+}
+
+run_in_document <- function(code, srcref, may_fail, run) {
+  # This stands for the child's statements, which come through the hooks.
+  if (function_of(code) == "knit_child") return(eval(code, globalenv()))
+  document$is_running <- TRUE
+  on.exit(document$is_running <- FALSE)
+  run(code, srcref, may_fail)
 }
 
 # The file and the lines of the chunk or the inline code that knitr has reached.
