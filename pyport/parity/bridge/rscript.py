@@ -12,7 +12,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pyport.parity.bridge import wire
-from pyport.parity.bridge.installation import R_FILES, R_PACKAGE, find_rscript, r_variables
+from pyport.parity.bridge.installation import (
+    R_FILES,
+    R_PACKAGE,
+    find_rscript,
+    r_variables,
+    temporary_variables,
+)
 from pyport.parity.values.rvalue import RValue, named_list, strings
 
 _POLL_SECONDS = 0.1
@@ -104,8 +110,19 @@ def run_process(
 
 
 def _end_group(process: "subprocess.Popen[bytes]") -> None:
-    with contextlib.suppress(ProcessLookupError, PermissionError):
-        if hasattr(os, "killpg"):
+    if sys.platform == "win32":
+        import psutil
+
+        # Windows has no process groups to kill, and its Rscript runs R as a grandchild.
+        children = []
+        with contextlib.suppress(psutil.NoSuchProcess):
+            children = psutil.Process(process.pid).children(recursive=True)
+        for child in children:
+            with contextlib.suppress(psutil.Error):
+                child.kill()
+                child.wait()
+    else:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
     process.kill()
     process.wait()
@@ -129,7 +146,7 @@ def run_rscript(
     (scratch / "job").write_bytes(wire.encode(named_list(job)))
     command = [find_rscript(), str(R_PACKAGE / "main.R"), str(scratch / "job")]
     (scratch / "tmp").mkdir(exist_ok=True)
-    environment = r_variables() | {"TMPDIR": str(scratch / "tmp")} | dict(variables or {})
+    environment = r_variables() | temporary_variables(scratch / "tmp") | dict(variables or {})
     return run_process(command, folder, environment, scratch, watcher, timeout)
 
 

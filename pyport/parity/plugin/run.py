@@ -3,13 +3,14 @@
 import enum
 import warnings
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pytest
 
+from pyport.parity.bridge.installation import r_version
 from pyport.parity.bridge.workspaces import Setup
 from pyport.parity.errors import RUnavailableError
 from pyport.parity.plugin import generated, names
@@ -59,15 +60,23 @@ class ParityRun:
         self._shared: dict[Any, _SharedFixture] = {}
 
     def start(self) -> RSession:
-        try:
-            if self.session.live:
+        if self.session.live and not self.session.live_scripts:
+            try:
                 self.session.start()
-        except RUnavailableError as error:
-            if self.mode is not Mode.AUTO:
-                pytest.fail(str(error), pytrace=False)
+            except RUnavailableError as error:
+                self._do_without_calls(error)
+        return self.session
+
+    def _do_without_calls(self, error: RUnavailableError) -> None:
+        """Scripts need only Rscript. Calls of functions replay, or fail if they must be live."""
+        with suppress(RUnavailableError):
+            self.session.version = r_version()
+        self.session.live_scripts = bool(self.session.version)
+        if self.mode is Mode.AUTO:
             self.session.live = False
             self._why_replaying = str(error).split(". ")[0].rstrip(".")
-        return self.session
+        elif not self.session.live_scripts:
+            pytest.fail(str(error), pytrace=False)
 
     @contextmanager
     def _using(self, path: Path) -> Iterator[Recording]:
@@ -189,4 +198,6 @@ class ParityRun:
             return f"live R {self.session.version}{recorded}"
         version = self.session.recording and self.session.recording.r_version
         source = f"recordings of R {version}" if version else "no recording"
+        if self.session.live_scripts:
+            source = f"live R {self.session.version} for scripts, and otherwise recordings"
         return f"{source} ({self._why_replaying})" if self._why_replaying else source

@@ -3,18 +3,24 @@
 import contextlib
 import os
 import shutil
+import stat
 import sys
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Self
 
 import platformdirs
 
+from pyport.parity.bridge.installation import temporary_variables
 from pyport.parity.sandbox import journal
 
 MOST_BYTES = 10**9
 MOST_FILES = 20_000
+# Windows lets any user link a folder, but not a file. The journal cannot see through a hard link.
+_CAN_LINK_FILES = sys.platform != "win32"
+# There the files that lie directly in the folders above the root are copied, up to this size.
+_MOST_BYTES_ABOVE = 20_000_000
 _LINKED = ".git", ".hg", ".svn", "renv", "node_modules"
 _ENVIRONMENT_MARKS = "pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"
 _CACHE_VARIABLES = "XDG_CACHE_HOME", "MPLCONFIGDIR", "NUMBA_CACHE_DIR", "PYPORT_CACHE_DIR"
@@ -35,11 +41,10 @@ class Sandbox:
         self._copy = self._scratch / "copy"
         self._share = {path.resolve() for path in share}
         self._without = {Path(os.path.normpath(self._root / name)) for name in without}
-        self._copied: dict[Path, int] = {}
-        self.variables = {
-            journal.SCRATCH: str(self._scratch),
-            journal.EXEMPT: os.pathsep.join(_exempt_folders(self._root)),
-            "TMPDIR": str(self._scratch / "tmp"),
+        self._copied: dict[Path, tuple[int, ...]] = {}
+        self.variables = temporary_variables(self._scratch / "tmp") | {
+            journal.SCRATCH: self._scratch.as_posix(),
+            journal.EXEMPT: "\n".join(_exempt_folders(self._root)),
         }
 
     def __enter__(self) -> Self:
@@ -53,7 +58,7 @@ class Sandbox:
                 self._link_children(ancestor)
             for path in entries:
                 self._place(path)
-            self._copied = {path: path.stat().st_ctime_ns for path in _files(self._copy)}
+            self._copied = {path: _version(path) for path in _files(self._copy)}
             on_failure.pop_all()
         return self
 
@@ -66,18 +71,21 @@ class Sandbox:
             raise
 
     def inside(self, real: Path) -> Path:
-        """Return where a real path lies in the copy."""
-        return self._copy.joinpath(*real.resolve().parts[1:])
+        """Return where a real path lies in the copy. One on another drive stays where it is."""
+        real = real.resolve()
+        if real.is_relative_to(self._root.anchor):
+            return self._copy / real.relative_to(self._root.anchor)
+        return real
 
     def outside(self, path: Path) -> Path:
         """Return the real path for one in the copy, and any other path as it is."""
-        if path.is_relative_to(self._copy):
-            return self._root.anchor / path.relative_to(self._copy)
+        if path.absolute().is_relative_to(self._copy):
+            return self._root.anchor / path.absolute().relative_to(self._copy)
         return path
 
     def written(self) -> dict[str, bytes]:
         """Return each file that was created or rewritten, by its path from the root."""
-        paths = {x for x in _files(self._copy) if x.stat().st_ctime_ns != self._copied.get(x)}
+        paths = {x for x in _files(self._copy) if _version(x) != self._copied.get(x)}
         for backup in journal.backups(self._scratch):
             if backup.is_new_folder:
                 paths.update(_files(backup.path))
@@ -103,10 +111,10 @@ class Sandbox:
 
     def name_of(self, path: Path | str) -> str:
         """Return the path from the root, for one in the copy or beyond it."""
-        return Path(os.path.relpath(self.outside(Path(path)), self._root)).as_posix()
+        return path_from(self._root, self.outside(Path(path)))
 
     def _is_linked(self, path: Path) -> bool:
-        if path.is_symlink() or not self._share.isdisjoint([path, *path.parents]):
+        if journal.is_link(path) or not self._share.isdisjoint([path, *path.parents]):
             return True
         if not os.access(path, os.R_OK):
             return True
@@ -148,14 +156,18 @@ class Sandbox:
         with contextlib.suppress(PermissionError):
             for path in ancestor.iterdir():
                 if path not in self._without and not self._root.is_relative_to(path):
-                    (self.inside(ancestor) / path.name).symlink_to(path)
+                    # What the system keeps to itself, or has just removed, is left out.
+                    with contextlib.suppress(OSError):
+                        if _CAN_LINK_FILES or path.stat().st_size <= _MOST_BYTES_ABOVE:
+                            _link(self.inside(ancestor) / path.name, path)
 
     def _place(self, path: Path) -> None:
         place = self.inside(path.parent) / path.name
         if path.is_symlink():
-            place.symlink_to(self.inside(Path(os.path.realpath(path))))
+            target = Path(os.path.realpath(path))
+            _link(place, self.inside(target) if _CAN_LINK_FILES else target)
         elif self._is_linked(path):
-            place.symlink_to(path)
+            _link(place, path)
         elif path.is_dir():
             place.mkdir()
         else:
@@ -164,11 +176,45 @@ class Sandbox:
     def _clean(self) -> None:
         journal.undo(self._scratch)
         for name in ("journal", "copy", "tmp"):
-            shutil.rmtree(self._scratch / name, ignore_errors=True)
+            shutil.rmtree(self._scratch / name, onerror=_remove_read_only)
+
+
+def path_from(folder: Path, path: Path) -> str:
+    """Return the way from `folder` to `path`, or the whole path if it is on another drive."""
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:
+        return path.as_posix()
+
+
+def _link(place: Path, target: Path) -> None:
+    if _CAN_LINK_FILES:
+        place.symlink_to(target)
+    elif not target.is_dir():
+        shutil.copy2(target, place)
+    elif sys.platform == "win32":
+        import _winapi
+
+        _winapi.CreateJunction(str(target), str(place))
+
+
+def _remove_read_only(_: Callable[..., object], path: str, error: object) -> None:
+    """Windows refuses to remove a file that may not be written."""
+    with contextlib.suppress(OSError):
+        if stat.S_ISREG(os.lstat(path).st_mode):
+            os.chmod(path, stat.S_IWRITE)
+            os.unlink(path)
+
+
+def _version(path: Path) -> tuple[int, ...]:
+    """Any write changes this. The ctime would do alone, but on Windows it is the creation's."""
+    status = path.stat()
+    return status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino
 
 
 def _files(folder: Path) -> Iterator[Path]:
-    for parent, _, names in os.walk(folder):
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not journal.is_link(Path(parent, name))]
         paths = (Path(parent, name) for name in names if "__pycache__" not in parent)
         yield from (path for path in paths if not path.is_symlink() and path.is_file())
 
@@ -184,4 +230,4 @@ def _exempt_folders(root: Path) -> list[str]:
         platformdirs.user_cache_dir(),
     ]
     resolved = {Path(folder).resolve() for folder in folders}
-    return sorted(f"{folder}{os.sep}" for folder in resolved if not root.is_relative_to(folder))
+    return sorted(f"{x.as_posix()}/" for x in resolved if not root.is_relative_to(x))

@@ -22,8 +22,10 @@ EXEMPT = "PYPORT_SANDBOX_EXEMPT"
 # Only so many files are watched for further growth, so that a statement's cost stays fixed.
 _MOST_WATCHED = 32
 _MOST_BYTES_IN_DOUBT = 50_000_000
-_EVENTS = {"open", "sqlite3.connect", "shutil.rmtree", "os.system", "subprocess.Popen"} | {
-    f"os.{name}" for name in ("mkdir", "remove", "rmdir", "rename", "truncate", "link", "symlink")
+_EVENTS = {
+    *("open", "sqlite3.connect", "shutil.rmtree", "subprocess.Popen", "_winapi.CopyFile2"),
+    *("os.system", "os.mkdir", "os.remove", "os.rmdir", "os.rename", "os.truncate"),
+    *("os.link", "os.symlink"),
 }
 # These open files in compiled code, which raises no audit event.
 _COMPILED_LIBRARIES = "polars.", "pyarrow.", "pandas.io.parquet"
@@ -91,6 +93,15 @@ def _records(scratch: Path, wanted: str) -> Iterator[tuple[Path, str]]:
             yield Path(path), detail
 
 
+def is_link(path: Path | str) -> bool:
+    """Unlike `os.path.islink`, this counts the junctions of Windows."""
+    try:
+        os.readlink(path)
+    except (OSError, ValueError):
+        return False
+    return True
+
+
 def _stamp(path: Path | str) -> Stamp | None:
     try:
         status = os.lstat(path)
@@ -102,10 +113,10 @@ def _stamp(path: Path | str) -> Stamp | None:
 class Journal:
     """The hook within the script's process."""
 
-    def __init__(self, scratch: str, exempt: list[str]) -> None:
+    def __init__(self, scratch: Path, exempt: list[str]) -> None:
         self._folder = os.path.join(scratch, "journal")
         self._copy = os.path.join(scratch, "copy", "")
-        self._exempt = (os.path.join(scratch, ""), *exempt)
+        self._exempt = tuple(os.path.join(Path(folder), "") for folder in [scratch, *exempt])
         self._backed_up: set[str] = set()
         self._watched: dict[str, Stamp | None] = {}
         self._thread = threading.local()
@@ -138,6 +149,9 @@ class Journal:
             self._open(os.path.realpath(target), flags=rest[1])
         elif event in ("os.truncate", "sqlite3.connect"):
             self._open(os.path.realpath(target), os.O_RDWR)
+        elif event == "_winapi.CopyFile2":
+            self._open(os.path.realpath(target), os.O_RDONLY)
+            self._open(os.path.realpath(rest[0]), os.O_WRONLY | os.O_TRUNC)
         elif event in ("os.link", "os.symlink"):
             self._change(_entry(rest[0]))
         elif event == "os.mkdir":
@@ -156,9 +170,12 @@ class Journal:
         texts = [arguments] if isinstance(arguments, str | bytes) else arguments
         for word in re.split(r"[\s'\"<>|;()=]+", " ".join(map(os.fsdecode, texts))):
             path = os.path.realpath(word)
-            is_possible = os.path.isdir(os.path.dirname(path)) and not os.access(path, os.X_OK)
-            stamp = _stamp(path)
-            if is_possible and (stamp is None or stamp.size <= _MOST_BYTES_IN_DOUBT):
+            if os.path.isfile(path):
+                is_small = os.path.getsize(path) <= _MOST_BYTES_IN_DOUBT
+                is_possible = is_small and os.access(path, os.W_OK)
+            else:
+                is_possible = os.path.isdir(os.path.dirname(path)) and not os.path.exists(path)
+            if is_possible:
                 self._change(path)
 
     def _open(self, path: str, flags: int) -> None:
@@ -185,7 +202,7 @@ class Journal:
 
     def _remove(self, path: str) -> None:
         self._change(path)
-        if os.path.isdir(path) and not os.path.islink(path) and not self._is_exempt(path):
+        if os.path.isdir(path) and not is_link(path) and not self._is_exempt(path):
             for name in os.listdir(path):
                 self._remove(os.path.join(path, name))
 
@@ -215,7 +232,7 @@ def _entry(path: Any) -> str:
 
 def install() -> Journal:
     """Start the journal in a process that was given a sandbox's variables."""
-    journal = Journal(os.environ[SCRATCH], os.environ[EXEMPT].split(os.pathsep))
+    journal = Journal(Path(os.environ[SCRATCH]), os.environ[EXEMPT].split("\n"))
     sys.addaudithook(journal.audit)
     expanduser = os.path.expanduser
 

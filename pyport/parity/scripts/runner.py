@@ -1,7 +1,6 @@
 """Runs two scripts and compares them."""
 
 import enum
-import os
 import tempfile
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from pyport.base import RNG
 from pyport.parity.bridge.rscript import Watcher, ending_cleanly
+from pyport.parity.sandbox.copy import path_from
 from pyport.parity.scripts.account.ledger import Ledger
 from pyport.parity.scripts.account.stream import rng_at
 from pyport.parity.scripts.cache import CachedRun
@@ -87,8 +87,7 @@ class ScriptComparison:
     def _as_python_names(self, files: Collection[str]) -> dict[str, str]:
         """Say which of R's files each path from Python's folder leads to."""
         r_folder, python_folder = map(self.launch.folder_of, (self.r_script, self.python_script))
-        paths = {name: os.path.relpath(r_folder / name, python_folder) for name in files}
-        return {Path(path).as_posix(): name for name, path in paths.items()}
+        return {path_from(python_folder, r_folder / name): name for name in files}
 
     def _report(self, r: Run, python: Run) -> Report:
         r_side = Side(self.r_script, self.launch.folder_of(self.r_script), r)

@@ -6,17 +6,14 @@ import signal
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pytest
 
-import pyport.parity
-from pyport.parity.bridge.installation import find_rscript, r_variables
+from pyport.parity.bridge.installation import R_FILES, find_rscript, r_variables
 from pyport.parity.bridge.rscript import run_process
 from pyport.parity.sandbox import copy
 from pyport.parity.sandbox.copy import Sandbox
 
-PARITY = Path(pyport.parity.__file__).parent
 R_START = """
 h <- new.env(parent = baseenv())
 for (file in commandArgs(TRUE)) sys.source(file, h)
@@ -61,8 +58,7 @@ def state(root):
 def run(sandbox, root, scratch, *, r=None, python=None):
     script = scratch / "side/script"
     script.write_text(R_START + r if r else PYTHON_START + python)
-    helpers = [PARITY / "bridge/r/reads.R", PARITY / "sandbox/journal.R"]
-    command = [find_rscript() if r else sys.executable, script, *helpers]
+    command = [find_rscript() if r else sys.executable, script, *R_FILES]
     variables = r_variables() | sandbox.variables
     ending = run_process(command, sandbox.inside(root), variables, scratch / "side", None)
     assert ending.status == 0, ending.describe()
@@ -193,6 +189,21 @@ def test_a_large_folder_is_refused_unless_it_is_shared(root, scratch):
         pass
     with Sandbox(root, scratch, share=[root / "big"]) as sandbox:
         assert (sandbox.inside(root) / "big/huge").exists()
+
+
+def test_where_files_cannot_be_linked_they_are_copied(root, scratch, monkeypatch):
+    monkeypatch.setattr(copy, "_CAN_LINK_FILES", False)
+    (root / "../huge.csv").touch()
+    os.truncate(root / "../huge.csv", copy._MOST_BYTES_ABOVE + 1)
+    before = state(root)
+    with Sandbox(root, scratch, share=[root / "in.csv"]) as sandbox:
+        folder = sandbox.inside(root)
+        assert not (folder / "../huge.csv").exists()
+        for name in ("in.csv", "../top.csv"):
+            with (folder / name).open("ab") as file:
+                file.write(b"x")
+        assert sandbox.written() == {"in.csv": b"a\nin\nx", "../top.csv": b"a\ntop\nx"}
+    assert state(root) == before
 
 
 def test_a_process_ends_at_its_timeout(tmp_path):

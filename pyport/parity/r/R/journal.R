@@ -9,11 +9,12 @@ MOST_PAGES <- 200
 
 start_journal <- function() {
   scratch <- Sys.getenv("PYPORT_SANDBOX")
-  exempt <- strsplit(Sys.getenv("PYPORT_SANDBOX_EXEMPT"), .Platform$path.sep, fixed = TRUE)[[1]]
+  exempt <- strsplit(Sys.getenv("PYPORT_SANDBOX_EXEMPT"), "\n", fixed = TRUE)[[1]]
   journal$folder <- file.path(scratch, "journal")
-  journal$copy <- file.path(scratch, "copy", "")
-  journal$scratch <- file.path(scratch, "")
-  journal$exempt <- c(journal$scratch, exempt, file.path(normalizePath(c(R.home(), .libPaths())), ""))
+  # On Windows file.path would drop the last slash.
+  journal$copy <- paste0(scratch, "/copy/")
+  journal$scratch <- paste0(scratch, "/")
+  journal$exempt <- c(journal$scratch, exempt, paste0(normalizePath(c(R.home(), .libPaths()), "/"), "/"))
   journal$backups <- new.env()
   journal$in_doubt <- journal$watched <- character()
   journal$is_busy <- FALSE
@@ -145,7 +146,7 @@ will_rename <- function(from, to) {
 
 will_make_folder <- function(path) {
   if (length(path) != 1 || file.exists(path)) return()
-  while (!file.exists(dirname(path))) path <- dirname(path)
+  while (!file.exists(dirname(path)) && dirname(path) != path) path <- dirname(path)
   will_change(entry_paths(path))
 }
 
@@ -166,14 +167,18 @@ back_up <- function(path) {
   if (dir.exists(path) && !is_link(path)) {
     dir.create(file.path(folder, basename(path)))
   } else if (file.exists(path) || is_link(path)) {
-    # file.copy would round the time, by which a change is later told.
-    status <- system2("cp", c("-pPR", shQuote(c(path, folder))))
-    if (status != 0) stop("pyport cannot back up ", path, ", which the script may change.", call. = FALSE)
+    if (!copy_with_time(path, folder)) stop("pyport cannot back up ", path, ", which the script may change.", call. = FALSE)
   }
   log <- file(file.path(journal$folder, "log"), "ab")
   on.exit(close(log))
   writeBin(c("backup", path, folder), log)
   journal$backups[[path]] <- folder
+}
+
+# A change is later told by the time, which file.copy rounds on the systems that have cp.
+copy_with_time <- function(path, folder) {
+  if (.Platform$OS.type == "windows") return(file.copy(path, folder, copy.date = TRUE))
+  system2("cp", c("-pPR", shQuote(c(path, folder)))) == 0
 }
 
 is_exempt <- function(paths) {

@@ -21,7 +21,7 @@ note_files <- function(paths, kind = "file") {
   paths <- paths[!is.na(paths) & nzchar(paths) & nchar(paths, "bytes") < 1024]
   paths <- paths[(kind == "sought" | file.exists(paths)) & dir.exists(paths) == (kind == "folder")]
   paths <- full_paths(paths)
-  for (own in c(normalizePath(c(R.home(), .libPaths(), tempdir()), mustWork = FALSE), system_folders)) {
+  for (own in c(normalizePath(c(R.home(), .libPaths(), tempdir()), "/", mustWork = FALSE), system_folders)) {
     paths <- paths[!startsWith(paths, own)]
   }
   for (path in paths) {
@@ -33,10 +33,11 @@ note_files <- function(paths, kind = "file") {
 # Unlike normalizePath, this also completes the path of a file that does not exist.
 full_paths <- function(paths) {
   is_absent <- !file.exists(paths)
-  is_relative <- is_absent & !grepl("^[/~]", paths)
+  is_relative <- is_absent & !grepl("^([/\\\\~]|[A-Za-z]:)", paths)
   paths[is_relative] <- file.path(getwd(), paths[is_relative])
-  paths[is_absent] <- file.path(normalizePath(dirname(paths[is_absent]), mustWork = FALSE), basename(paths[is_absent]))
-  normalizePath(paths, mustWork = FALSE)
+  folders <- normalizePath(dirname(paths[is_absent]), "/", mustWork = FALSE)
+  paths[is_absent] <- file.path(folders, basename(paths[is_absent]))
+  normalizePath(paths, "/", mustWork = FALSE)
 }
 
 is_unchanged <- function(path) identical(inputs$named_files[[path]], file.mtime(path))

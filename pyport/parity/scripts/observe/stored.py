@@ -2,6 +2,7 @@
 
 import functools
 import mmap
+import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -33,7 +34,9 @@ class Vectors:
     @staticmethod
     def _load(stored: StoredVector) -> RValue:
         with stored.path.open("rb") as file:
-            data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            # Windows cannot remove a file while it is mapped.
+            can_map = sys.platform != "win32"
+            data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if can_map else file.read()
         if stored.type is not RType.CHARACTER:
             return RValue(stored.type, data, {})
         texts = bytes(data).decode(errors="surrogateescape").split("\0")[:-1]

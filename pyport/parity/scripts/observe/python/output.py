@@ -1,6 +1,7 @@
 """Notes which site owns each stretch of what the process writes to the terminal."""
 
 import io
+import os
 import sys
 import traceback
 from collections.abc import Callable, Iterator
@@ -123,4 +124,4 @@ def _is_scalar(value: Any) -> bool:
 
 def _news(file: io.FileIO, stream: Any) -> str:
     stream.flush()
-    return file.readall().decode(errors="replace")
+    return file.readall().decode(errors="replace").replace(os.linesep, "\n")
