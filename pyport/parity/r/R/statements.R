@@ -12,11 +12,13 @@ without_noting <- function(work) {
   work
 }
 
-append_to <- function(name, value) without_noting({
-  connection <- file(in_scratch(name), "ab")
-  serialize(value, connection, xdr = FALSE, version = 2)
-  close(connection)
-})
+append_to <- function(name, value) {
+  without_noting({
+    connection <- file(in_scratch(name), "ab")
+    serialize(value, connection, xdr = FALSE, version = 2)
+    close(connection)
+  })
+}
 
 fail_at <- function(line, error, file = job$path) {
   append_to("failure", list(as.integer(line), enc2utf8(conditionMessage(error)), file))
