@@ -2,6 +2,7 @@
 
 import builtins
 import importlib
+import json as json_module
 import sys
 import tempfile
 import warnings
@@ -14,16 +15,17 @@ from rich.console import Console
 
 from pyport.cli import terminal
 from pyport.parity.capture.calls import CapturedCase, python_name
-from pyport.parity.capture.r_side import Capture, Function, capture
+from pyport.parity.capture.job import CaptureJob
+from pyport.parity.capture.r_side import Capture, Function
 from pyport.parity.capture.written_tests import Port, write_tests
 from pyport.parity.compare.elements import Rules
 from pyport.parity.messages import failure_message
-from pyport.parity.scripts.sources import read_r
 from pyport.parity.session import RFunction, RSession
 from pyport.parity.values.rvalue import plain_name
 from pyport.parity.verdict import Criteria, judge
 
 _USUAL_MODULE = "ports"
+_SHOWN_STRETCHES = 10
 
 
 @dataclass
@@ -31,6 +33,8 @@ class _Check:
     function: Function
     port: Port | None
     failures: list[CapturedCase] = field(default_factory=list)
+    # The report of the simplest failure.
+    message: str = ""
 
     @property
     def passes(self) -> bool:
@@ -45,13 +49,30 @@ class _Check:
             return f"fails {len(self.failures)} of {len(self.function.calls)}"
         return "passes"
 
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "name": self.function.name,
+            "package": self.function.package or None,
+            "calls": self.function.seen,
+            "kept": len(self.function.calls),
+            "left_out": dict(self.function.left_out),
+            "unreached": [each._asdict() for each in self.function.unreached],
+            "port": self.port and f"{self.port.module}:{self.port.name}",
+            "passes": self.passes,
+            "failing_calls": [repr(case.captured) for case in self.failures],
+            "message": self.message,
+        }
+
 
 def run(
     r_file: Path | None,
     package: list[str],
     function: list[str],
     port: list[str],
+    exclude: list[str],
     out: Path | None,
+    json: Path | None,
+    share: list[Path],
     direct: bool,
     limit: int,
     **options: Any,
@@ -61,13 +82,15 @@ def run(
     sys.path.insert(0, str(Path.cwd()))
     find_port = _port_finder(port, function)
     criteria = _criteria(**options)
-    script = read_r(r_file.absolute()) if r_file else None
+    if json and not json.parent.is_dir():
+        raise ValueError(f"json must be in a folder that exists, not in {json.parent}.")
+    job = CaptureJob.of(r_file, package, function, exclude, share, direct, limit)
     with terminal.status_line() as show:
 
         def watch(place: str) -> None:
             show(f"Running line {place}" if place.isdigit() else f"Running {place}", None)
 
-        captured = capture(script, package, function, direct=direct, limit=limit, watcher=watch)
+        captured = job.run(watch)
     checks = [_Check(each, find_port(each.name)) for each in captured.functions]
     output = terminal.console()
     # What a port warns of, it would say again for each call.
@@ -76,15 +99,28 @@ def run(
             _replay(check, criteria)
         _print_table(output, checks, has_ports=bool(port))
         _print_left_out(output, captured)
-        _print_failures(output, checks, criteria, captured, r_file)
+        _print_unreached(output, captured)
+        _print_failures(output, checks, criteria, captured, job)
     if not any(each.calls for each in captured.functions):
         raise ValueError("No call was captured.")
     if out is not None:
         stem = Path(r_file or Path(package[0]).resolve()).stem
         file = out / f"test_{python_name(stem)}.py"
-        _write(output, file, checks, captured, options, has_ports=bool(port))
-    wanted = [check for check in checks if check.port or function]
-    return int(bool(port) and not (wanted and all(check.passes for check in wanted)))
+        _write(output, file, checks, job, captured, options, has_ports=bool(port))
+    status = int(bool(port) and not all(check.passes for check in checks))
+    unproven = [check.function.name for check in checks if not (check.passes or check.failures)]
+    if port and unproven:
+        advice = "Give each a port and a call, or name it with --exclude."
+        output.print(f"Not proven: {', '.join(unproven)}. {advice}", soft_wrap=True)
+    if json:
+        report = {
+            "exit_status": status,
+            "functions": [check.as_json() for check in checks],
+            "excluded": exclude,
+            "stopped": captured.stopped,
+        }
+        json.write_text(json_module.dumps(report, indent=2) + "\n", "utf-8")
+    return status
 
 
 def _load(port: Port) -> Callable[..., Any]:
@@ -168,13 +204,26 @@ def _print_left_out(output: Console, captured: Capture) -> None:
         output.print(f"{part} stopped early: {' '.join(error.split())}", soft_wrap=True)
 
 
+def _print_unreached(output: Console, captured: Capture) -> None:
+    for function in captured.functions:
+        if not (function.calls and function.unreached):
+            continue
+        where = function.unreached[0].file or "the function as R prints it"
+        lines = [f"{function.name}: no kept call reached these lines of {where}:"]
+        lines += [f"  {each}" for each in function.unreached[:_SHOWN_STRETCHES]]
+        if len(function.unreached) > _SHOWN_STRETCHES:
+            lines.append(f"  and {len(function.unreached) - _SHOWN_STRETCHES} more; see --json")
+        output.print("\n".join(lines), soft_wrap=True, markup=False)
+
+
 def _print_failures(
     output: Console,
     checks: list[_Check],
     criteria: Criteria,
     captured: Capture,
-    r_file: Path | None,
+    job: CaptureJob,
 ) -> None:
+    r_file = job.script
     with RSession() as session, tempfile.TemporaryDirectory() as folder:
         definitions = Path(folder, r_file.name if r_file else "definitions.R")
         definitions.write_text(captured.definitions, "utf-8")
@@ -183,7 +232,7 @@ def _print_failures(
                 continue
             function = check.function
             source = (
-                session.package(function.package)
+                session.package(job.source_of(function.package))
                 if function.package
                 else session.source(definitions)
             )
@@ -194,7 +243,8 @@ def _print_failures(
             message = failure_message(
                 case, port, judge(case, port, criteria).differences, criteria.rules
             )
-            output.print("\n" + message.replace(str(definitions), str(r_file)), soft_wrap=True)
+            check.message = message.replace(str(definitions), str(r_file))
+            output.print("\n" + check.message, soft_wrap=True)
 
 
 def _input_size(case: CapturedCase) -> int:
@@ -205,24 +255,28 @@ def _write(
     output: Console,
     file: Path,
     checks: list[_Check],
+    job: CaptureJob,
     captured: Capture,
     options: dict[str, Any],
     has_ports: bool,
 ) -> None:
-    ports = [
-        (check.function, check.port or Port(_USUAL_MODULE, python_name(check.function.name)))
+    ports = {
+        check.function.name: check.port or Port(_USUAL_MODULE, python_name(check.function.name))
         for check in checks
         if check.function.calls and (check.port or not has_ports)
-    ]
+    }
     written = [
         f"{name}={value if name == 'raises' else repr(value)}"
         for name, value in options.items()
         if value
     ]
-    modules = {port.module.partition(".")[0] for _, port in ports}
+    modules = {port.module.partition(".")[0] for port in ports.values()}
     is_local = not has_ports or any(Path(f"{x}.py").exists() or Path(x).is_dir() for x in modules)
     import_from = Path.cwd() if is_local else None
-    if write_tests(file, ports, written, captured.provenance, import_from):
+    is_new = not file.exists()
+    added = write_tests(file, ports, written, job, captured, import_from)
+    if is_new:
         output.print(f"Wrote {file} and its recordings.", soft_wrap=True)
     else:
-        output.print(f"Renewed the recordings, and left {file} as it is.", soft_wrap=True)
+        tests = f", and added tests of {', '.join(added)} to {file}" if added else ""
+        output.print(f"Renewed the recordings{tests}.", soft_wrap=True)

@@ -1,11 +1,15 @@
+import json
 import subprocess
 import sys
 
 import pytest
 
 from pyport import base
+from pyport.parity import Opaque, assert_captured, captured_calls
 from pyport.parity.capture.calls import CapturedCase
 from pyport.parity.capture.r_side import capture
+from pyport.parity.errors import RecordingError
+from pyport.parity.recording.lines import write_lines
 from pyport.parity.scripts.sources import read_r
 from pyport.parity.verdict import Criteria, judge
 
@@ -55,6 +59,11 @@ def calls_of(tmp_path, code, *functions, **options):
     return capture(read_r(tmp_path / "a.R"), [], functions, **options).functions
 
 
+def pytest_output(*options):
+    command = [sys.executable, "-m", "pytest", "-q", "tests", *options]
+    return subprocess.run(command, capture_output=True, text=True, check=False).stdout
+
+
 def test_right_ports_pass_and_their_tests_need_no_r(pyport, project, monkeypatch):
     status, output = pyport("capture", *BOTH, "--port", "ports", "--out", "tests")
     assert status == 0
@@ -62,7 +71,7 @@ def test_right_ports_pass_and_their_tests_need_no_r(pyport, project, monkeypatch
     assert "1 left out, since they are duplicates" in output
     monkeypatch.setenv("R_HOME", str(project))
     command = [sys.executable, "-m", "pytest", "-q"]
-    assert "4 passed" in subprocess.check_output(command, cwd=project / "tests", text=True)
+    assert "5 passed" in subprocess.check_output(command, cwd=project / "tests", text=True)
 
 
 @pytest.mark.parametrize(
@@ -102,14 +111,12 @@ def test_watching_changes_nothing_that_the_code_does(tmp_path):
     failing <- function(x) stop("no")
     seen <- list(lazy(stop("a"), note("b")), log, named(1 + 2), withVisible(quiet(1)),
                  generic(1, k = 2), tryCatch(failing(1), error = identity), runif(1))
-    dput(capture.output(print(seen)), "seen.txt")
+    shown <- capture.output(print(seen))
     """
-    functions = calls_of(
-        tmp_path, "set.seed(2)" + code, "lazy", "named", "quiet", "generic", "failing"
-    )
-    watched = (tmp_path / "seen.txt").read_text()
-    subprocess.run(["Rscript", "a.R"], cwd=tmp_path, check=True)
-    assert watched == (tmp_path / "seen.txt").read_text()
+    (tmp_path / "plain.R").write_text(f"set.seed(2){code}dput(shown, 'seen.txt')")
+    subprocess.run(["Rscript", "plain.R"], cwd=tmp_path, check=True)
+    watched = f"set.seed(2){code}stopifnot(identical(shown, dget('seen.txt')))"
+    functions = calls_of(tmp_path, watched, "lazy", "named", "quiet", "generic", "failing")
     assert [len(function.calls) for function in functions] == [0, 0, 1, 1, 1]
     assert functions[0].left_out == {"R never evaluated an argument": 1}
 
@@ -139,10 +146,17 @@ def test_a_source_folders_examples_and_tests(pyport, project):
     for name, text in files.items():
         (project / "tiny" / name).parent.mkdir(parents=True, exist_ok=True)
         (project / "tiny" / name).write_text(text)
-    status, output = pyport("capture", "--package", "tiny", "--port", "ports")
-    assert status == 0
+    command = "capture", "--package", "tiny", "--port", "ports", "--out", "tests"
+    status, output = pyport(*command)
+    assert status == 1
     assert "noisy 2 2 noisy passes unported 0 0 no port" in output
     assert "tiny's a.Rd stopped early: broken" in output
+    assert "No test covers R's unported." in pytest_output("--parity=replay")
+    assert pyport(*command, "--exclude", "unported")[0] == 0
+    assert "3 passed" in pytest_output("--parity=replay")
+    (project / "tiny/R/b.R").write_text("noisy <- identity")
+    with pytest.raises(RecordingError, match="stale: tiny has changed"):
+        assert_captured(captured_calls("tests/captured/noisy.jsonl")[0], print)
 
 
 def test_each_call_is_kept_as_it_was_made(tmp_path):
@@ -174,3 +188,80 @@ def test_the_draws_of_a_generics_argument_are_not_its_own(tmp_path):
     case = CapturedCase.of(call, lambda x, by: None)
     assert judge(case, lambda x, by: x + by * base.runif(1)[0], Criteria()).differences == []
     assert list(shake.left_out) == ["the draws of an argument cannot be told from the function's"]
+
+
+def test_the_tests_follow_a_change_in_a_sourced_file(pyport, project):
+    (project / "driver.R").write_text("source('scale.R')\ngrow(1.5)\nwriteLines('a', 'made.txt')")
+    (project / "scale.R").write_text("grow <- function(x) 2 * x")
+    (project / "ports.py").write_text("def grow(x): return 2 * x")
+    assert pyport("capture", "driver.R", "--function", "grow", "--out", "tests")[0] == 0
+    assert not (project / "made.txt").exists()
+    (project / "scale.R").write_text("grow <- function(x) 3 * x")
+    assert "stale: scale.R has changed" in pytest_output("--parity=replay")
+    assert "R 4.5, Python 3" in pytest_output("--parity=live")
+    (project / "ports.py").write_text("def grow(x): return x * 3.0")
+    assert "2 passed" in pytest_output("--parity=record")
+    [call] = captured_calls("tests/captured/grow.jsonl")
+    assert_captured(call, lambda x: 3 * x)
+
+
+def test_a_function_that_is_captured_later_gets_a_test(pyport, project):
+    command = "capture", "driver.R", "--out", "tests", "--raises", "ValueError"
+    pyport(*command, "--function", "trim.mean")
+    assert "added tests of outer.one" in pyport(*command, "--function", "outer.one")[1]
+    assert "1 failed, 4 passed" in pytest_output("--parity=replay")
+
+
+def test_a_recording_of_format_2_replays(tmp_path):
+    header = {"format": 2, "captured": "f", "r": "4.4.1", "platform": "", "packages": {}}
+    entry = {"inputs": [["x", False, {"double": [1.5]}]], "value": {"double": [3.0]}}
+    write_lines(tmp_path / "f.jsonl", [header, entry])
+    [call] = captured_calls(tmp_path / "f.jsonl")
+    assert_captured(call, lambda x: 2 * x)
+    with pytest.raises(AssertionError):
+        assert_captured(call, lambda x: 3 * x)
+
+
+def test_a_function_within_an_argument_is_opaque(tmp_path):
+    code = """
+    size <- function(fit) length(fit$y)
+    size(list(y = 1:2, link = exp)); size(list(y = 3:4, link = exp)); try(size(exp))
+    """
+    [size] = calls_of(tmp_path, code, "size")
+    assert size.left_out == {"an argument is an R function, which Python cannot be given": 1}
+    assert len(size.calls) == 2
+    assert_captured(size.calls[0], lambda fit: len(fit["y"]) * isinstance(fit["link"], Opaque))
+    with pytest.raises(AssertionError, match="R 2, Python 0"):
+        assert_captured(size.calls[0], lambda fit: 0)
+
+
+def test_what_a_call_itself_prints_counts(tmp_path):
+    code = """
+    tell <- function(x) { cat("before\\n"); cat("x is", x, "\\n"); x }
+    print(0); tell({ print("not its own"); 1 }); capture.output(tell(2))
+    """
+    [tell] = calls_of(tmp_path, code, "tell")
+    assert [call.answer.printed for call in tell.calls] == ["before\nx is 1 \n", None]
+    with pytest.raises(AssertionError, match="printed"):
+        assert_captured(tell.calls[0], lambda x: x)
+
+
+def test_the_lines_that_no_kept_call_reached(pyport, project):
+    code = """# The first line.
+    f <- function(x, how = "a", ...) {
+      if (x < 0) stop("negative")
+      y <- switch(how, b = , a = 1,
+        c = 2)
+      if (x > 10) {
+        y <- y + 1
+        y <- y + 2
+      } else NULL
+      y
+    }
+    f(1); f(20, "c", exp)
+    """
+    (project / "driver.R").write_text(code)
+    _, output = pyport("capture", "driver.R", "--function", "f", "--json", "found.json")
+    assert 'lines of driver.R: 3: if (x < 0) stop("negative") 5: c = 2) 7-8: y <- y + 1' in output
+    [found] = json.loads((project / "found.json").read_text())["functions"]
+    assert [(x["first"], x["last"]) for x in found["unreached"]] == [(3, 3), (5, 5), (7, 8)]

@@ -43,6 +43,8 @@ class CapturedCall:
     answer: Answer
     # R's `.Random.seed` before the call, if the function drew.
     random_seed: tuple[int, ...] = ()
+    # Why the answer cannot be trusted, if it cannot.
+    problem: str = field(default="", kw_only=True)
 
     def __repr__(self) -> str:
         def written(given: Given) -> str:
@@ -56,6 +58,11 @@ class CapturedCall:
             return f"{r_name(given.name)} = {text}" if given.is_named else text
 
         return f"{self.function}({', '.join(map(written, self.arguments))})"
+
+
+def holds_opaque(value: RValue) -> bool:
+    parts = [*(value.data if value.type is RType.LIST else ()), *value.attributes.values()]
+    return value.type is RType.OPAQUE or any(map(holds_opaque, parts))
 
 
 def python_name(r_function: str) -> str:
@@ -122,7 +129,9 @@ class CapturedCase(Case):
                 args.append(_python_value(given.value))
             else:
                 kwargs[spelling or given.name.replace(".", "_")] = _python_value(given.value)
-        r_function = r_function or RSession(live=False).function(call.function)
+        # R cannot be given such an argument again.
+        if r_function is None or any(holds_opaque(given.value) for given in call.arguments):
+            r_function = RSession(live=False).function(call.function)
         return cls(r_function, tuple(args), kwargs, captured=call)
 
     def new_rng(self) -> RNG:

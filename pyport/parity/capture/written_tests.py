@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import jinja2
 
-from pyport.parity.bridge.requests import Provenance
-from pyport.parity.capture.calls import python_name
-from pyport.parity.capture.r_side import Function
-from pyport.parity.capture.recorded import save_calls
+from pyport.parity.capture.file import FOLDER, is_tested, save_capture
+from pyport.parity.capture.job import CaptureJob
+from pyport.parity.capture.r_side import Capture
 
 
 class Port(NamedTuple):
@@ -20,41 +19,43 @@ class Port(NamedTuple):
 
 
 class _Test(NamedTuple):
+    function: str
     stem: str
     port: Port
 
 
 def write_tests(
     file: Path,
-    ports: list[tuple[Function, Port]],
+    ports: dict[str, Port],
     options: list[str],
-    provenance: Provenance,
+    job: CaptureJob,
+    captured: Capture,
     import_from: Path | None,
-) -> bool:
-    """Renew the recordings, and write `file` unless it exists. Return whether it was written.
+) -> list[str]:
+    """Renew the recordings, and add to `file` the tests that are lacking. Return their functions.
 
     `options` is the code of each keyword argument for `assert_captured`, and `import_from` the
     folder of the ports, unless they are installed.
     """
-    file.parent.mkdir(parents=True, exist_ok=True)
-    tests: list[_Test] = []
-    for function, port in ports:
-        stem = python_name(function.name)
-        while any(test.stem == stem for test in tests):
-            stem += "_"
-        save_calls(file.parent / "captured" / f"{stem}.jsonl", function.calls, provenance)
-        tests.append(_Test(stem, port))
-    if file.exists():
-        return False
+    recordings = save_capture(file.parent / FOLDER, job, captured)
+    tests = [
+        _Test(function, recordings[function].stem, port)
+        for function, port in ports.items()
+        if not is_tested(recordings[function])
+    ]
+    existing = file.read_text("utf-8") if file.exists() else ""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent), keep_trailing_newline=True
     )
     environment.filters["repr"] = repr
     code = environment.get_template("tests.py.jinja").render(
         tests=tests,
+        existing=existing,
         modules=sorted({test.port.module for test in tests}),
         options=options,
         folder=import_from and Path(os.path.relpath(import_from, file.parent)).as_posix(),
     )
-    file.write_text(code, "utf-8")
-    return True
+    if code.strip():
+        with file.open("a", encoding="utf-8") as stream:
+            stream.write(code)
+    return [test.function for test in tests]

@@ -3,10 +3,18 @@
 # An argument in R is a promise, which is evaluated only when the function first uses it. So nothing
 # is evaluated here. The promises are copied on entry, and read on exit if they have been kept.
 
-# The calls that have begun and not ended, innermost last.
-open_calls <- list()
-# While this is set, calls come from these helpers themselves.
-is_capturing <- FALSE
+capturing <- list2env(list(
+  # The calls that have begun and not ended, innermost last.
+  open_calls = list(),
+  # While this is set, calls come from these helpers themselves.
+  is_busy = FALSE,
+  # How many calls have been looked at.
+  clock = 0,
+  # The functions that have been found, with the package of each or "", and with their marked lines.
+  homes = character(), coverage = list(),
+  # The lines of the script's statements that define functions or load code.
+  definitions = integer()
+))
 # For each function, how many calls there were, and for each reason, how many were left out.
 tallies <- new.env()
 # For each line of code that calls a watched function, how often it has.
@@ -29,28 +37,42 @@ is_sampled <- function(name, call) {
 }
 
 enter_call <- function(watched, frame, call, caller) {
-  if (is_capturing || (job$direct && !identical(topenv(caller), globalenv()))) return()
-  is_capturing <<- TRUE
-  on.exit(is_capturing <<- FALSE)
+  if (capturing$is_busy || isTRUE(journal$is_busy)) return()
+  if (job$direct && !identical(topenv(caller), globalenv())) return()
+  capturing$is_busy <- TRUE
+  on.exit(capturing$is_busy <- FALSE)
   count_call(watched$name)
   if (!is_sampled(watched$name, call)) return(count_call(watched$name, "they repeat a line in a loop"))
+  capturing$clock <- capturing$clock + 1
   state <- list2env(list(watched = watched, frame = frame, seed = globalenv()$.Random.seed,
-                         held = new.env(parent = baseenv())))
+                         held = new.env(parent = baseenv()), clock = capturing$clock))
+  # Under a sink, what the call prints cannot be seen.
+  if (sink.number() == 0) state$output <- output_size()
   state$tags <- tryCatch(names(match.call(function(...) NULL, call, envir = caller)), error = function(e) NULL)
   is_given <- function(name) name == "..." || !eval(call_of(missing, as.name(name)), frame)
-  state$given <- Filter(is_given, watched$formals)
+  state$given <- as.character(Filter(is_given, watched$formals))
   .Internal(importIntoEnv(state$held, state$given, frame, state$given))
-  if (!watched$reads_code) for (name in setdiff(state$given, "...")) watch_draws(state, name)
-  open_calls[[length(open_calls) + 1]] <<- state
+  if (!watched$reads_code) for (name in setdiff(state$given, "...")) watch_promise(state, name)
+  append_in(capturing, "open_calls", state)
+}
+
+output_size <- function() {
+  was_busy <- capturing$is_busy
+  capturing$is_busy <- TRUE
+  on.exit(capturing$is_busy <- was_busy)
+  flush(stdout())
+  without_noting(file.size(in_scratch("output")))
 }
 
 # An argument such as rnorm(10) draws after the call has begun, and those draws are not the
-# function's own.
-watch_draws <- function(state, name) {
+# function's own. Nor is what an argument prints.
+watch_promise <- function(state, name) {
   force(name)
   delayedAssign(name, assign.env = state$frame, {
     before <- globalenv()$.Random.seed
+    start <- output_size()
     value <- state$held[[name]]
+    if (length(state$output)) state$output <- c(state$output, start, output_size())
     # The function may go on to change a data.table in place.
     if (inherits(value, "data.table")) state$held[[name]] <- structure(data.table::copy(value), pyport_copy = TRUE)
     after <- globalenv()$.Random.seed
@@ -60,29 +82,31 @@ watch_draws <- function(state, name) {
   })
 }
 
-open_call_in <- function(frame) Position(function(x) identical(x$frame, frame), open_calls, right = TRUE)
+open_call_in <- function(frame) Position(function(x) identical(x$frame, frame), capturing$open_calls, right = TRUE)
 
 error_handler <- function(frame) {
   force(frame)
   function(error) {
-    at <- if (!is_capturing) open_call_in(frame) else NA
-    if (!is.na(at)) open_calls[[at]]$error <- error
+    at <- if (!capturing$is_busy) open_call_in(frame) else NA
+    if (!is.na(at)) assign("error", error, capturing$open_calls[[at]])
   }
 }
 
 leave_call <- function(frame, value) {
   force(value)
-  if (is_capturing || !length(open_calls)) return()
-  is_capturing <<- TRUE
-  on.exit(is_capturing <<- FALSE)
+  if (capturing$is_busy || !length(capturing$open_calls)) return()
+  capturing$is_busy <- TRUE
+  on.exit(capturing$is_busy <- FALSE)
   at <- open_call_in(frame)
   if (is.na(at)) return()
-  state <- open_calls[[at]]
-  open_calls <<- open_calls[seq_len(at - 1)]
+  state <- capturing$open_calls[[at]]
+  capturing$open_calls <- capturing$open_calls[seq_len(at - 1)]
   tryCatch(
     suppressWarnings(append_to("calls", described_call(state, value))),
     pyport_left_out = function(reason) count_call(state$watched$name, conditionMessage(reason)),
-    error = function(error) count_call(state$watched$name, sprintf("converting them failed (%s)", conditionMessage(error)))
+    error = function(error) {
+      count_call(state$watched$name, sprintf("converting them failed (%s)", conditionMessage(error)))
+    }
   )
 }
 
@@ -131,14 +155,32 @@ arguments_of <- function(state) {
   arguments
 }
 
-DRAWS <- "^(r(beta|binom|cauchy|chisq|exp|f|gamma|geom|hyper|lnorm|logis|multinom|nbinom|norm|pois|t|unif|weibull)|sample|sample.int|jitter)$"
+DRAWS <- c(
+  paste0("r", c("beta", "binom", "cauchy", "chisq", "exp", "f", "gamma", "geom", "hyper", "lnorm", "logis", "multinom",
+                "nbinom", "norm", "pois", "t", "unif", "weibull")),
+  "sample", "sample.int", "jitter"
+)
+
+# The code of the arguments that watch_promise has not seen being evaluated.
+unwatched_code <- function(state) {
+  unwatched <- if (state$watched$reads_code) state$given else intersect(state$given, c("...", state$watched$bypassed))
+  eval(call_of(substitute, as.call(lapply(c("list", unwatched), as.name))), state$held)
+}
+
+# Where each stretch of the call's own output starts and ends, or NULL if that is not known.
+own_output <- function(state) {
+  if (is.null(state$output)) return(NULL)
+  bounds <- c(state$output, output_size())
+  if (bounds[1] == bounds[length(bounds)]) return(bounds)
+  code <- unwatched_code(state)
+  is_silent <- function(name) is.primitive(get0(name, baseenv()))
+  if (all(vapply(setdiff(all.names(code), all.vars(code)), is_silent, TRUE))) bounds
+}
 
 # Where the stream stood before the function's own draws, or NULL if it made none.
 seed_before <- function(state) {
   if (identical(state$seed, globalenv()$.Random.seed)) return(NULL)
-  unwatched <- if (state$watched$reads_code) state$given else intersect(state$given, c("...", state$watched$bypassed))
-  code <- eval(call_of(substitute, as.call(lapply(c("list", unwatched), as.name))), state$held)
-  if (isTRUE(state$is_tangled) || any(grepl(DRAWS, all.names(code)))) {
+  if (isTRUE(state$is_tangled) || any(all.names(unwatched_code(state)) %in% DRAWS)) {
     leave_out("the draws of an argument cannot be told from the function's")
   }
   state$seed
@@ -163,5 +205,6 @@ described_call <- function(state, value) {
   list(name = state$watched$name, names = vapply(arguments, `[[`, "", "name"),
        are_named = vapply(arguments, `[[`, TRUE, "is_named"), values = lapply(values, portable, "An argument"),
        has_failed = has_failed, value = portable(value), seed = seed,
-       seed_after = if (!is.null(seed)) globalenv()$.Random.seed)
+       seed_after = if (!is.null(seed)) globalenv()$.Random.seed, output = own_output(state),
+       marks = marks_since(state$watched$coverage, state$clock))
 }

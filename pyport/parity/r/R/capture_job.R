@@ -1,21 +1,16 @@
 # Runs a script, or a package's examples and tests, while functions are watched. r_side.py reads
 # what it writes.
 
-# The functions that have been found, with the package of each or "".
-homes <- character()
-# The lines of the script's statements that define functions or load code.
-definitions <- integer()
-
 unwatched <- function(work) {
-  is_capturing <<- TRUE
-  on.exit(is_capturing <<- FALSE)
+  capturing$is_busy <- TRUE
+  on.exit(capturing$is_busy <- FALSE)
   work
 }
 
 watch_in_package <- function(package, name, label) {
   f <- get0(name, asNamespace(package), "function")
   if (is.null(f)) stop(sprintf("The package %s has no function %s.", package, name))
-  homes[label] <<- package
+  capturing$homes[label] <- package
   watch_function(f, name, label)
 }
 
@@ -24,7 +19,8 @@ watch_what_has_appeared <- function() unwatched({
   for (name in grep("::", job$functions, fixed = TRUE, value = TRUE, invert = TRUE)) {
     f <- get0(name, globalenv(), "function")
     if (is.null(f) || is_watched(f)) next
-    homes[name] <<- if (is.primitive(f)) "base" else sub("R_GlobalEnv", "", environmentName(topenv(environment(f))))
+    home <- if (is.primitive(f)) "base" else environmentName(topenv(environment(f)))
+    capturing$homes[name] <- sub("R_GlobalEnv", "", home)
     watch_function(f, name, name)
   }
 })
@@ -53,7 +49,7 @@ watch_chosen <- function() unwatched({
   for (package in job$packages) {
     own <- exported_functions(package)
     if (length(job$functions)) own <- intersect(job$functions, ls(asNamespace(package)))
-    for (name in setdiff(own, names(homes))) watch_in_package(package, name, name)
+    for (name in setdiff(own, names(capturing$homes))) watch_in_package(package, name, name)
   }
   for (label in grep("::", job$functions, fixed = TRUE, value = TRUE)) {
     parts <- strsplit(label, ":::?")[[1]]
@@ -62,19 +58,13 @@ watch_chosen <- function() unwatched({
 })
 
 run_captured <- function(code, srcref, may_fail) {
-  writeLines(as.character(srcref[[1]]), in_scratch("progress"))
+  without_noting(writeLines(as.character(srcref[[1]]), in_scratch("progress")))
   is_definition <- is_assignment(code) && head_of(code[[3]]) == "function"
   if (is_definition || head_of(code) %in% c("library", "require", "source")) {
-    definitions <<- c(definitions, srcref[[1]]:srcref[[3]])
+    capturing$definitions <- c(capturing$definitions, srcref[[1]]:srcref[[3]])
   }
-  tryCatch(
-    {
-      result <- withVisible(as_users_code(eval(as_main(code), globalenv())))
-      replace_in_base(".Last.value", result$value)
-      if (result$visible) show_value(result$value)
-    },
-    error = function(error) if (!may_fail) fail_at(srcref[[1]], error)
-  )
+  evaluate <- function(code) as_users_code(eval(as_main(code), globalenv()))
+  evaluate_statement(code, may_fail, evaluate, place = function() list(place_of(srcref)))
   watch_what_has_appeared()
 }
 
@@ -114,25 +104,30 @@ run_package <- function(package) {
   ))
 }
 
+append_ending <- function() {
+  coverage <- lapply(capturing$coverage, described_coverage)
+  append_to("ending", list(provenance(), portable(capturing$homes), portable(as.list(tallies)), capturing$definitions,
+                           coverage))
+}
+
 capture_calls <- function(arguments) {
   list2env(arguments, job)
+  reg.finalizer(globalenv(), onexit = TRUE, function(env) unwatched(append_ending()))
+  setting_up <- function(work) tryCatch(work, error = function(error) fail_at(0, error))
+  job$packages <- c(job$packages, setting_up(vapply(job$folders, installed_from, "")))
+  if (!is.null(job$path)) {
+    watch_reads()
+    start_journal()
+  }
   extend_source()
   watch_within_source()
-  reg.finalizer(globalenv(), onexit = TRUE, function(env) unwatched({
-    append_to("ending", list(provenance(), portable(homes), portable(as.list(tallies)), definitions))
-  }))
-  tryCatch(
-    {
-      job$packages <- c(job$packages, vapply(job$folders, installed_from, ""))
-      watch_chosen()
-    },
-    error = function(error) fail_at(0, error)
-  )
+  setting_up(watch_chosen())
   set.seed(1)
   if (!is.null(job$path)) {
     watch_what_has_appeared()
     run_chunks(run_captured)
   }
+  inputs$is_noting <- FALSE
   setwd(tempdir())
   for (package in job$packages) run_package(package)
 }

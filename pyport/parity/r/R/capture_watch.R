@@ -27,8 +27,10 @@ watched_version <- function(f, name) {
   parts <- parts_of(body(f))
   has_default <- vapply(formals(f), function(default) !identical(default, quote(expr = )), TRUE)
   dispatched <- dispatched_argument(f)
+  coverage <- new_coverage(f)
+  capturing$coverage[[name]] <- coverage
   watched <- list(
-    name = name, formals = names(formals(f)),
+    name = name, formals = names(formals(f)), coverage = coverage,
     optional = if (!"missing" %in% all.names(body(f))) names(which(has_default)),
     # A method gets the call's own promises, and not those that watch for draws.
     bypassed = if ("UseMethod" %in% all.names(body(f))) setdiff(names(formals(f)), dispatched),
@@ -41,7 +43,7 @@ watched_version <- function(f, name) {
   entering <- call_of(enter_call, watched, here, call_of(sys.call), call_of(parent.frame))
   # Dispatch is about to evaluate this argument anyway, and here its draws are seen.
   forcing <- if (length(dispatched)) bquote(if (!missing(.(as.name(dispatched)))) .(as.name(dispatched)))
-  code <- call("{", entering, leaving, listening, forcing, with_exits_kept(body(f), leaving))
+  code <- call("{", entering, leaving, listening, forcing, with_exits_kept(coverage$body, leaving))
   version <- as.function(c(formals(f), structure(code, pyport_watched = TRUE)), environment(f))
   attributes(version) <- attributes(f)
   version

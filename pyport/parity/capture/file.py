@@ -1,0 +1,117 @@
+"""The file that holds one function's captured calls, with what they depend on."""
+
+import itertools
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from pyport.parity.bridge.requests import Answer, Outcome
+from pyport.parity.capture.calls import CapturedCall, Given, python_name
+from pyport.parity.capture.job import CaptureJob, relative_name
+from pyport.parity.capture.r_side import Capture, is_source_folder
+from pyport.parity.errors import RecordingError
+from pyport.parity.packages import package_in
+from pyport.parity.recording.file import FORMAT, read_recording
+from pyport.parity.recording.lines import Entry, content_digest, read_lines, write_lines
+from pyport.parity.recording.r_json import as_json, from_json
+
+FOLDER = "captured"
+_ADVICE = "With R at hand, write it again: pyport capture --out"
+
+
+class RecordedCalls(list[CapturedCall]):
+    """The calls in a file. An older file does not say which `job` made them."""
+
+    def __init__(self, path: Path) -> None:
+        header, *entries = read_recording(path, _ADVICE)
+        if "captured" not in header or not entries:
+            raise RecordingError(f"The recording {path} holds no captured calls. {_ADVICE}")
+        super().__init__(_call(header["captured"], entry) for entry in entries)
+        self.path = path.resolve()
+        self.function: str = header["captured"]
+        # All the functions that were captured with this one, even those that nothing called.
+        self.wanted: list[str] = header.get("wanted", [self.function])
+        folder = self.path.parent
+        self.job = CaptureJob.from_entry(header["job"], folder) if "job" in header else None
+        for name, digest in header.get("files", {}).items():
+            file = Path(os.path.normpath(folder / name))
+            if _digest(file) != digest:
+                change = f"{file.name} {'has changed' if file.exists() else 'is missing'}"
+                advice = "With R at hand, capture again or run pytest --parity=record"
+                self.distrust(f"The recording {path} is stale: {change}. {advice}")
+                break
+
+    def distrust(self, problem: str) -> None:
+        """Have each call fail. An error while pytest collects would stop all other tests too."""
+        self[:] = [replace(call, problem=problem) for call in self]
+
+
+def _digest(path: Path) -> str:
+    return package_in(path).digest if is_source_folder(str(path)) else content_digest(path)
+
+
+def is_tested(recording: Path) -> bool:
+    """Say whether a Python file beside the recording's folder names it."""
+    modules = recording.parent.parent.glob("*.py")
+    name = f"{FOLDER}/{recording.name}"
+    return any(name in module.read_text("utf-8", "replace") for module in modules)
+
+
+def save_capture(folder: Path, job: CaptureJob, captured: Capture) -> dict[str, Path]:
+    """Write a recording for each function that has calls, and return where each is."""
+    folder.mkdir(parents=True, exist_ok=True)
+    folder = folder.resolve()
+    provenance = captured.provenance
+    files = [*filter(None, [job.script]), *job.folders, *provenance.files]
+    header = {
+        "format": FORMAT,
+        "r": provenance.r_version,
+        "platform": provenance.platform,
+        "packages": provenance.packages,
+        "job": job.as_entry(folder),
+        "wanted": [function.name for function in captured.functions],
+        "files": {relative_name(file, folder): _digest(file) for file in files},
+    }
+    paths: dict[str, Path] = {}
+    for function in captured.functions:
+        if function.calls:
+            path = paths[function.name] = _path_for(function.name, folder, list(paths.values()))
+            write_lines(path, [header | {"captured": function.name}, *map(_entry, function.calls)])
+    return paths
+
+
+def _path_for(function: str, folder: Path, taken: list[Path]) -> Path:
+    """Two functions, such as `a.b` and `a_b`, may have one name in Python."""
+
+    def is_free(path: Path) -> bool:
+        stored = read_lines(path) if path.exists() else None
+        owner = stored[0].get("captured", function) if stored else function
+        return path not in taken and owner.rpartition(":")[2] == function.rpartition(":")[2]
+
+    paths = (folder / f"{python_name(function)}{'_' * n}.jsonl" for n in itertools.count())
+    return next(filter(is_free, paths))
+
+
+def _entry(call: CapturedCall) -> Entry:
+    entry: Entry = {
+        "inputs": [[given.name, given.is_named, as_json(given.value)] for given in call.arguments],
+        call.answer.outcome: as_json(call.answer.value),
+    }
+    if call.answer.printed is not None:
+        entry["printed"] = call.answer.printed
+    if call.random_seed:
+        entry["random_seed"] = call.random_seed
+        entry["next_uniforms"] = call.answer.next_uniforms
+    return entry
+
+
+def _call(function: str, entry: Entry) -> CapturedCall:
+    outcome = Outcome.VALUE if Outcome.VALUE in entry else Outcome.ERROR
+    answer = Answer(
+        outcome,
+        from_json(entry[outcome]),
+        next_uniforms=tuple(entry.get("next_uniforms", ())),
+        printed=entry.get("printed"),
+    )
+    arguments = (Given(name, is_named, from_json(x)) for name, is_named, x in entry["inputs"])
+    return CapturedCall(function, tuple(arguments), answer, tuple(entry.get("random_seed", ())))
