@@ -136,8 +136,8 @@ def test_a_replay_of_no_examples_is_no_pass(recorded):
 
 
 def test_a_later_format_asks_for_an_upgrade(recorded):
-    resealed(recorded, '"format": 2', '"format": 3')
-    with pytest.raises(RecordingError, match=r"format 3.*upgrade pyport"):
+    resealed(recorded, '"format": 3', '"format": 4')
+    with pytest.raises(RecordingError, match=r"format 4.*upgrade pyport"):
         replayed(recorded)(X)
 
 

@@ -57,6 +57,9 @@ trace_call <- function(target, arguments, keywords, seed, limits) {
   if (!is.null(seed)) seed_stream(seed)
   start_recording(limits, on_full = function() invokeRestart("leave_trace"))
   # Whatever ran before an error is still worth comparing.
-  withRestarts(try(suppressWarnings(as_users_code(eval(frame$.call, frame))), silent = TRUE), leave_trace = function() NULL)
+  withRestarts(
+    try(suppressWarnings(as_users_code(eval(frame$.call, frame))), silent = TRUE),
+    leave_trace = function() NULL
+  )
   recorded()
 }

@@ -49,15 +49,17 @@ as_users_code <- function(work) {
 
 DEFAULT_KINDS <- c("Mersenne-Twister", "Inversion", "Rejection")
 
+set_stream <- function(state) list2env(list(.Random.seed = state), globalenv())
+
 # Seeds R, and returns a function that puts its stream back.
 seed_stream <- function(seed) {
   before <- globalenv()$.Random.seed
   kinds <- if (is.null(before)) RNGkind()
-  if (!is.null(seed$state)) assign(".Random.seed", seed$state, globalenv())
+  if (!is.null(seed$state)) set_stream(seed$state)
   else if (is.null(seed$sample_kind)) set.seed(seed$value)
   else suppressWarnings(set.seed(seed$value, sample.kind = seed$sample_kind))
   function() {
-    if (!is.null(before)) return(assign(".Random.seed", before, globalenv()))
+    if (!is.null(before)) return(set_stream(before))
     if (!identical(kinds, RNGkind())) suppressWarnings(do.call(RNGkind, as.list(kinds)))
     rm(".Random.seed", envir = globalenv())
   }
@@ -105,12 +107,15 @@ parsed <- function(text, name) {
 pose_as_rscript <- function(path, trailing = character()) {
   arguments <- c(file.path(R.home("bin"), "exec", "R"), "--no-echo", "--no-restore", paste0("--file=", path),
                  if (length(trailing)) "--args", trailing)
-  replace_in_base("commandArgs", function(trailingOnly = FALSE) if (trailingOnly) trailing else arguments)
+  posed <- function(trailingOnly = FALSE) if (trailingOnly) trailing else arguments # nolint: object_name_linter.
+  replace_in_base("commandArgs", posed)
 }
 
 # A process belongs to one source, which has its global environment. Another source that lends a
 # callback is a guest, and gets an environment of its own.
-load_scripts <- function(key, paths, texts, is_guest) attempt({
+load_scripts <- function(key, paths, texts, is_guest) attempt(run_scripts(key, paths, texts, is_guest))
+
+run_scripts <- function(key, paths, texts, is_guest) {
   scope <- if (is_guest) new.env(parent = parent.env(globalenv())) else globalenv()
   if (is_guest) scope$source <- function(..., local = scope) base::source(..., local = local)
   for (i in seq_along(paths)) {
@@ -124,7 +129,7 @@ load_scripts <- function(key, paths, texts, is_guest) attempt({
   scopes[[key]] <- scope
   attached <- grep("^(package:|Autoloads$|.GlobalEnv$)", search(), value = TRUE, invert = TRUE)
   as.character(c(ls(scope, all.names = TRUE), unlist(lapply(attached, ls))))
-})
+}
 
 load_package <- function(key, name) attempt(open_namespace(key, loadNamespace(name)))
 
@@ -179,9 +184,8 @@ prepare_call <- function(target, arguments, keywords) {
   frame$.unread <- character()
   if (any(nzchar(keywords))) {
     classes <- unlist(lapply(arguments, class))
-    is_cacheable <- !"function" %in% classes
-    spelling <- if (is_cacheable) recall(c(target, keywords, classes), spelled(keywords, f, arguments))
-                else spelled(keywords, f, arguments)
+    spell <- function() spelled(keywords, f, arguments)
+    spelling <- if ("function" %in% classes) spell() else recall(c(target, keywords, classes), spell())
     names(call) <- spelling$names
     for (i in which(spelling$is_unknown)) watch_argument(frame, symbols[i], keywords[i])
   }
