@@ -136,7 +136,7 @@ u <- runif(1)
 
 
 def test_a_file_that_compiled_code_may_read_counts(compare, monkeypatch):
-    write({"a.R": "library(MASS)\nx <- 1", "beside.dbf": "1"})
+    write({"a.R": "library(MASS)\nx <- parallel::detectCores()", "beside.dbf": "1"})
     compare()
     assert compare().is_r_reused
     write({"beside.dbf": "2"})
@@ -150,6 +150,7 @@ def test_a_file_that_compiled_code_may_read_counts(compare, monkeypatch):
     [
         # The connection is never opened.
         ("close(url(paste0('http:', '//127.0.0.1')))", "uses the network"),
+        ("try(download.file('file:///absent', 'x'))", "uses the network"),
         ("x <- system('true')", "runs another program"),
         ("x <- Sys.Date()", "reads the clock"),
         ("x <- {u <- runif(624); set.seed(1); u}", "without a seed"),

@@ -78,17 +78,25 @@ watch_the_outside <- function() {
   }
   forbid(c("url", "socketConnection", "serverSocket", "curlGetHeaders"), "uses the network")
   forbid(c("download.file", "make.socket"), "uses the network", "utils")
-  forbid(c("system", "system2", "pipe", "fifo"), "runs another program")
+  for (name in c("system", "system2", "pipe", "fifo")) precede(name, bquote(.(note_program)()))
   if (.Platform$OS.type == "unix") {
     setHook(packageEvent("parallel", "onLoad"), function(...) forbid("mcfork", "runs another program", "parallel"))
   }
   for (name in c("Sys.time", "date")) precede(name, bquote(.(note_clock)(parent.frame())))
 }
 
+is_called_within <- function(names) any(names %in% vapply(sys.calls(), function_of, ""))
+
+# To tell packages such as readr the time zone and the number of cores, R asks a program. The host's
+# name, TZ and /etc/localtime stand for its answers.
+note_program <- function() {
+  if (!is_called_within(c("Sys.timezone", "detectCores"))) depend_on("obstacle", "runs another program")
+}
+
 note_clock <- function(caller) {
   # Parsing stamps each source with the time.
-  is_loading <- any(c("loadNamespace", "srcfilecopy") %in% vapply(sys.calls(), head_of, ""))
-  if (!is_loading && !environmentName(topenv(caller)) %in% TIMING_PACKAGES) depend_on("obstacle", "reads the clock")
+  if (is_called_within(c("loadNamespace", "srcfilecopy"))) return()
+  if (!environmentName(topenv(caller)) %in% TIMING_PACKAGES) depend_on("obstacle", "reads the clock")
 }
 
 # A package that sets a seed may put the old stream back, so only the script's own seed counts.
