@@ -11,6 +11,7 @@ from pyport.parity.errors import RecordingError
 from pyport.parity.recording import format_1
 from pyport.parity.recording.lines import Entry, as_line, content_digest, read_lines, write_lines
 from pyport.parity.recording.r_json import as_json, from_json
+from pyport.parity.sandbox.copy import path_from
 from pyport.parity.values.python_code import decode
 
 FORMAT = 3
@@ -95,7 +96,7 @@ class Recording:
             if origin.is_source:
                 header["sources"][origin.digest] = {"name": origin.label}
         for file in provenance.files:
-            name = Path(os.path.relpath(file, self.path.resolve().parent)).as_posix()
+            name = path_from(self.path.resolve().parent, file)
             header["files"].setdefault(name, content_digest(file))
 
     def begin_example(self) -> dict[str, Any]:

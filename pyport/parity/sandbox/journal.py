@@ -113,10 +113,10 @@ def _stamp(path: Path | str) -> Stamp | None:
 class Journal:
     """The hook within the script's process."""
 
-    def __init__(self, scratch: Path, exempt: list[str]) -> None:
+    def __init__(self, scratch: Path, exempt: list[Path]) -> None:
         self._folder = os.path.join(scratch, "journal")
         self._copy = os.path.join(scratch, "copy", "")
-        self._exempt = tuple(os.path.join(Path(folder), "") for folder in [scratch, *exempt])
+        self._exempt = tuple(os.path.join(folder, "") for folder in [scratch, *exempt])
         self._backed_up: set[str] = set()
         self._watched: dict[str, Stamp | None] = {}
         self._thread = threading.local()
@@ -232,7 +232,8 @@ def _entry(path: Any) -> str:
 
 def install() -> Journal:
     """Start the journal in a process that was given a sandbox's variables."""
-    journal = Journal(Path(os.environ[SCRATCH]), os.environ[EXEMPT].split("\n"))
+    exempt = list(map(Path, os.environ[EXEMPT].split("\n")))
+    journal = Journal(Path(os.environ[SCRATCH]), exempt)
     sys.addaudithook(journal.audit)
     expanduser = os.path.expanduser
 

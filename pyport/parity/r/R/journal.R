@@ -167,7 +167,8 @@ back_up <- function(path) {
   if (dir.exists(path) && !is_link(path)) {
     dir.create(file.path(folder, basename(path)))
   } else if (file.exists(path) || is_link(path)) {
-    if (!copy_with_time(path, folder)) stop("pyport cannot back up ", path, ", which the script may change.", call. = FALSE)
+    is_saved <- copy_with_time(path, folder)
+    if (!is_saved) stop("pyport cannot back up ", path, ", which the script may change.", call. = FALSE)
   }
   log <- file(file.path(journal$folder, "log"), "ab")
   on.exit(close(log))
