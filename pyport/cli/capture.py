@@ -1,7 +1,9 @@
 """`pyport capture`."""
 
 import builtins
+import contextlib
 import importlib
+import io
 import json as json_module
 import sys
 import tempfile
@@ -18,6 +20,7 @@ from pyport.parity.capture.calls import CapturedCase, python_name
 from pyport.parity.capture.job import CaptureJob
 from pyport.parity.capture.r_side import Capture, Function
 from pyport.parity.capture.written_tests import Port, write_tests
+from pyport.parity.compare.differences import Difference
 from pyport.parity.compare.elements import Rules
 from pyport.parity.messages import failure_message
 from pyport.parity.session import RFunction, RSession
@@ -175,13 +178,21 @@ def _criteria(
     return Criteria(Rules(rtol, atol, nan_is_na), error or (), only or None, ignore, positions)
 
 
+def _differences(
+    case: CapturedCase, port: Callable[..., Any], criteria: Criteria
+) -> list[Difference]:
+    # What a port prints is compared, and would only bury the report.
+    with contextlib.redirect_stdout(io.StringIO()):
+        return judge(case, port, criteria).differences
+
+
 def _replay(check: _Check, criteria: Criteria) -> None:
     if check.port is None:
         return
     port = _load(check.port)
     for call in check.function.calls:
         case = CapturedCase.of(call, port)
-        if judge(case, port, criteria).differences:
+        if _differences(case, port, criteria):
             check.failures.append(case)
 
 
@@ -241,7 +252,7 @@ def _print_failures(
             simplest = min(check.failures, key=_input_size).captured
             case = CapturedCase.of(simplest, port, in_r)
             message = failure_message(
-                case, port, judge(case, port, criteria).differences, criteria.rules
+                case, port, _differences(case, port, criteria), criteria.rules
             )
             check.message = message.replace(str(definitions), str(r_file))
             output.print("\n" + check.message, soft_wrap=True)

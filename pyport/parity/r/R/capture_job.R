@@ -15,15 +15,17 @@ watch_in_package <- function(package, name, label) {
 }
 
 # A script may define a function, or load its package, at any point.
-watch_what_has_appeared <- function() unwatched({
-  for (name in grep("::", job$functions, fixed = TRUE, value = TRUE, invert = TRUE)) {
-    f <- get0(name, globalenv(), "function")
-    if (is.null(f) || is_watched(f)) next
-    home <- if (is.primitive(f)) "base" else environmentName(topenv(environment(f)))
-    capturing$homes[name] <- sub("R_GlobalEnv", "", home)
-    watch_function(f, name, name)
-  }
-})
+watch_what_has_appeared <- function() {
+  unwatched({
+    for (name in grep("::", job$functions, fixed = TRUE, value = TRUE, invert = TRUE)) {
+      f <- get0(name, globalenv(), "function")
+      if (is.null(f) || is_watched(f)) next
+      home <- if (is.primitive(f)) "base" else environmentName(topenv(environment(f)))
+      capturing$homes[name] <- sub("R_GlobalEnv", "", home)
+      watch_function(f, name, name)
+    }
+  })
+}
 
 # A file that is sourced may define a function and call it.
 watch_within_source <- function() {
@@ -45,17 +47,19 @@ exported_functions <- function(package) {
   Filter(is_plain, sort(getNamespaceExports(package)))
 }
 
-watch_chosen <- function() unwatched({
-  for (package in job$packages) {
-    own <- exported_functions(package)
-    if (length(job$functions)) own <- intersect(job$functions, ls(asNamespace(package)))
-    for (name in setdiff(own, names(capturing$homes))) watch_in_package(package, name, name)
-  }
-  for (label in grep("::", job$functions, fixed = TRUE, value = TRUE)) {
-    parts <- strsplit(label, ":::?")[[1]]
-    watch_in_package(parts[1], parts[2], label)
-  }
-})
+watch_chosen <- function() {
+  unwatched({
+    for (package in job$packages) {
+      own <- exported_functions(package)
+      if (length(job$functions)) own <- intersect(job$functions, ls(asNamespace(package)))
+      for (name in setdiff(own, names(capturing$homes))) watch_in_package(package, name, name)
+    }
+    for (label in grep("::", job$functions, fixed = TRUE, value = TRUE)) {
+      parts <- strsplit(label, ":::?")[[1]]
+      watch_in_package(parts[1], parts[2], label)
+    }
+  })
+}
 
 run_captured <- function(code, srcref, may_fail) {
   without_noting(writeLines(as.character(srcref[[1]]), in_scratch("progress")))
