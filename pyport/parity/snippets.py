@@ -30,7 +30,9 @@ def r_snippet(case: Case) -> str:
     call = case.call
     lines = []
     for origin in call.origins():
-        if origin.package:
+        if origin.folder:
+            lines.append(f"pkgload::load_all({r_string(str(origin.folder))})")
+        elif origin.package:
             lines.append(f"library({r_name(origin.package)})")
         lines += [f"source({r_string(str(script))})" for script in origin.scripts]
     if case.seed is not None:

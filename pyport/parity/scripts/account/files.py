@@ -12,7 +12,6 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
 
-import joblib
 import numpy as np
 import pandas as pd
 
@@ -24,6 +23,13 @@ from pyport.parity.values.to_r import for_comparison
 
 Compare = Callable[[RValue, RValue], list[Difference]]
 Reader = Callable[..., pd.DataFrame]
+
+
+def _unpickled(file: io.BytesIO) -> Any:
+    import joblib  # It is slow to import, and seldom needed.
+
+    return joblib.load(file)
+
 
 # PNG, JPEG, GIF, PDF, PostScript, TIFF, BMP, WebP and SVG.
 _IMAGE = re.compile(
@@ -41,9 +47,9 @@ _READERS: list[Reader] = [
 ]
 _TABLES: dict[str, Reader] = {".csv": read_csv, ".tsv": read_delim, ".tab": read_delim}
 _LOADERS: dict[str, Callable[[io.BytesIO], Any]] = {
-    ".pkl": joblib.load,
-    ".pickle": joblib.load,
-    ".joblib": joblib.load,
+    ".pkl": _unpickled,
+    ".pickle": _unpickled,
+    ".joblib": _unpickled,
     ".npy": np.load,
     ".parquet": pd.read_parquet,
     ".feather": pd.read_feather,
