@@ -11,7 +11,7 @@ import pandas as pd
 import pyport
 from benchmarks.timing import once
 from pyport import base, cran
-from pyport.validation.types import Floats, Ints
+from pyport.semantics.types import Floats, Ints
 
 LIMIT = 3
 _SHOWN = 15

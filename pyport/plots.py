@@ -10,10 +10,10 @@ from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 
 from pyport.base import factor, sd
+from pyport.semantics.types import Data
 from pyport.validation.arrays import as_matrix, as_vector, check_length
 from pyport.validation.labels import as_labels
 from pyport.validation.scalars import as_integer
-from pyport.validation.types import Data
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart. Shapes repeat the distinction.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#F0E442"]

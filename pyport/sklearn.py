@@ -11,11 +11,11 @@ from pyport.engines.neighbours.distances import Distance
 from pyport.engines.neighbours.folds import first_allowed
 from pyport.engines.neighbours.index import Index
 from pyport.engines.neighbours.votes import Ballot
+from pyport.semantics.types import Array, Data, Floats, Ints
 from pyport.validation.arrays import magnitude, refuse_factors
 from pyport.validation.frames import to_pandas
 from pyport.validation.points import SAFE_SIZE, check_reach
 from pyport.validation.scalars import as_integer
-from pyport.validation.types import Array, Data, Floats, Ints
 
 
 class KNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

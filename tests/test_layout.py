@@ -9,6 +9,7 @@ PACKAGE = Path(pyport.__file__).parent
 # A part may import from the rows above its own.
 LAYERS = [
     ["runtime", "resources"],
+    ["semantics"],
     ["validation"],
     ["base"],
     ["engines"],

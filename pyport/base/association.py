@@ -11,8 +11,8 @@ import numpy as np
 
 from pyport.base.long_double.sums import deviations, long_total, quietly
 from pyport.base.ordering import rank
-from pyport.validation.missing import NA
-from pyport.validation.types import Array, Floats
+from pyport.semantics.missing import NA
+from pyport.semantics.types import Array, Floats
 
 
 class Use(enum.StrEnum):

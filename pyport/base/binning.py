@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from pyport.base.factors import factor
+from pyport.semantics.types import Data, Factor, Floats, Ints, Vector
 from pyport.validation.arrays import as_elements, as_numeric, as_vector
 from pyport.validation.scalars import as_count, as_flag, as_integer
-from pyport.validation.types import Data, Factor, Floats, Ints, Vector
 
 # R adds digits to the labels until the breaks read differently, but stops here.
 _MOST_DIGITS = 12

@@ -9,6 +9,8 @@ import pandas as pd
 from pyport.base.association import Measure, Method, Use, associations
 from pyport.base.long_double.sums import covariance
 from pyport.base.summaries import each_row
+from pyport.semantics.missing import NA
+from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_numeric, check_at_most_matrix, refuse_frame
 from pyport.validation.frames import (
     frame_of_columns,
@@ -16,10 +18,8 @@ from pyport.validation.frames import (
     labelled_matrix,
     to_pandas,
 )
-from pyport.validation.missing import NA
 from pyport.validation.scalars import as_flag, match_choice
 from pyport.validation.summaries import Axis, as_rows
-from pyport.validation.types import Data, Floats
 
 # A number for two vectors, and otherwise a matrix, which is a data frame where it has labels.
 Association: TypeAlias = np.float64 | Floats | pd.DataFrame

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pyport.base.collation import collation_key
+from pyport.semantics.collation import collation_key
+from pyport.semantics.missing import NA
+from pyport.semantics.types import Bools, Data, Factor, Ints
 from pyport.validation.arrays import as_vector, is_factor
 from pyport.validation.labels import as_text, by_key, code_labels, match_labels
-from pyport.validation.missing import NA
-from pyport.validation.types import Bools, Data, Factor, Ints
 
 
 def _recoded(codes: Ints, new_codes: Any) -> Ints:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from pyport.runtime.threads import run, slices
+from pyport.semantics.missing import NA
+from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_numeric, as_regression
-from pyport.validation.missing import NA
 from pyport.validation.scalars import check_choice
-from pyport.validation.types import Data, Floats
 
 # `lm` drops a column when less than this share of its length is new.
 LM_TOLERANCE = 1e-7

@@ -10,6 +10,8 @@ import pandas as pd
 from pyport.base import runif
 from pyport.base.factors import coded
 from pyport.base.random.rng import RNG
+from pyport.semantics.missing import NA
+from pyport.semantics.types import Array, Data, Floats, Ints
 from pyport.validation.arrays import (
     as_elements,
     as_floats,
@@ -18,9 +20,7 @@ from pyport.validation.arrays import (
     is_factor,
 )
 from pyport.validation.frames import labelled_like, to_pandas
-from pyport.validation.missing import NA
 from pyport.validation.scalars import as_flag, match_choice
-from pyport.validation.types import Array, Data, Floats, Ints
 
 _TIES_METHODS = "average", "first", "last", "random", "max", "min"
 

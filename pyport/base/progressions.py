@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from pyport.semantics.types import Array
 from pyport.validation.scalars import as_number, match_choice
-from pyport.validation.types import Array
 
 # How far `to` may fall short of the last value, in steps: for R's `:`, and with a `by`.
 _COLON_SLACK = float(np.finfo(np.float32).eps)

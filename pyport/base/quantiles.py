@@ -10,10 +10,10 @@ from typing import Literal, NamedTuple, overload
 import numpy as np
 import pandas as pd
 
+from pyport.semantics.missing import NA
+from pyport.semantics.types import Data, Floats, Ints
 from pyport.validation.arrays import as_numeric, refuse_frame
-from pyport.validation.missing import NA
 from pyport.validation.scalars import as_flag, as_integer
-from pyport.validation.types import Data, Floats, Ints
 
 # A rank that falls this little short of a whole number is taken to reach it.
 _FUZZ = 4 * sys.float_info.epsilon

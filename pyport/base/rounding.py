@@ -7,10 +7,10 @@ from typing import Any, overload
 import numpy as np
 import pandas as pd
 
+from pyport.semantics.types import Array, Data, Floats
 from pyport.validation.arrays import as_numeric
 from pyport.validation.frames import labelled_like, map_columns, to_pandas
 from pyport.validation.scalars import as_integer
-from pyport.validation.types import Array, Data, Floats
 
 # A double holds the powers of ten exactly up to this one.
 _MOST_DIGITS = 22

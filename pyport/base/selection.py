@@ -5,7 +5,7 @@ That order decides how their sum is rounded, and NumPy's `partition` leaves anot
 
 from pyport.runtime.kernels import kernel
 from pyport.runtime.signatures import FloatVector
-from pyport.validation.types import Floats
+from pyport.semantics.types import Floats
 
 
 def without_extremes(x: Floats, count: int) -> Floats:

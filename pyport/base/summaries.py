@@ -10,12 +10,12 @@ import pandas as pd
 
 from pyport.base.long_double.sums import average, quietly, running_totals, total
 from pyport.base.selection import without_extremes
+from pyport.semantics.missing import NA
+from pyport.semantics.types import Data, Floats, Ints, Vector
 from pyport.validation.arrays import as_elements, as_numeric, holds_integers
 from pyport.validation.frames import is_data_frame, labelled_like, map_columns, to_pandas
-from pyport.validation.missing import NA
 from pyport.validation.scalars import as_flag, as_number
 from pyport.validation.summaries import Axis, as_rows
-from pyport.validation.types import Data, Floats, Ints, Vector
 
 _LARGEST_INTEGER = np.iinfo(np.int64).max
 

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from pyport.base.factors import Exclusion, as_exclusion, coded, without_levels
+from pyport.semantics.missing import NA
+from pyport.semantics.types import Data, Ints
 from pyport.validation.arrays import as_parallel_vectors, as_vector
 from pyport.validation.frames import is_data_frame, is_dict_of_columns, labelled_matrix, to_pandas
-from pyport.validation.missing import NA
 from pyport.validation.scalars import match_choice
-from pyport.validation.types import Data, Ints
 
 # The default of `exclude`, which gives way to `use_na` as no value that is passed does.
 _MISSING = (NA, math.nan)

@@ -9,11 +9,11 @@ import pandas as pd
 
 from pyport.base.long_double.sums import long_total, total
 from pyport.base.models.memory import remembering
+from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_finite_vector, as_numeric, as_vector, check_at_most_matrix
 from pyport.validation.frames import labelled_like, to_pandas
 from pyport.validation.labels import by_key
 from pyport.validation.scalars import as_flag, as_integer
-from pyport.validation.types import Data, Floats
 
 # What a formula engine keeps for one call, between fitting and predicting.
 State: TypeAlias = dict[Any, Any]

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from pyport.base import progressions
+from pyport.semantics.missing import NA as NA
+from pyport.semantics.types import Array, Bools, Data, Vector
 from pyport.validation.arrays import as_elements, as_vector
 from pyport.validation.frames import as_narwhals, is_data_frame, to_pandas
 from pyport.validation.labels import by_key
-from pyport.validation.missing import NA as NA
 from pyport.validation.scalars import as_count, as_number
-from pyport.validation.types import Array, Bools, Data, Vector
 
 Time: TypeAlias = datetime.date | np.datetime64
 TimeStep: TypeAlias = str | float | datetime.timedelta | np.timedelta64

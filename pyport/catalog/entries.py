@@ -12,7 +12,7 @@ import pyport
 from pyport.catalog.machines import Arithmetic
 from pyport.parity import RSource
 from pyport.resources import R_REFERENCE
-from pyport.validation.types import Floats
+from pyport.semantics.types import Floats
 
 ARTICLE = R_REFERENCE / "knn_article.R"
 CHAPTER = R_REFERENCE / "resampling.R"

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pyport import datasets
 from pyport.base import factor
 from pyport.parity import strategies
-from pyport.validation.types import Floats, Vector
+from pyport.semantics.types import Floats, Vector
 
 Generator = np.random.Generator
 Shape = tuple[int, int]

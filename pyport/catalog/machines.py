@@ -14,7 +14,7 @@ import pandas as pd
 from pyport import base
 from pyport.base.random.normal import qnorm
 from pyport.parity import RSession
-from pyport.validation.types import Floats
+from pyport.semantics.types import Floats
 
 ALLOWANCE = 1e-12
 STATEMENT = (

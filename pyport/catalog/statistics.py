@@ -11,7 +11,7 @@ from pyport import faithful
 from pyport.base import cov, factor, mean, runif, sd, sum, var
 from pyport.catalog.inputs import generators, relabelled
 from pyport.parity import Pair, RSource
-from pyport.validation.types import Ints
+from pyport.semantics.types import Ints
 
 
 class Statistic(NamedTuple):

@@ -6,9 +6,9 @@ import pandas as pd
 from pyport.base.random.continuous import runif
 from pyport.base.random.rng import RNG, resolve_rng
 from pyport.cran.rows import rows_by_code
+from pyport.semantics.types import Bools, Data, Floats, Ints
 from pyport.validation.arrays import as_vector, check_length
 from pyport.validation.scalars import as_number
-from pyport.validation.types import Bools, Data, Floats, Ints
 
 # R's `1:n` reaches a whole number that n falls short of by less than this.
 _COLON_FUZZ = 2.0**-23

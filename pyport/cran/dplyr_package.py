@@ -12,10 +12,10 @@ from pandas.api.typing import DataFrameGroupBy
 from pyport.base.random.rng import RNG, resolve_rng
 from pyport.base.random.samples import sample_int
 from pyport.cran.rows import Frame, column_of, column_or_values, rows_by_code, take_rows
+from pyport.semantics.types import Data, Floats, Ints
 from pyport.validation.arrays import as_finite
 from pyport.validation.frames import as_frame, as_narwhals
 from pyport.validation.scalars import as_count, as_number
-from pyport.validation.types import Data, Floats, Ints
 
 Columns = Hashable | Sequence[Hashable]
 

@@ -8,9 +8,9 @@ import pandas as pd
 from pyport.base import rnorm, scale
 from pyport.base.random.rng import RNG
 from pyport.cran.multivariate import Spectrum, as_moments, check_symmetric
+from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_matrix
 from pyport.validation.scalars import as_count, as_number
-from pyport.validation.types import Data, Floats
 
 # Eigenvectors that were copied from R's console have about this error.
 _PRINTED = 1e-5

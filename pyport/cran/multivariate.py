@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_finite_vector, as_matrix
-from pyport.validation.types import Data, Floats
 
 # The share of a matrix's size that R puts down to rounding.
 ROUNDING = math.sqrt(sys.float_info.epsilon)

@@ -9,9 +9,9 @@ import pandas as pd
 from pyport.base import rnorm
 from pyport.base.random.rng import RNG
 from pyport.cran.multivariate import ROUNDING, Moments, Spectrum, as_moments, check_symmetric
+from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_finite_vector, as_matrix
 from pyport.validation.scalars import as_count, check_choice
-from pyport.validation.types import Data, Floats
 
 
 def rmvnorm(

@@ -9,9 +9,9 @@ import numpy as np
 from pyport.base.random import lecuyer
 from pyport.base.random.rng import RNG, as_default, resolve_rng
 from pyport.runtime.threads import thread_count
+from pyport.semantics.types import Data, Ints
 from pyport.validation.frames import to_pandas
 from pyport.validation.scalars import as_integer, check_function
-from pyport.validation.types import Data, Ints
 
 Key = TypeVar("Key")
 Result = TypeVar("Result")

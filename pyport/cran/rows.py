@@ -6,9 +6,9 @@ from typing import Any, TypeVar, cast
 import numpy as np
 import pandas as pd
 
+from pyport.semantics.types import Array, Ints
 from pyport.validation.arrays import as_vector, check_length
 from pyport.validation.frames import as_narwhals, to_pandas
-from pyport.validation.types import Array, Ints
 
 # A data frame of pandas, polars or their like, or a matrix.
 Frame = TypeVar("Frame")

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sized
 
 import numpy as np
 
-from pyport.validation.types import Ints
+from pyport.semantics.types import Ints
 
 
 def other_rows(rows: Ints, n_rows: int) -> Ints:

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from pyport.validation.types import Floats
+from pyport.semantics.types import Floats
 
 # A float for a statistic of one value; otherwise of the statistic's shape, and with its labels.
 Estimate: TypeAlias = "float | Floats | pd.Series[float] | pd.DataFrame"

@@ -7,13 +7,13 @@ import pandas as pd
 
 from pyport.base import without
 from pyport.engines.resampling.statistic import Statistic
+from pyport.semantics.types import Floats, Ints, StatisticFunction
 from pyport.validation.confusion import as_confusion
 from pyport.validation.folds import FoldedRegression, as_folded_regression, check_full_rank
 from pyport.validation.plane import as_plane_fold, as_plane_query
 from pyport.validation.points import as_classification
 from pyport.validation.resampled import as_resampled
 from pyport.validation.scalars import as_integer
-from pyport.validation.types import Floats, Ints, StatisticFunction
 
 
 def check_count_k(df: Any, p: Any, q: Any, k: int) -> tuple[pd.DataFrame, float, float, int]:

@@ -6,8 +6,8 @@ import pandas as pd
 from pyport.base import NA, mean, order, round, sum, without
 from pyport.engines.results import CountKResult
 from pyport.faithful.guards import check_count_k, check_k_fold, check_two_by_two
+from pyport.semantics.types import Data, Floats
 from pyport.validation.plane import as_coordinates
-from pyport.validation.types import Data, Floats
 
 
 def calc_ed(x: Data, y: Data, p: Data, q: Data) -> float | Floats:

@@ -23,9 +23,9 @@ from pyport.base import (
 )
 from pyport.engines.results import BtResult
 from pyport.faithful.guards import check_bt, check_equal_folds, check_knn_1
+from pyport.semantics.types import Data, Floats, Ints, StatisticFunction, Vector
 from pyport.validation.arrays import as_numeric
 from pyport.validation.points import as_classification
-from pyport.validation.types import Data, Floats, Ints, StatisticFunction, Vector
 
 
 def knn_1(x: Data, y: Data, z: Data, k: int) -> Hashable:

@@ -8,9 +8,9 @@ from pyport.engines.resampling.replicates import draw_in_turn, replicate
 from pyport.engines.resampling.statistic import Statistic
 from pyport.engines.resampling.summary import summarise
 from pyport.engines.results import BtResult
+from pyport.semantics.types import Data, StatisticFunction
 from pyport.validation.resampled import as_resampled
 from pyport.validation.scalars import as_integer
-from pyport.validation.types import Data, StatisticFunction
 
 
 def bt(

@@ -7,12 +7,12 @@ import numpy as np
 from pyport.engines.neighbours.distances import Distance
 from pyport.engines.neighbours.folds import search_other_folds
 from pyport.engines.neighbours.votes import Ballot, classify
+from pyport.semantics.types import Array, Data, Floats, Ints, Vector
 from pyport.validation.arrays import as_matrix, as_vector
 from pyport.validation.folds import as_fold_numbers
 from pyport.validation.labels import as_labels
 from pyport.validation.points import as_classification, check_reach
 from pyport.validation.scalars import as_integer
-from pyport.validation.types import Array, Data, Floats, Ints, Vector
 
 
 def knn(x: Data, y: Data, z: Data, k: int) -> Vector:

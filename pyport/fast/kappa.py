@@ -3,8 +3,8 @@
 import numpy as np
 
 from pyport.base import round, sum
+from pyport.semantics.types import Data
 from pyport.validation.confusion import as_confusion
-from pyport.validation.types import Data
 
 
 def calc_kappa(tab: Data) -> float:

@@ -1,8 +1,8 @@
 """Cross-validation of least squares."""
 
 from pyport.engines.least_squares.held_out import held_out_squares
+from pyport.semantics.types import Data
 from pyport.validation.folds import as_folded_regression
-from pyport.validation.types import Data
 
 
 def cv_linear(X: Data, y: Data, k: int) -> float:

@@ -17,11 +17,11 @@ from pyport.engines.resampling.replicates import draw_in_turn
 from pyport.engines.resampling.summary import summarise
 from pyport.engines.results import BtResult
 from pyport.runtime.threads import run, serial_blas, slices
+from pyport.semantics.types import Data, Floats, Ints
 from pyport.validation.arrays import as_regression
 from pyport.validation.frames import to_pandas
 from pyport.validation.points import column_names
 from pyport.validation.scalars import as_integer
-from pyport.validation.types import Data, Floats, Ints
 
 BLOCK_CELLS = 2**19
 

@@ -7,11 +7,11 @@ from pyport.base import mean, without
 from pyport.engines.neighbours.distances import Distance
 from pyport.engines.neighbours.index import search
 from pyport.engines.results import CountKResult
+from pyport.semantics.types import Array, Data, Floats, Ints
 from pyport.validation.arrays import as_finite_vector
 from pyport.validation.plane import as_plane, as_plane_fold, as_plane_query
 from pyport.validation.points import check_reach
 from pyport.validation.scalars import as_integer
-from pyport.validation.types import Array, Data, Floats, Ints
 
 
 def _is_majority(labels: Array) -> Array:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pyport.validation.missing import is_na
+from pyport.semantics.missing import is_na
 
 # What every idiom may assume.
 R_SETUP = 'library(dplyr)\nd <- data.frame(g = c("b", "a", "b", NA), x = c(1, 2, NA, 4), n = 1:4)'

@@ -12,7 +12,7 @@ import pandas as pd
 from hypothesis import strategies as st
 
 from pyport.base import NA, factor
-from pyport.validation.types import Array, Floats
+from pyport.semantics.types import Array, Floats
 
 __all__ = [
     "character", "data_frames", "designs", "factors", "integer", "logical", "matrices",

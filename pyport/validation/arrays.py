@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyport.semantics.missing import NA
+from pyport.semantics.types import Array, Floats
 from pyport.validation.frames import frame_of_columns, is_data_frame, to_pandas
-from pyport.validation.missing import NA
-from pyport.validation.types import Array, Floats
 
 _NUMERIC_KINDS = "fiub"
 

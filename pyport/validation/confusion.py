@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from pyport.semantics.types import Floats
 from pyport.validation.arrays import as_matrix
 from pyport.validation.frames import has_row_labels, to_pandas
 from pyport.validation.labels import as_text, label_key
-from pyport.validation.types import Floats
 
 _MARGINS = {"All", "Sum", "Total"}
 _NUMBER = r"-?\d+(\.\d+)?"

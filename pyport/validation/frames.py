@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyport.validation.missing import NA
+from pyport.semantics.missing import NA
 
 # The key in `attrs` that marks a data frame which stands for a matrix or a table of R's.
 IS_MATRIX = "is_matrix"

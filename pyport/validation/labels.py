@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyport.semantics.types import Ints
 from pyport.validation.arrays import as_vector, check_length
-from pyport.validation.types import Ints
 
 
 def number_as_text(value: float, digits: int = 15) -> str:

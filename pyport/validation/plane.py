@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from pyport.semantics.types import Floats, Ints
 from pyport.validation.arrays import as_finite, as_matrix, as_vector, refuse_factors
 from pyport.validation.frames import as_frame, to_pandas
 from pyport.validation.points import SAFE_SIZE, check_reach
 from pyport.validation.scalars import as_integer, as_number
-from pyport.validation.types import Floats, Ints
 
 _COLUMNS = ["x1", "x2", "y"]
 

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from pyport.semantics.types import Floats
 from pyport.validation.arrays import as_finite, as_matrix, magnitude
 from pyport.validation.frames import to_pandas
 from pyport.validation.labels import as_labels
 from pyport.validation.scalars import as_integer
-from pyport.validation.types import Floats
 
 # Below this size, no sum of squared differences can overflow.
 SAFE_SIZE = 1e150

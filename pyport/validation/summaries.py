@@ -4,8 +4,8 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
+from pyport.semantics.types import Floats
 from pyport.validation.arrays import as_numeric, refuse_frame
-from pyport.validation.types import Floats
 
 Axis: TypeAlias = Literal[-1] | None
 

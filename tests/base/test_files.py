@@ -13,7 +13,7 @@ from pyport import base
 from pyport.base.files.names import make_names
 from pyport.catalog import PORTS
 from pyport.parity import Positions, assert_parity
-from pyport.validation.missing import is_na
+from pyport.semantics.missing import is_na
 
 FIVE_LINES = "a,b\n1,2\n3,4\n5,6\n7,8\n"
 

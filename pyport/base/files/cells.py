@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pyport.validation.types import Bools, Ints
+from pyport.semantics.types import Bools, Ints
 
 Bytes: TypeAlias = NDArray[np.uint8]
 

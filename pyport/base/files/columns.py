@@ -17,8 +17,8 @@ from pyport.base.files.fields import Records
 from pyport.base.files.layout import Layout
 from pyport.base.files.numbers import SPACES, complete_numbers, is_complex, parse_complex
 from pyport.base.files.options import ColumnClass, Numerals, Options
-from pyport.validation.missing import NA
-from pyport.validation.types import Bools, Vector
+from pyport.semantics.missing import NA
+from pyport.semantics.types import Bools, Vector
 
 _TRUE = ("T", "TRUE")
 _FALSE = ("F", "FALSE")

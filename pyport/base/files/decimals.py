@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyport.base.files.cells import BATCH, Bytes, Cells
-from pyport.validation.types import Bools, Floats, Ints
+from pyport.semantics.types import Bools, Floats, Ints
 
 LARGEST_INTEGER = 2**31 - 1
 # Whole numbers from here on do not all fit in a double.

@@ -9,7 +9,7 @@ from pyport.base.files.cells import ERASED, Bytes, Cells, is_any_of
 from pyport.base.files.options import Dialect
 from pyport.base.files.quoting import Quoting, Spans, find_quoting
 from pyport.base.files.source import Source
-from pyport.validation.types import Bools, Ints
+from pyport.semantics.types import Bools, Ints
 
 
 @dataclass(frozen=True)

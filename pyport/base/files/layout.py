@@ -8,7 +8,7 @@ import numpy as np
 from pyport.base.files.fields import Records
 from pyport.base.files.names import make_names
 from pyport.base.files.options import ColumnClass, Options
-from pyport.validation.types import Bools, Ints
+from pyport.semantics.types import Bools, Ints
 
 # R settles the number of columns from this many lines.
 HEAD_LINES = 5

@@ -15,7 +15,7 @@ from pyport.base.files.errors import MisreadError
 from pyport.base.files.fields import Records
 from pyport.base.files.layout import HEAD_LINES, Layout, ignores_blanks
 from pyport.base.files.options import Options
-from pyport.validation.types import Bools, Ints
+from pyport.semantics.types import Bools, Ints
 
 _SEPARATORS = {";": "semicolons", "\t": "tabs", ",": "commas", "|": "bars"}
 _SPREADSHEET_ERROR = rb"#(N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)"

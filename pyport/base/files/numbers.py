@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from pyport.base.files.cells import Cells
 from pyport.base.files.decimals import ASCII_SPACES, FIRST_INEXACT, Kind, Numbers, parse_decimals
-from pyport.validation.missing import NA
-from pyport.validation.types import Bools
+from pyport.semantics.missing import NA
+from pyport.semantics.types import Bools
 
 # What may follow a number, or fill a missing one. Spaces that forbid a line break do not count.
 SPACES = (

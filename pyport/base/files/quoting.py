@@ -11,7 +11,7 @@ import numpy as np
 
 from pyport.base.files.cells import Bytes, is_any_of
 from pyport.base.files.options import Dialect
-from pyport.validation.types import Bools, Ints
+from pyport.semantics.types import Bools, Ints
 
 _NOWHERE: Ints = np.empty(0, np.int64)
 

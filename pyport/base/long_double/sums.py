@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pyport.base.long_double import loops
-from pyport.validation.types import Array, Floats
+from pyport.semantics.types import Array, Floats
 
 # Like R, these functions overflow and subtract infinities without a warning.
 quietly = np.errstate(all="ignore")

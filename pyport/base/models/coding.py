@@ -14,9 +14,9 @@ from pyport.base.models import contrasts
 from pyport.base.models.contrasts import Contrast
 from pyport.base.models.formula import values
 from pyport.base.models.formula.values import Kind, Matrix, Value
+from pyport.semantics.missing import NA
+from pyport.semantics.types import Array, Floats, Ints
 from pyport.validation.labels import as_text, match_labels
-from pyport.validation.missing import NA
-from pyport.validation.types import Array, Floats, Ints
 
 _LOGICAL_LEVELS = pd.Index([False, True])
 

@@ -16,9 +16,9 @@ from pyport.base.models.formula.evaluation import Columns
 from pyport.base.models.formula.terms import RESPONSE, Terms, read_formula
 from pyport.base.models.formula.values import Value
 from pyport.base.models.frame import Column, Frame, evaluate_frame, subset_rows
+from pyport.semantics.types import Array, Floats
 from pyport.validation.frames import IS_MATRIX
 from pyport.validation.scalars import check_choice
-from pyport.validation.types import Array, Floats
 
 # A data frame, of polars too, or a dict of columns.
 Table: TypeAlias = pd.DataFrame | Mapping[str, object]

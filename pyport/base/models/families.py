@@ -7,9 +7,9 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from pyport.base.models.links import LINKS
-from pyport.validation.missing import NA
+from pyport.semantics.missing import NA
+from pyport.semantics.types import Bools, Floats
 from pyport.validation.scalars import check_choice
-from pyport.validation.types import Bools, Floats
 
 # R's densities take a number for a count if it is this close to one.
 _WHOLE = 1e-9

@@ -15,8 +15,8 @@ from pyport.base.models.design import NewRows, Recipe, Table, Training, as_r_mat
 from pyport.base.models.families import Family
 from pyport.base.models.fitting import Control, Problem
 from pyport.base.models.formula.evaluation import Columns
-from pyport.validation.missing import NA
-from pyport.validation.types import Floats
+from pyport.semantics.missing import NA
+from pyport.semantics.types import Floats
 
 Numbers: TypeAlias = "pd.Series[float]"
 # A new row is beyond a fit with aliased columns if it departs from their relation by this share.

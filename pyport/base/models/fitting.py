@@ -11,7 +11,7 @@ import numpy as np
 
 from pyport.base.linalg import LM_TOLERANCE, LeastSquaresFit, least_squares
 from pyport.base.models.families import Family
-from pyport.validation.types import Floats
+from pyport.semantics.types import Floats
 
 
 class Control(NamedTuple):

@@ -12,8 +12,8 @@ from pyport.base.models.formula.evaluation import Columns, evaluate
 from pyport.base.models.formula.parsing import parse
 from pyport.base.models.formula.terms import Terms
 from pyport.base.models.formula.values import Kind, Value
+from pyport.semantics.types import Array, Bools, Data, Floats, Ints
 from pyport.validation.arrays import as_vector, check_length
-from pyport.validation.types import Array, Bools, Data, Floats, Ints
 
 # A vector, or R's code for one in terms of the data's columns.
 Column = Data | str | None

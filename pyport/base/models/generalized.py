@@ -19,10 +19,10 @@ from pyport.base.models.frame import Column
 from pyport.base.models.options import check_options
 from pyport.base.models.problems import glm_problem, warn_of_fractions
 from pyport.base.models.summaries import GlmSummary, coefficient_table
+from pyport.semantics.missing import NA
+from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_finite_vector
-from pyport.validation.missing import NA
 from pyport.validation.scalars import as_integer, as_number, check_choice
-from pyport.validation.types import Data, Floats
 
 Scale = Literal["link", "response"]
 # A fitted mean this near to the edge of its range has been held back from reaching it.

@@ -20,9 +20,9 @@ from pyport.base.models.frame import Column, numeric_column
 from pyport.base.models.options import check_options
 from pyport.base.models.problems import check_predictors, numeric_response
 from pyport.base.models.summaries import LmSummary, coefficient_table
+from pyport.semantics.types import Floats
 from pyport.validation.arrays import as_vector
 from pyport.validation.scalars import as_integer, as_number, check_choice, match_choice
-from pyport.validation.types import Floats
 
 Interval = Literal["none", "confidence", "prediction"]
 # Residuals whose variance is below this share of the fitted values' squares are rounding error.

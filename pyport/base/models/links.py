@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pyport.validation.types import Floats
+from pyport.semantics.types import Floats
 
 _EPSILON = sys.float_info.epsilon
 # Beyond this linear predictor, R's logit holds the odds at epsilon or its reciprocal.

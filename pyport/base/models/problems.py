@@ -12,8 +12,8 @@ from pyport.base.models.families import Binomial, Family
 from pyport.base.models.fitting import Problem
 from pyport.base.models.formula import values
 from pyport.base.models.formula.values import Matrix
+from pyport.semantics.types import Bools, Floats
 from pyport.validation.arrays import magnitude
-from pyport.validation.types import Bools, Floats
 
 # R warns of a count of successes that is further than this from a whole number.
 _WHOLE = 1e-3

@@ -7,10 +7,10 @@ import numpy as np
 
 from pyport.base import quantile
 from pyport.base.models.memory import remembering
+from pyport.semantics.missing import NA
+from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_finite_vector
-from pyport.validation.missing import NA
 from pyport.validation.scalars import check_choice
-from pyport.validation.types import Data, Floats
 
 
 class Knots(NamedTuple):

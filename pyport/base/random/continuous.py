@@ -16,7 +16,7 @@ from pyport.base.random.parameters import (
 )
 from pyport.base.random.rng import RNG, resolve_rng
 from pyport.base.random.source import PIECE
-from pyport.validation.types import Data, Floats
+from pyport.semantics.types import Data, Floats
 
 
 def runif(n: Data, min: Data = 0.0, max: Data = 1.0, *, rng: RNG | None = None) -> Floats:

@@ -21,9 +21,9 @@ from pyport.base.random.rng import RNG, resolve_rng
 from pyport.base.random.samples import as_weights
 from pyport.base.random.source import draw_in_pieces
 from pyport.runtime.signatures import IntVector, Words
+from pyport.semantics.types import Data, Floats, Ints
 from pyport.validation.frames import IS_MATRIX
 from pyport.validation.scalars import as_count
-from pyport.validation.types import Data, Floats, Ints
 
 
 def _as_counts(draws: Floats) -> Ints:

@@ -16,7 +16,7 @@ from pyport.base.random.parameters import (
     recycled,
 )
 from pyport.base.random.rng import RNG
-from pyport.validation.types import Data, Floats
+from pyport.semantics.types import Data, Floats
 
 
 def rgamma(

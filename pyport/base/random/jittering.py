@@ -8,10 +8,10 @@ import pandas as pd
 from pyport import base
 from pyport.base.random.continuous import runif
 from pyport.base.random.rng import RNG
+from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_numeric, refuse_frame
 from pyport.validation.frames import to_pandas
 from pyport.validation.scalars import as_number
-from pyport.validation.types import Data, Floats
 
 
 def jitter(

@@ -10,7 +10,7 @@ import numpy as np
 from pyport.base.random.generators import Generator, scrambled
 from pyport.runtime.kernels import kernel
 from pyport.runtime.signatures import Words
-from pyport.validation.types import Array
+from pyport.semantics.types import Array
 
 M1 = 4294967087
 M2 = 4294944443

@@ -8,7 +8,7 @@ from pyport.base.random.maths import exp
 from pyport.base.random.source import Source, fill, first_two, uniform
 from pyport.runtime.kernels import kernel
 from pyport.runtime.signatures import FloatMatrix, FloatVector, IntVector, Words
-from pyport.validation.types import Data, Floats
+from pyport.semantics.types import Data, Floats
 
 _FIRST_BITS = 2.0**27
 # The paper's rational approximations, as (numerator, denominator) from the highest power down.

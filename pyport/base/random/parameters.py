@@ -8,9 +8,9 @@ import numpy as np
 
 from pyport.base.random.rng import RNG, resolve_rng
 from pyport.base.random.source import Filler, draw_many
+from pyport.semantics.types import Floats
 from pyport.validation.arrays import as_numeric
 from pyport.validation.scalars import as_count
-from pyport.validation.types import Floats
 
 _LARGEST = sys.float_info.max
 _SMALLEST = math.ulp(0)

@@ -16,9 +16,9 @@ from pyport.base.random import sampling
 from pyport.base.random.lecuyer import LECUYER
 from pyport.base.random.stream import Stream
 from pyport.base.random.twister import MERSENNE_TWISTER
+from pyport.semantics.types import Data, Ints
 from pyport.validation.arrays import as_vector
 from pyport.validation.scalars import as_integer, check_choice
-from pyport.validation.types import Data, Ints
 
 Kind = Literal["Mersenne-Twister", "L'Ecuyer-CMRG"]
 SampleKind = Literal["Rejection", "Rounding"]

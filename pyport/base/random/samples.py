@@ -7,10 +7,10 @@ import numpy as np
 
 from pyport.base.random.rng import RNG, resolve_rng
 from pyport.base.random.weighted import weighted
+from pyport.semantics.types import Array, Data, Floats, Ints, Vector
 from pyport.validation.arrays import as_numeric, as_vector, refuse_frame
 from pyport.validation.labels import by_key
 from pyport.validation.scalars import as_count, as_integer
-from pyport.validation.types import Array, Data, Floats, Ints, Vector
 
 _LARGEST_POPULATION = 45 * 10**14
 

@@ -12,7 +12,7 @@ import pandas as pd
 from pyport.base.random.stream import Stream
 from pyport.runtime.kernels import kernel
 from pyport.runtime.signatures import IntVector, Words
-from pyport.validation.types import Array, Floats, Ints
+from pyport.semantics.types import Array, Floats, Ints
 
 # Long draws go in pieces that stay in the processor's cache.
 _PIECE = 2**16

@@ -6,7 +6,7 @@ import numpy as np
 
 from pyport.base.random.generators import Generator
 from pyport.runtime.signatures import Words
-from pyport.validation.types import Floats
+from pyport.semantics.types import Floats
 
 # What R makes of a word of 0, since a uniform must not be 0.
 LEAST_UNIFORM = float.fromhex("0x1.00000000fffffp-33")

@@ -6,7 +6,7 @@ from pyport.base.random.sampling import each_with_a_uniform
 from pyport.base.random.stream import Stream
 from pyport.runtime.kernels import kernel
 from pyport.runtime.signatures import FloatVector, IntVector
-from pyport.validation.types import Floats, Ints
+from pyport.semantics.types import Floats, Ints
 
 # With more likely items than this, R changes to Walker's method.
 _ALIAS_ABOVE = 200

@@ -24,7 +24,7 @@ from pyport.catalog.inputs import Generator, pick
 from pyport.catalog.machines import Arithmetic
 from pyport.catalog.statistics import AWKWARD, returns, with_statistic
 from pyport.parity import Pair, RSource
-from pyport.validation.types import Floats
+from pyport.semantics.types import Floats
 
 
 def _count_and_sim(generator: Generator) -> dict[str, Any]:

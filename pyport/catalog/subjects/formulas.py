@@ -22,7 +22,7 @@ from pyport.catalog.entries import (
     refused,
 )
 from pyport.catalog.inputs import Generator, pick
-from pyport.validation.missing import NA
+from pyport.semantics.missing import NA
 
 # Each group makes like columns, so a model that is to be well conditioned takes one of each.
 NUMERIC_TERMS = [

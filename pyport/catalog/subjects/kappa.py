@@ -23,7 +23,7 @@ from pyport.catalog.entries import (
     example,
     oracle,
 )
-from pyport.validation.types import Bools, Ints
+from pyport.semantics.types import Bools, Ints
 
 # Even among halfway kappas, only 1 in 100 is rounded otherwise by Python and 1 in 500 by NumPy.
 _ROUNDED_OTHERWISE = [[[6, 12], [15, 11]], [[15, 1], [1, 19]]]

@@ -16,7 +16,7 @@ from pyport.catalog.entries import (
 )
 from pyport.catalog.machines import Arithmetic
 from pyport.parity import strategies
-from pyport.validation.types import Floats
+from pyport.semantics.types import Floats
 
 
 @st.composite

@@ -25,7 +25,7 @@ from pyport.catalog.entries import (
 )
 from pyport.catalog.inputs import arrests
 from pyport.parity import strategies
-from pyport.validation.types import Floats
+from pyport.semantics.types import Floats
 
 _NAMES = {"cv.linear": "cv_linear", "cv.fast": "cv_fast"}
 

@@ -29,7 +29,7 @@ from pyport.catalog.entries import (
 )
 from pyport.catalog.inputs import Generator, pick
 from pyport.catalog.subjects.formulas import FACTOR_TERMS, NUMERIC_TERMS, predictors
-from pyport.validation.missing import NA
+from pyport.semantics.missing import NA
 
 Options = dict[str, Any]
 

@@ -24,7 +24,7 @@ from pyport.catalog.entries import (
 from pyport.catalog.inputs import Generator, pick
 from pyport.catalog.machines import Arithmetic
 from pyport.parity import RSource
-from pyport.validation.types import Floats
+from pyport.semantics.types import Floats
 
 
 def _of_rank(generator: Generator, p: int, rank: int) -> Floats:

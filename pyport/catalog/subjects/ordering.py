@@ -12,7 +12,7 @@ from pyport.catalog.entries import Declared, Example, Port, base_port, example
 from pyport.catalog.inputs import Generator, pick
 from pyport.catalog.machines import Arithmetic
 from pyport.parity import strategies
-from pyport.validation.types import Floats
+from pyport.semantics.types import Floats
 
 
 def _keys(size: int) -> st.SearchStrategy[Any]:

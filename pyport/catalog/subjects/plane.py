@@ -24,7 +24,7 @@ from pyport.catalog.entries import (
 )
 from pyport.catalog.machines import Arithmetic
 from pyport.parity import Positions, strategies
-from pyport.validation.types import Floats
+from pyport.semantics.types import Floats
 
 
 @st.composite

@@ -20,7 +20,7 @@ from pyport.catalog.entries import (
 from pyport.catalog.inputs import Generator, pick
 from pyport.catalog.machines import Arithmetic
 from pyport.parity import strategies
-from pyport.validation.types import Floats
+from pyport.semantics.types import Floats
 
 
 def _cancelling(draw: Generator) -> Floats:

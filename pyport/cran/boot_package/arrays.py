@@ -9,7 +9,7 @@ from pyport.cran.boot_package.bootstrap import Boot, check_boot
 from pyport.cran.boot_package.plan import Sim
 from pyport.engines.resampling.replicates import BLOCK_CELLS
 from pyport.runtime.threads import slices
-from pyport.validation.types import Array, Ints
+from pyport.semantics.types import Array, Ints
 
 
 def boot_array(boot_out: Boot, indices: bool = False) -> Ints:

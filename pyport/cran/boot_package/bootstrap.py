@@ -16,10 +16,10 @@ from pyport.engines.resampling.named import Name, NamedStatistic
 from pyport.engines.resampling.replicates import replicate
 from pyport.engines.resampling.statistic import Statistic
 from pyport.engines.results import bootstrap_table, format_table
+from pyport.semantics.types import Data, Floats, StatisticFunction
 from pyport.validation.options import refuse_unsupported
 from pyport.validation.resampled import as_resampled
 from pyport.validation.scalars import as_integer, check_choice
-from pyport.validation.types import Data, Floats, StatisticFunction
 
 # A number for each element of the statistic, with its labels if it has any.
 Elements: TypeAlias = "Floats | pd.Series[float]"

@@ -21,8 +21,8 @@ from pyport.cran.boot_package.refits import (
     check_row_counts,
     check_same_columns,
 )
+from pyport.semantics.types import Bools, Floats
 from pyport.validation.arrays import as_vector
-from pyport.validation.types import Bools, Floats
 
 
 def from_fit(fit: Fit, data: pd.DataFrame) -> Model:

@@ -16,7 +16,7 @@ from pyport.base.models.fitting import Problem, fit_glm
 from pyport.base.models.splines import bs
 from pyport.cran.boot_package.refits import Model, Rows, Split, check_row_counts, check_same_columns
 from pyport.cran.boot_package.terms import check_remembered, is_fixed, learns_nothing
-from pyport.validation.types import Bools, Floats
+from pyport.semantics.types import Bools, Floats
 
 _FAMILIES: dict[str, type[Family]] = {
     "Gaussian": Gaussian,

@@ -18,9 +18,9 @@ from pyport.cran.boot_package.refits import Model, Predictions
 from pyport.engines.least_squares.held_out import LeastSquares, Run
 from pyport.runtime.progress import progress
 from pyport.runtime.threads import serial_blas
+from pyport.semantics.types import Floats, Ints
 from pyport.validation.frames import as_frame
 from pyport.validation.scalars import as_integer, check_function
-from pyport.validation.types import Floats, Ints
 
 Cost = Callable[[Floats, Floats], Any]
 

@@ -9,7 +9,7 @@ from pyport.cran.boot_package.plan import Sim
 from pyport.engines.resampling.replicates import BLOCK_CELLS
 from pyport.runtime.progress import progress
 from pyport.runtime.threads import serial_blas, slices
-from pyport.validation.types import Floats
+from pyport.semantics.types import Floats
 
 
 def influence_values(b: Boot, element: int) -> Floats:

@@ -15,10 +15,10 @@ from pyport.cran.boot_package.bootstrap import Boot, check_boot
 from pyport.cran.boot_package.influence import influence_values
 from pyport.cran.boot_package.plan import Sim
 from pyport.engines.results import format_table
+from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_finite_vector
 from pyport.validation.options import refuse_unsupported
 from pyport.validation.scalars import as_integer, check_choice
-from pyport.validation.types import Data, Floats
 
 Interval: TypeAlias = tuple[float, float]
 # One interval, one for each of several levels, or none.

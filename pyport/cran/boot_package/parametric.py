@@ -12,10 +12,10 @@ from pyport.engines.resampling.arguments import matching_names_first
 from pyport.engines.resampling.copies import disposable, snapshot
 from pyport.engines.resampling.row_labels import refuse_positions_for_labels
 from pyport.engines.resampling.statistic import Statistic
+from pyport.semantics.types import Ints, StatisticFunction
 from pyport.validation.frames import as_narwhals
 from pyport.validation.resampled import as_resampled
 from pyport.validation.scalars import check_function
-from pyport.validation.types import Ints, StatisticFunction
 
 
 @dataclass(frozen=True)

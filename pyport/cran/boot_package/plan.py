@@ -12,8 +12,8 @@ from pyport.cran.boot_package.parametric import draw_nothing
 from pyport.cran.rows import rows_by_code
 from pyport.engines.resampling.replicates import BLOCK_CELLS, Draw, draw_in_turn
 from pyport.runtime.threads import slices
+from pyport.semantics.types import Array, Data, Ints
 from pyport.validation.labels import as_labels
-from pyport.validation.types import Array, Data, Ints
 
 MAX_INDEX_BYTES = 2**31
 

@@ -9,12 +9,12 @@ import pandas as pd
 
 from pyport.base.factors import coded, factor
 from pyport.cran.caret_package import confusion_statistics, confusion_text
+from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_finite_vector, as_vector, check_length, is_factor
 from pyport.validation.confusion import as_confusion
 from pyport.validation.frames import IS_MATRIX, to_pandas
 from pyport.validation.labels import as_text, by_key, match_labels
 from pyport.validation.scalars import as_number, check_choice
-from pyport.validation.types import Data, Floats
 
 Mode = Literal["sens_spec", "prec_recall", "everything"]
 Label = str | float

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from pyport.base.summaries import sum
-from pyport.validation.missing import NA
-from pyport.validation.types import Array, Floats
+from pyport.semantics.missing import NA
+from pyport.semantics.types import Array, Floats
 
 _TAIL = (1 - 0.95) / 2
 # R's `binom.test` takes a count this close to a whole number for one.

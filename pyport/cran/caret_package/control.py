@@ -16,10 +16,10 @@ from pyport.cran.caret_package.partitions import (
     create_resample,
     numbered,
 )
+from pyport.semantics.types import Data, Ints
 from pyport.validation.arrays import as_vector
 from pyport.validation.options import refuse_unsupported
 from pyport.validation.scalars import as_count, as_number, check_choice
-from pyport.validation.types import Data, Ints
 
 _METHODS = ["boot", "cv", "repeatedcv", "LOOCV", "LGOCV", "none"]
 _UNSUPPORTED_METHODS = [

@@ -25,9 +25,9 @@ from pyport.cran.class_package.voters import NO_ROW, SPARE, Electorate, Search
 from pyport.engines.neighbours.index import search
 from pyport.runtime.kernels import kernel
 from pyport.runtime.signatures import FloatVector, IntVector
+from pyport.semantics.types import Array, Floats, Ints
 from pyport.validation.points import check_reach
 from pyport.validation.scalars import as_count
-from pyport.validation.types import Array, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False, repr=False)

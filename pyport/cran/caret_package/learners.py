@@ -8,7 +8,7 @@ from pyport.base.random.rng import RNG
 from pyport.cran.caret_package.partitions import Resamples
 from pyport.cran.caret_package.predictors import Predictors, Sample
 from pyport.cran.caret_package.scaling import Scaling
-from pyport.validation.types import Floats, Ints
+from pyport.semantics.types import Floats, Ints
 
 
 class Predicted(NamedTuple):

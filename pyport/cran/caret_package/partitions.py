@@ -9,10 +9,10 @@ import numpy as np
 from pyport.base.random.rng import RNG, resolve_rng
 from pyport.cran.caret_package.strata import Strata, by_quantile, is_numeric
 from pyport.cran.splits import Splitter, other_rows
+from pyport.semantics.types import Data, Ints
 from pyport.validation.arrays import as_vector
 from pyport.validation.labels import as_labels
 from pyport.validation.scalars import as_count, as_integer, as_number
-from pyport.validation.types import Data, Ints
 
 # For folds, numbers are cut at between these many quantiles.
 _FEWEST_BREAKS = 2

@@ -6,8 +6,8 @@ import pandas as pd
 from pyport import base
 from pyport.base.long_double.sums import average
 from pyport.cran.caret_package.confusion_statistics import agreement
-from pyport.validation.missing import NA
-from pyport.validation.types import Factor, Floats
+from pyport.semantics.missing import NA
+from pyport.semantics.types import Factor, Floats
 
 # The first is the default.
 CLASS_METRICS = ["Accuracy", "Kappa"]

@@ -12,6 +12,7 @@ from pyport.base.models.design import Design, Recipe, learn
 from pyport.base.models.formula.evaluation import Columns
 from pyport.base.models.formula.values import Matrix
 from pyport.cran.caret_package.strata import is_numeric
+from pyport.semantics.types import Array, Bools, Data, Factor, Floats
 from pyport.validation.arrays import (
     as_finite_vector,
     as_numeric,
@@ -21,7 +22,6 @@ from pyport.validation.arrays import (
 )
 from pyport.validation.frames import as_frame, to_pandas
 from pyport.validation.labels import as_labels, as_text, match_labels
-from pyport.validation.types import Array, Bools, Data, Factor, Floats
 
 _NUMBERS = (np.dtype(np.int64), np.dtype(np.float64))
 

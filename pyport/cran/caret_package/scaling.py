@@ -8,7 +8,7 @@ import numpy as np
 
 from pyport import base
 from pyport.cran.caret_package.predictors import Predictors
-from pyport.validation.types import Floats
+from pyport.semantics.types import Floats
 
 _STEPS = ("center", "scale")
 

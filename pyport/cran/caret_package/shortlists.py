@@ -18,8 +18,8 @@ from pyport.engines.neighbours.distances import Distance
 from pyport.engines.neighbours.index import search
 from pyport.runtime.kernels import kernel
 from pyport.runtime.signatures import FloatMatrix, FloatVector, IntMatrix, IntVector
+from pyport.semantics.types import Array, Floats, Ints
 from pyport.validation.arrays import magnitude
-from pyport.validation.types import Array, Floats, Ints
 
 _MOST_CELLS = 2**25
 # The lists cost a search for each row, so they must spare about as many.

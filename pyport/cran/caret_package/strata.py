@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from pyport import base
-from pyport.base.collation import collation_key
 from pyport.base.factors import coded
+from pyport.semantics.collation import collation_key
+from pyport.semantics.types import Ints
 from pyport.validation.arrays import as_finite_vector, is_factor
 from pyport.validation.labels import as_text
-from pyport.validation.types import Ints
 
 
 def is_numeric(y: Any) -> bool:

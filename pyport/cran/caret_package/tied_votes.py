@@ -6,7 +6,7 @@ from pyport.base.random.rng import RNG
 from pyport.base.random.source import Source, draw_many, fill, first, uniform
 from pyport.runtime.kernels import kernel
 from pyport.runtime.signatures import FloatMatrix, FloatVector, IntMatrix, IntVector, Words
-from pyport.validation.types import Floats, Ints
+from pyport.semantics.types import Floats, Ints
 
 # R takes 16 bits from a uniform, which is enough for as many classes as can tie in practice.
 _HALF_WORD = 2**16

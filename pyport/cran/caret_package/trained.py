@@ -17,10 +17,10 @@ from pyport.cran.caret_package.performance import metrics_for
 from pyport.cran.caret_package.predictors import Predictors, Source, refuse_values
 from pyport.cran.caret_package.printing import lay_out
 from pyport.cran.caret_package.scaling import Scaling
+from pyport.semantics.missing import NA
+from pyport.semantics.types import Data, Factor
 from pyport.validation.labels import as_text
-from pyport.validation.missing import NA
 from pyport.validation.scalars import check_choice
-from pyport.validation.types import Data, Factor
 
 _DIGITS = 7
 

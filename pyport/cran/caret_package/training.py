@@ -18,11 +18,11 @@ from pyport.cran.caret_package.performance import metrics_for
 from pyport.cran.caret_package.predictors import Source, from_columns, from_formula
 from pyport.cran.caret_package.scaling import as_steps, learn_scaling
 from pyport.cran.caret_package.trained import Train
+from pyport.semantics.types import Data
 from pyport.validation.arrays import as_vector
 from pyport.validation.frames import to_pandas
 from pyport.validation.options import refuse_unsupported
 from pyport.validation.scalars import as_count, as_flag, check_choice
-from pyport.validation.types import Data
 
 _UNSUPPORTED = {"weights": None, "subset": None, "contrasts": None}
 # The seed of the resamples is at most this, and that of each fit at most that.

@@ -15,7 +15,7 @@ from pyport.cran.caret_package.performance import metrics_for, score, summarise
 from pyport.cran.caret_package.predictors import Sample
 from pyport.cran.caret_package.scaling import learn_scaling
 from pyport.runtime.progress import progress
-from pyport.validation.types import Floats, Ints
+from pyport.semantics.types import Floats, Ints
 
 
 class HeldOut(NamedTuple):

@@ -9,7 +9,7 @@ from pyport.base.random.stream import Stream
 from pyport.cran.class_package.voters import NO_ROW, Voters
 from pyport.runtime.kernels import kernel
 from pyport.runtime.signatures import FloatVector, IntMatrix, IntVector, Words
-from pyport.validation.types import Floats, Ints
+from pyport.semantics.types import Floats, Ints
 
 
 class Rules(NamedTuple):

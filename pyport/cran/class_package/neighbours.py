@@ -11,12 +11,12 @@ from pyport.base.random.rng import RNG, resolve_rng
 from pyport.cran.class_package.election import Rules, elect
 from pyport.cran.class_package.voters import NO_ROW, Electorate
 from pyport.runtime.progress import progress
+from pyport.semantics.types import Data, Factor, Floats, Ints
 from pyport.validation.arrays import as_matrix, factors_as_numbers
 from pyport.validation.frames import to_pandas
 from pyport.validation.labels import as_labels
 from pyport.validation.points import as_queries, check_reach, column_names
 from pyport.validation.scalars import as_count, as_integer
-from pyport.validation.types import Data, Factor, Floats, Ints
 
 
 @overload

@@ -18,7 +18,7 @@ from pyport.runtime.kernels import SECONDS_AN_ELEMENT, kernel
 from pyport.runtime.lanes import LANES, any_below, load, spread
 from pyport.runtime.signatures import FloatMatrix, FloatVector, IntMatrix, IntVector
 from pyport.runtime.threads import run, slices
-from pyport.validation.types import Array, Floats, Ints
+from pyport.semantics.types import Array, Floats, Ints
 
 # Squared distances this close to the kth count as tied with it.
 _ABOVE = 1 + 1e-4

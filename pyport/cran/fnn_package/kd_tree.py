@@ -12,7 +12,7 @@ import numpy as np
 
 from pyport.runtime.kernels import kernel
 from pyport.runtime.signatures import FloatMatrix, FloatVector, IntMatrix, IntVector
-from pyport.validation.types import Floats, Ints
+from pyport.semantics.types import Floats, Ints
 
 # Nodes are numbered depth first, so a node's lower child is the next one. Each has its range of
 # the ordered rows and, unless that is one row, the column that it cuts and its upper child.

@@ -9,11 +9,11 @@ from pyport.base import mean, sum
 from pyport.cran.fnn_package.kd_tree import nearest_by_tree
 from pyport.engines.neighbours.distances import Distance
 from pyport.engines.neighbours.index import search
+from pyport.semantics.types import Array, Bools, Data, Floats, Ints
 from pyport.validation.arrays import as_matrix, as_numeric, as_vector, check_length
 from pyport.validation.frames import to_pandas
 from pyport.validation.points import as_queries, check_reach, column_names
 from pyport.validation.scalars import as_count, check_choice
-from pyport.validation.types import Array, Bools, Data, Floats, Ints
 
 # Distances that differ by more than this share are in the same order for any search. The tree's
 # own err by an ulp or two at each level.

@@ -10,9 +10,9 @@ from pyport.cran.rows import Frame
 from pyport.cran.rsample_package.results import Resamples, Split
 from pyport.cran.rsample_package.strata import Strata
 from pyport.engines.resampling.copies import disposable
+from pyport.semantics.types import Data, Ints
 from pyport.validation.resampled import as_resampled
 from pyport.validation.scalars import as_count, as_integer, as_number
-from pyport.validation.types import Data, Ints
 
 
 def initial_split(

@@ -13,8 +13,8 @@ from pyport.base import without
 from pyport.engines.least_squares import triangles as factors
 from pyport.engines.least_squares.triangles import Span, block_rows, triangles
 from pyport.runtime.threads import run, serial_blas, slices
+from pyport.semantics.types import Array, Floats, Ints
 from pyport.validation.folds import check_full_rank
-from pyport.validation.types import Array, Floats, Ints
 
 # A fold that holds all but this share of some direction is fitted afresh, to avoid cancellation.
 _LEAST_REMAINING = 1e-3

@@ -9,7 +9,7 @@ import numpy as np
 from pyport.base import lm_coef
 from pyport.base.linalg import LM_TOLERANCE
 from pyport.runtime.threads import slices
-from pyport.validation.types import Floats, Ints
+from pyport.semantics.types import Floats, Ints
 
 _PRODUCT_CELLS = 2**16
 # A resample with less than this weight on some direction is left to `lm_coef`.

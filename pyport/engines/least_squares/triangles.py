@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyport.runtime.threads import run, slices
-from pyport.validation.types import Floats
+from pyport.semantics.types import Floats
 
 BLOCK_CELLS = 2**17
 # Below this condition number, Cholesky keeps twelve digits.

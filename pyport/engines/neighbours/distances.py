@@ -8,7 +8,7 @@ from pyport.base.linalg import spectral_norms
 from pyport.engines.neighbours.duplicates import distinct
 from pyport.engines.neighbours.screen import Pairs
 from pyport.runtime.threads import slices
-from pyport.validation.types import Floats
+from pyport.semantics.types import Floats
 
 BLOCK_CELLS = 2**18
 # Beside a square this many times larger, all the other squares of a sum are rounded away.

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pyport.runtime.threads import slices
-from pyport.validation.types import Array, Floats, Ints
+from pyport.semantics.types import Array, Floats, Ints
 
 _BLOCK_CELLS = 2**16
 

@@ -8,7 +8,7 @@ import numpy as np
 from pyport.engines.neighbours.distances import Distance
 from pyport.engines.neighbours.index import search
 from pyport.runtime.progress import progress
-from pyport.validation.types import Array, Floats, Ints
+from pyport.semantics.types import Array, Floats, Ints
 
 Result = TypeVar("Result")
 

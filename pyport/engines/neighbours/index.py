@@ -16,9 +16,9 @@ from pyport.engines.neighbours.settling import settle
 from pyport.engines.neighbours.tree import SparseWalk, Tree, spatial_order, walk
 from pyport.runtime.lanes import LANES
 from pyport.runtime.threads import run, slices
+from pyport.semantics.types import Array, Bools, Floats, Ints
 from pyport.validation.arrays import magnitude
 from pyport.validation.points import SAFE_SIZE
-from pyport.validation.types import Array, Bools, Floats, Ints
 
 Result = TypeVar("Result")
 # Given queries' first k rows, and how many of them are surely among the k, it says for each query

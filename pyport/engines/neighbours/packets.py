@@ -22,7 +22,7 @@ from pyport.runtime.lanes import (
     tagged,
 )
 from pyport.runtime.signatures import FloatMatrix, IntMatrix
-from pyport.validation.types import Array, Floats
+from pyport.semantics.types import Array, Floats
 
 # The rows of a packet's part of `Kept.lanes`. Its list of keys takes the rest.
 LIMIT = 0

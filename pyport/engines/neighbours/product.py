@@ -38,7 +38,7 @@ from pyport.runtime.lanes import (
 )
 from pyport.runtime.signatures import FloatMatrix, IntMatrix, IntVector, SingleMatrix
 from pyport.runtime.threads import run, slices
-from pyport.validation.types import Array, Floats
+from pyport.semantics.types import Array, Floats
 
 TILE_BYTES = 24 * 2**20
 # So many rows stay in the processor's cache while every packet of a job meets them.

@@ -14,7 +14,7 @@ from pyport.engines.neighbours.screen import (
 )
 from pyport.engines.neighbours.tiles import Tile, pairs_within, smallest_keys
 from pyport.runtime.threads import slices
-from pyport.validation.types import Floats
+from pyport.semantics.types import Floats
 
 TILE_CELLS = 2**18
 _FEW_COLUMNS = 4

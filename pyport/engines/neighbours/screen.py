@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from pyport.validation.types import Bools, Floats, Ints
+from pyport.semantics.types import Bools, Floats, Ints
 
 # Every cheap distance starts from this, which keeps keys clear of subnormal numbers. It also
 # exceeds all that underflow can take from an exact distance.

@@ -6,7 +6,7 @@ from pyport.engines.neighbours.distances import Distance
 from pyport.engines.neighbours.screen import LEAST, Pairs, summing_error
 from pyport.runtime.kernels import SECONDS_AN_ELEMENT, kernel
 from pyport.runtime.signatures import FloatMatrix, FloatVector, IntMatrix, IntVector
-from pyport.validation.types import Floats, Ints
+from pyport.semantics.types import Floats, Ints
 
 # What a pair needs, once its distance is known in doubles.
 _TOO_FAR, _APART, _TIED = range(3)

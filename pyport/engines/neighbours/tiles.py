@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyport.engines.neighbours.screen import LEAST, Pairs
-from pyport.validation.types import Array, Floats, Ints
+from pyport.semantics.types import Array, Floats, Ints
 
 _SORTED_WHOLE = 256
 _SMALLEST_POOL = 4

@@ -23,7 +23,7 @@ from pyport.engines.neighbours.screen import (
 from pyport.runtime.kernels import kernel
 from pyport.runtime.lanes import LANES, Lanes, any_below, greater, lesser, load, spread
 from pyport.runtime.signatures import FloatMatrix, FloatVector, IntMatrix, IntVector, Words
-from pyport.validation.types import Floats
+from pyport.semantics.types import Floats
 
 LEAF_ROWS = 48
 # A node is a row of integers. Its second child follows its first; a leaf has no child, so 0.

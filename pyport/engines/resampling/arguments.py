@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Collection
 from typing import Any
 
-from pyport.validation.types import StatisticFunction
+from pyport.semantics.types import StatisticFunction
 
 _POSITIONAL = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
 

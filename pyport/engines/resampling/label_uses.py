@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pyport.validation.types import Ints
+from pyport.semantics.types import Ints
 
 
 class Purpose(Enum):

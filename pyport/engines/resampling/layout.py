@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from pyport.engines.resampling.groups import Keys
+from pyport.semantics.types import Floats
 from pyport.validation.arrays import as_floats
 from pyport.validation.frames import to_pandas
-from pyport.validation.types import Floats
 
 
 def _as_pandas(value: Any) -> Any:

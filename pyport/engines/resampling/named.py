@@ -12,9 +12,9 @@ from pyport.base.summaries import median_by_rank
 from pyport.engines.resampling.layout import Layout
 from pyport.engines.resampling.ranks import Ranking
 from pyport.engines.resampling.statistic import Statistic
+from pyport.semantics.types import Data, Floats, Ints
 from pyport.validation.arrays import as_numeric, holds_integers
 from pyport.validation.scalars import check_choice
-from pyport.validation.types import Data, Floats, Ints
 
 Name = Literal["mean", "median", "sd", "var", "cor", "quantile"]
 

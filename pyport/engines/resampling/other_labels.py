@@ -12,7 +12,7 @@ import pandas as pd
 from pyport.engines.resampling.label_uses import LabelUse, Purpose, watching_labels
 from pyport.engines.resampling.rehearsals import Call, pilots, rehearse
 from pyport.engines.resampling.row_labels import ADVICE
-from pyport.validation.types import Ints
+from pyport.semantics.types import Ints
 
 # Keys of another origin can follow one resample by chance, but not so many.
 _PILOTS = 24

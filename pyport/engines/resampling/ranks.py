@@ -4,7 +4,7 @@ import numpy as np
 
 from pyport.runtime.kernels import kernel
 from pyport.runtime.signatures import IntMatrix, IntVector, Words
-from pyport.validation.types import Array, Floats, Ints
+from pyport.semantics.types import Array, Floats, Ints
 
 # About how long NumPy takes to sort.
 _SECONDS_AN_ELEMENT = 2e-8

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from pyport.base.random.rng import rehearsal
+from pyport.semantics.types import Floats, Ints
 from pyport.validation.arrays import as_floats
 from pyport.validation.frames import to_pandas
-from pyport.validation.types import Floats, Ints
 
 Call = Callable[[Any, Ints], Any]
 

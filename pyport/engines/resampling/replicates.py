@@ -19,7 +19,7 @@ from pyport.engines.resampling.other_generators import GeneratorWatch
 from pyport.engines.resampling.statistic import Statistic
 from pyport.runtime.progress import progress
 from pyport.runtime.threads import ahead, slices
-from pyport.validation.types import Floats, Ints
+from pyport.semantics.types import Floats, Ints
 
 # A block's index, and what the statistic gathers with it, should stay in the processor's cache.
 BLOCK_CELLS = 2**16

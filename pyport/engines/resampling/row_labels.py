@@ -15,8 +15,8 @@ import pandas as pd
 
 from pyport.engines.resampling.label_uses import LabelUse, Purpose, watching_labels
 from pyport.engines.resampling.rehearsals import Call, are_close, numbers_in, pilots, rehearse
+from pyport.semantics.types import Ints
 from pyport.validation.frames import has_row_labels
-from pyport.validation.types import Ints
 
 ADVICE = "pick rows with .iloc[index], or renumber them first with reset_index(drop=True)"
 _PILOTS = 4

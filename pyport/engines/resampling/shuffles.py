@@ -12,8 +12,8 @@ import pandas as pd
 from pyport.engines.resampling.label_uses import LabelUse, Purpose
 from pyport.engines.resampling.other_labels import rehearsed_uses
 from pyport.engines.resampling.rehearsals import Call
+from pyport.semantics.types import Ints
 from pyport.validation.frames import has_row_labels
-from pyport.validation.types import Ints
 
 
 def check_stays_shuffled(name: str, call: Call, data: Any) -> None:

@@ -16,8 +16,8 @@ from pyport.engines.resampling.other_labels import check_other_labels, rehearsed
 from pyport.engines.resampling.rehearsals import pilots, rehearse
 from pyport.engines.resampling.row_labels import with_usable_labels
 from pyport.engines.resampling.shuffles import check_stays_shuffled
+from pyport.semantics.types import Floats, Ints, StatisticFunction
 from pyport.validation.scalars import check_function
-from pyport.validation.types import Floats, Ints, StatisticFunction
 
 # How many resamples are rehearsed to see what tells the parts of a value apart.
 _PILOTS = 8

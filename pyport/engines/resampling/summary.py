@@ -6,7 +6,7 @@ import numpy as np
 
 from pyport.base import mean, sd
 from pyport.engines.resampling.layout import Layout
-from pyport.validation.types import Floats
+from pyport.semantics.types import Floats
 
 
 class Summary(NamedTuple):

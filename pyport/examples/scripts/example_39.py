@@ -11,7 +11,7 @@ import numpy as np
 
 from pyport import cv_linear, plots
 from pyport.base import rnorm, set_seed
-from pyport.validation.types import Floats
+from pyport.semantics.types import Floats
 
 set_seed(1)
 n, p, true_columns = 100, 5, [0, 3, 4, 5]

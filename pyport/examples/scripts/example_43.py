@@ -12,7 +12,7 @@ import pandas as pd
 from pyport import bt, datasets, plots
 from pyport.base import cov, set_seed, var
 from pyport.faithful import func_1
-from pyport.validation.types import Ints
+from pyport.semantics.types import Ints
 
 
 def islr_weight(data: pd.DataFrame, index: Ints) -> float:

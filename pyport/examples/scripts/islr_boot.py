@@ -13,7 +13,7 @@ import statsmodels.api as sm
 
 from pyport import cran, datasets, plots
 from pyport.base import cov, lm_coef, sample, set_seed, var
-from pyport.validation.types import Floats, Ints
+from pyport.semantics.types import Floats, Ints
 
 portfolio, auto = datasets.portfolio(), datasets.auto()
 

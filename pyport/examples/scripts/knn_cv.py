@@ -13,7 +13,7 @@ import numpy as np
 
 from pyport import count_k, count_k_grid, datasets, k_fold, plots
 from pyport.base import RNG, mean, sample, seq, without
-from pyport.validation.types import Ints
+from pyport.semantics.types import Ints
 
 rng = RNG(19861008, sample_kind="Rounding")
 df = datasets.knn_article(rng=rng)

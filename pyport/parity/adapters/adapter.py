@@ -8,8 +8,8 @@ import numpy as np
 
 from pyport.parity.values.rvalue import NULL, RType, RValue, fields, integers, strings
 from pyport.parity.values.wrappers import Noted
-from pyport.validation.missing import NA
-from pyport.validation.types import Floats
+from pyport.semantics.missing import NA
+from pyport.semantics.types import Floats
 
 Parts: TypeAlias = dict[str, RValue]
 

@@ -5,7 +5,7 @@ import numpy as np
 from pyport.parity.adapters.adapter import Adapter, Parts, doubles, numbers, result_parts
 from pyport.parity.compare import labels
 from pyport.parity.values.rvalue import NUMBERS, RType, RValue, fields, row_count, strings
-from pyport.validation.missing import NA
+from pyport.semantics.missing import NA
 
 # R's names for the columns of statsmodels' `anova_lm`. A table has all of one set.
 _OF_TERMS = {"Df": "df", "Sum Sq": "sum_sq", "F value": "F", "Pr(>F)": "PR(>F)"}

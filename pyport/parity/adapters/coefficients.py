@@ -7,8 +7,8 @@ import pandas as pd
 
 from pyport.parity.adapters.adapter import Parts, doubles, numbers
 from pyport.parity.values.rvalue import RValue, fields, integers
-from pyport.validation.missing import NA
-from pyport.validation.types import Bools, Floats
+from pyport.semantics.missing import NA
+from pyport.semantics.types import Bools, Floats
 
 COLUMNS = ("coefficients", "std.errors", "statistics", "p.values")
 

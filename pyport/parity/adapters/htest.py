@@ -16,7 +16,7 @@ from pyport.parity.adapters.adapter import (
 )
 from pyport.parity.values.rvalue import NULL, RValue, fields
 from pyport.parity.values.wrappers import Noted
-from pyport.validation.types import Floats
+from pyport.semantics.types import Floats
 
 # For these, SciPy's statistic is what R calls the estimate.
 _TESTED_ESTIMATES = {"cor", "rho", "tau", "odds ratio"}

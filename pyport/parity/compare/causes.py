@@ -9,7 +9,7 @@ from collections.abc import Collection
 import numpy as np
 
 from pyport.parity.values.rvalue import NUMBERS, RType, RValue
-from pyport.validation.types import Floats
+from pyport.semantics.types import Floats
 
 # These name no option, since the options that help differ from one caller to the next.
 NA_AGAINST_NAN = "NA against NaN: R's NA is pyport.parity.NA"

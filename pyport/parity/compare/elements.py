@@ -18,8 +18,8 @@ from pyport.parity.values.from_r import from_r
 from pyport.parity.values.rvalue import CATEGORIES, NUMBERS, RType, RValue
 from pyport.parity.values.times import DAY, SECONDS_IN, as_microseconds, zone_named
 from pyport.parity.values.to_r import NA_INTEGER64, for_comparison
-from pyport.validation.missing import NA
-from pyport.validation.types import Array, Bools, Floats
+from pyport.semantics.missing import NA
+from pyport.semantics.types import Array, Bools, Floats
 
 _TIME_CLASSES = ("Date", "POSIXct", "difftime")
 # A double holds a time of this century to about a quarter of a microsecond.

@@ -8,7 +8,7 @@ import pandas as pd
 from pyport.parity.compare.differences import Difference, Kind
 from pyport.parity.compare.paths import Aspect, Cell, Path
 from pyport.parity.values.rvalue import RValue
-from pyport.validation.types import Floats
+from pyport.semantics.types import Floats
 
 # Smaller times are not years. They count periods or rows, from wherever each side likes.
 _FIRST_YEAR = 1000

@@ -16,7 +16,7 @@ from pyport.parity.values.rvalue import (
     strings,
 )
 from pyport.parity.values.to_r import for_comparison
-from pyport.validation.missing import NA
+from pyport.semantics.missing import NA
 
 # These say what the elements are, and so go with any part of a vector.
 _OF_ELEMENTS = {"class", "levels", "tzone", "units", CATEGORIES}

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pyport.parity.values.rvalue import NA_INTEGER, NULL, Opaque, RType, RValue
-from pyport.validation.missing import NA
+from pyport.semantics.missing import NA
 
 _SPECIAL = {"NaN": math.nan, "Inf": math.inf, "-Inf": -math.inf, None: NA}
 

@@ -15,7 +15,7 @@ from pyport.parity.values.rvalue import (
     row_count,
 )
 from pyport.parity.values.wrappers import Attributed
-from pyport.validation.missing import NA
+from pyport.semantics.missing import NA
 
 _VECTORS = np.ndarray, pd.api.extensions.ExtensionArray
 

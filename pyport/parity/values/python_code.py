@@ -16,7 +16,7 @@ import pandas as pd
 
 from pyport.parity.errors import ConversionError
 from pyport.parity.values.wrappers import Attributed, Pair, Positions
-from pyport.validation.missing import NA, is_na
+from pyport.semantics.missing import NA, is_na
 
 _CONSTANTS = {
     "NA": NA,

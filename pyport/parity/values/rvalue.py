@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pyport.validation.missing import is_na
-from pyport.validation.types import Array, Bools
+from pyport.semantics.missing import is_na
+from pyport.semantics.types import Array, Bools
 
 NA_INTEGER = -(2**31)
 MAX_DEPTH = 50

@@ -12,8 +12,8 @@ import pandas as pd
 
 from pyport.parity.values.converters import register_converter
 from pyport.parity.values.wrappers import Attributed, Noted
-from pyport.validation.missing import NA
-from pyport.validation.types import Floats
+from pyport.semantics.missing import NA
+from pyport.semantics.types import Floats
 
 DAY = 86_400
 SECONDS_IN = {"secs": 1, "mins": 60, "hours": 3600, "days": DAY, "weeks": 7 * DAY}

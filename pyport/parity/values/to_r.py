@@ -28,9 +28,9 @@ from pyport.parity.values.rvalue import (
 )
 from pyport.parity.values.times import dates_to_r, times_to_r
 from pyport.parity.values.wrappers import Attributed, Labelled, Noted, Pair, Positions
+from pyport.semantics.missing import NA
+from pyport.semantics.types import Array
 from pyport.validation.frames import as_narwhals, to_pandas
-from pyport.validation.missing import NA
-from pyport.validation.types import Array
 
 NA_INTEGER64 = np.iinfo(np.int64).min
 _ELEMENT_TYPES = {

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pyport.validation.missing import NA as NA
+from pyport.semantics.missing import NA as NA
 
 
 @dataclass(frozen=True, eq=False)

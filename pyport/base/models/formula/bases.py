@@ -11,8 +11,8 @@ import numpy as np
 from pyport import base
 from pyport.base.models import splines
 from pyport.base.models.formula.values import Kind, Matrix, Value, flag, kind_of, numbers, single
+from pyport.semantics.types import Floats
 from pyport.validation.scalars import as_integer
-from pyport.validation.types import Floats
 
 Memory = dict[str, Any]
 _CUBIC = 3

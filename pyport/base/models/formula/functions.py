@@ -26,9 +26,9 @@ from pyport.base.models.formula.values import (
     texts,
     vector,
 )
+from pyport.semantics.missing import NA
+from pyport.semantics.types import Floats
 from pyport.validation.labels import match_labels
-from pyport.validation.missing import NA
-from pyport.validation.types import Floats
 
 
 class Reach(Enum):

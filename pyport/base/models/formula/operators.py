@@ -10,9 +10,9 @@ from pandas.arrays import BooleanArray
 from pyport.base.models.formula import values
 from pyport.base.models.formula.values import Value, has_labels, logicals, numbers, recycled
 from pyport.base.vectors import seq
+from pyport.semantics.missing import NA
+from pyport.semantics.types import Floats
 from pyport.validation.labels import match_labels
-from pyport.validation.missing import NA
-from pyport.validation.types import Floats
 
 
 def _arithmetic(operation: np.ufunc, left: Value, right: Value) -> Floats:

@@ -16,8 +16,8 @@ from pyport.base.models.formula.expressions import (
     Operation,
     as_string,
 )
+from pyport.semantics.missing import NA
 from pyport.validation.labels import number_as_text
-from pyport.validation.missing import NA
 
 _TOKEN = re.compile(
     r"""

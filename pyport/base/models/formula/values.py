@@ -12,10 +12,10 @@ import pandas as pd
 from pandas.arrays import BooleanArray, IntegerArray
 
 from pyport.base.factors import factor
+from pyport.semantics.types import Array, Bools, Floats
 from pyport.validation.arrays import as_floats, as_numeric, as_vector
 from pyport.validation.frames import to_pandas
 from pyport.validation.labels import as_text
-from pyport.validation.types import Array, Bools, Floats
 
 
 @dataclass(frozen=True, eq=False)

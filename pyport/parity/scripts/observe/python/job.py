@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from pyport.parity.scripts.observe.stored import StoredVector
 from pyport.parity.scripts.sources import PythonScript
 from pyport.parity.values.rvalue import plain_name
-from pyport.validation.types import Array
+from pyport.semantics.types import Array
 
 
 class Taken(NamedTuple):

@@ -1,0 +1,1 @@
+"""R's rules, each once: NA, coercion, factors, collation, quoting, and how values print."""
