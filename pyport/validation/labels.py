@@ -1,31 +1,14 @@
 """Class labels. R compares them as text, in which a number has 15 significant digits."""
 
-import math
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from pyport.semantics.numbers import number_as_text
 from pyport.semantics.types import Ints
 from pyport.validation.arrays import as_vector, check_length
-
-
-def number_as_text(value: float, digits: int = 15) -> str:
-    """Write a double as R does: in fixed or scientific notation, whichever is shorter."""
-    if math.isnan(value):
-        return "NaN"
-    if math.isinf(value):
-        return "Inf" if value > 0 else "-Inf"
-    if value == 0:
-        return "0"
-    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
-    if "." in mantissa:
-        mantissa = mantissa.rstrip("0").rstrip(".")
-    decimals = len(mantissa.partition(".")[2]) - int(exponent)
-    fixed = f"{value:.{max(decimals, 0)}f}"
-    scientific = f"{mantissa}e{exponent}"
-    return fixed if len(fixed) <= len(scientific) else scientific
 
 
 def as_text(label: Any) -> str:

@@ -8,8 +8,8 @@ import pytest
 import pyport
 from pyport import base, cran, datasets, faithful
 from pyport.parity import NA, assert_parity
+from pyport.semantics.numbers import number_as_text
 from pyport.sklearn import KNNClassifier
-from pyport.validation.labels import number_as_text
 
 IRIS = datasets.iris()
 POINTS = IRIS.iloc[:, :4]

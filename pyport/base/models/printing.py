@@ -10,8 +10,8 @@ import pandas as pd
 from pyport.base.models.design import Recipe
 from pyport.base.models.families import Family
 from pyport.semantics.missing import NA, is_na
+from pyport.semantics.numbers import number_as_text
 from pyport.semantics.types import Floats
-from pyport.validation.labels import number_as_text
 
 _WIDTH = 80
 _DIGITS = 4

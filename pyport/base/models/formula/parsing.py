@@ -17,7 +17,7 @@ from pyport.base.models.formula.expressions import (
     as_string,
 )
 from pyport.semantics.missing import NA
-from pyport.validation.labels import number_as_text
+from pyport.semantics.numbers import number_as_text
 
 _TOKEN = re.compile(
     r"""
