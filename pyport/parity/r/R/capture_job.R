@@ -36,7 +36,7 @@ watch_within_source <- function() {
   }
   f <- source
   body(f) <- do.call(substitute, list(body(f), list(withVisible = between)))
-  replace_in_base("source", f)
+  rebind("source", f)
 }
 
 exported_functions <- function(package) {

@@ -49,13 +49,6 @@ watched_version <- function(f, name) {
   version
 }
 
-rebind <- function(name, value, where) {
-  was_locked <- bindingIsLocked(name, where)
-  unlockBinding(name, where)
-  assign(name, value, where)
-  if (was_locked) lockBinding(name, where)
-}
-
 # R's C code calls a primitive directly, so only calls from outside packages can be seen.
 mask_primitive <- function(f, name, label) {
   if (!"pyport:capture" %in% search()) attach(NULL, name = "pyport:capture")

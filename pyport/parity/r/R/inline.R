@@ -7,7 +7,7 @@ inline <- list2env(list(following = character(), connection = NULL))
 inline_data <- function() inline$following[cumsum(!nzchar(trimws(inline$following))) == 0]
 
 offer_inline_input <- function() {
-  replace_in_base("stdin", function() {
+  rebind("stdin", function() {
     if (is.null(inline$connection)) inline$connection <- textConnection(inline_data())
     inline$connection
   })

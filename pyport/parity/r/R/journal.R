@@ -21,9 +21,7 @@ start_journal <- function() {
   inputs$is_harness_file <- function(paths) startsWith(paths, journal$scratch) & !startsWith(paths, journal$copy)
   inputs$appending_reads <- TRUE
 
-  for (name in intersect(c("file", "gzfile", "bzfile", "xzfile", "zstdfile"), ls(baseenv()))) {
-    prepend(name, bquote(.(journal_connection)(description, open)))
-  }
+  prepend(FILE_CONNECTIONS, bquote(.(journal_connection)(description, open)))
   prepend("file.create", bquote(.(journaled)(.(will_write), c(...))))
   prepend("file.append", bquote(.(journaled)(.(will_write), file1)))
   prepend("file.copy", bquote(.(journaled)(.(will_copy), from, to)))
@@ -31,15 +29,15 @@ start_journal <- function() {
   prepend("unlink", bquote(.(journaled)(.(will_unlink), x, recursive, expand)))
   prepend("file.rename", bquote(.(journaled)(.(will_rename), from, to)))
   prepend("dir.create", bquote(.(journaled)(.(will_make_folder), path)))
-  for (name in c("file.symlink", "file.link")) prepend(name, bquote(.(journaled)(.(will_link), from, to)))
-  for (name in c("normalizePath", "path.expand")) prepend(name, bquote(.(journal_named)(path, parent.frame())))
+  prepend(c("file.symlink", "file.link"), bquote(.(journaled)(.(will_link), from, to)))
+  prepend(c("normalizePath", "path.expand"), bquote(.(journal_named)(path, parent.frame())))
   for (name in c("system", "system2", "pipe")) {
     command <- switch(name, system = quote(command), system2 = quote(c(args, stdout)), pipe = quote(description))
     prepend(name, bquote(.(journaled)(.(may_write), .(command_words)(.(command)))))
   }
   # Each of R's devices has this function check the name of its file.
   check_name <- grDevices:::checkIntFormat
-  replace_in_base("checkIntFormat", namespace = asNamespace("grDevices"), function(s) {
+  rebind("checkIntFormat", where = asNamespace("grDevices"), function(s) {
     is_valid <- check_name(s)
     if (is_valid) journaled(will_plot, s)
     is_valid
@@ -67,14 +65,9 @@ recent_writes <- function() {
 journaled <- function(action, paths, ...) {
   list(paths, ...)
   if (journal$is_busy || !is.character(paths)) return()
-  was_noting <- inputs$is_noting
   journal$is_busy <- TRUE
-  inputs$is_noting <- FALSE
-  on.exit({
-    journal$is_busy <- FALSE
-    inputs$is_noting <- was_noting
-  })
-  action(paths[!is.na(paths) & nzchar(paths) & nchar(paths, "bytes") < 1024], ...)
+  on.exit(journal$is_busy <- FALSE)
+  without_noting(action(possible_paths(paths), ...))
 }
 
 journal_connection <- function(description, open) {

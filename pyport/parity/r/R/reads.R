@@ -18,7 +18,7 @@ note_files <- function(paths, kind = "file") {
   if (!inputs$is_noting || !is.character(paths) || length(paths) > 1000) return()
   inputs$is_noting <- FALSE
   on.exit(inputs$is_noting <- TRUE)
-  paths <- paths[!is.na(paths) & nzchar(paths) & nchar(paths, "bytes") < 1024]
+  paths <- possible_paths(paths)
   paths <- paths[(kind == "sought" | file.exists(paths)) & dir.exists(paths) == (kind == "folder")]
   paths <- full_paths(paths)
   for (own in c(normalizePath(c(R.home(), .libPaths(), tempdir()), "/", mustWork = FALSE), system_folders)) {
@@ -76,39 +76,24 @@ beside_script <- function(file) {
   c(candidates[file.exists(candidates)], file)[1]
 }
 
-replace_in_base <- function(name, f, namespace = baseenv()) {
-  unlockBinding(name, namespace)
-  assign(name, f, namespace)
-  lockBinding(name, namespace)
-}
-
-# Has a function of base run `code` first.
-prepend <- function(name, code) {
-  f <- get(name, baseenv())
-  body(f) <- call("{", code, body(f))
-  replace_in_base(name, compiler::cmpfun(f))
-}
-
 # Packages that read a file from C, such as data.table and readr, first name it to one of these.
 watch_reads <- function() {
-  for (name in c("file", "gzfile", "bzfile", "xzfile", "unz")) {
-    prepend(name, bquote(.(note_connection)(description, open)))
-  }
+  prepend(c(FILE_CONNECTIONS, "unz"), bquote(.(note_connection)(description, open)))
   prepend("file.exists", bquote(.(note_sought)(c(...), parent.frame())))
   prepend("file.info", bquote(.(note_files)(c(...), "read")))
   prepend("Sys.glob", bquote(.(note_files)(dirname(paths), "folder")))
   prepend("system", bquote(.(note_command)(command)))
   prepend("system2", bquote(.(note_command)(c(command, args, stdin))))
   prepend("pipe", bquote(.(note_command)(description)))
-  for (name in c("normalizePath", "path.expand")) prepend(name, bquote(.(note_files)(path)))
-  for (name in c("list.files", "dir")) prepend(name, bquote(.(note_files)(path, "folder")))
+  prepend(c("normalizePath", "path.expand"), bquote(.(note_files)(path)))
+  prepend(c("list.files", "dir"), bquote(.(note_files)(path, "folder")))
 }
 
 # Has `source` keep line numbers, for traces, and look beside the loading script.
 extend_source <- function() {
   prepend("source", bquote({
     if (!missing(file)) file <- .(beside_script)(file)
-    if (missing(keep.source)) keep.source <- TRUE
+    if (missing(keep.source)) keep.source <- TRUE # nolint: object_name_linter.
     if (missing(encoding) && !missing(file) && .(starts_with_mark)(file)) encoding <- "UTF-8-BOM"
   }))
 }
@@ -117,10 +102,10 @@ starts_with_mark <- function(file) {
   is.character(file) && file.exists(file) && identical(readBin(file, "raw", 3), as.raw(c(239, 187, 191)))
 }
 
+comes_with_r <- function(package) identical(getNamespaceVersion(package)[[1]], as.character(getRversion()))
+
 provenance <- function() {
-  packages <- loadedNamespaces()
-  comes_with_r <- vapply(packages, function(name) identical(getNamespaceVersion(name)[[1]], as.character(getRversion())), TRUE)
-  packages <- sort(packages[!comes_with_r])
+  packages <- sort(Filter(Negate(comes_with_r), loadedNamespaces()))
   versions <- vapply(packages, function(name) getNamespaceVersion(name)[[1]], "", USE.NAMES = FALSE)
   list(as.character(getRversion()), R.version$platform, packages, versions, as.character(files_read()))
 }

@@ -11,18 +11,10 @@ run_script_for_reuse <- function(arguments) {
   reuse$is_seeded <- !is.null(job$seed)
   watch_paths()
   watch_the_outside()
-  precede("Sys.getenv", bquote(.(depend_on)("variable", if (length(x)) x else "*")))
-  precede("set.seed", bquote(.(note_seeding)(seed, parent.frame())))
+  prepend("Sys.getenv", bquote(.(depend_on)("variable", if (length(x)) x else "*")))
+  prepend("set.seed", bquote(.(note_seeding)(seed, parent.frame())))
   reg.finalizer(globalenv(), function(env) note_installation(), onexit = TRUE)
   run_script(arguments)
-}
-
-# Like `prepend`, for any package, and without the time that compiling takes.
-precede <- function(name, code, package = "base") {
-  f <- get(name, asNamespace(package))
-  body(f) <- call("{", code, body(f))
-  replace_in_base(name, f, asNamespace(package))
-  if (package == "utils") replace_in_base(name, f, as.environment("package:utils"))
 }
 
 depend_on <- function(kind, names) {
@@ -52,11 +44,9 @@ note_opening <- function(description, open) {
 
 watch_paths <- function() {
   watch <- function(names, kind, paths, package = "base") {
-    for (name in names) precede(name, bquote(.(depend_on_paths)(.(kind), .(paths))), package)
+    prepend(names, bquote(.(depend_on_paths)(.(kind), .(paths))), package)
   }
-  for (name in intersect(c("file", "gzfile", "bzfile", "xzfile", "zstdfile", "unz"), ls(baseenv()))) {
-    precede(name, bquote(.(note_opening)(description, open)))
-  }
+  prepend(c(FILE_CONNECTIONS, "unz"), bquote(.(note_opening)(description, open)))
   watch(c("file.exists", "file.info", "file.remove"), "path", quote(c(...)))
   watch(c("dir.exists", "Sys.readlink"), "path", quote(paths))
   watch(c("normalizePath", "path.expand", "readRenviron", "dir.create"), "path", quote(path))
@@ -67,22 +57,20 @@ watch_paths <- function() {
   watch("unzip", "path", quote(zipfile), "utils")
   watch(c("file.copy", "file.rename", "file.symlink", "file.link"), "contents", quote(from))
   watch("Sys.glob", "pattern", quote(paths))
-  for (name in c("list.files", "dir", "list.dirs")) {
-    precede(name, bquote(.(depend_on_paths)(if (isFALSE(recursive)) "listing" else "tree", path)))
-  }
+  watch(c("list.files", "dir", "list.dirs"), quote(if (isFALSE(recursive)) "listing" else "tree"), quote(path))
 }
 
 watch_the_outside <- function() {
   forbid <- function(names, reason, package = "base") {
-    for (name in names) precede(name, bquote(.(depend_on)("obstacle", .(reason))), package)
+    prepend(names, bquote(.(depend_on)("obstacle", .(reason))), package)
   }
   forbid(c("url", "socketConnection", "serverSocket", "curlGetHeaders"), "uses the network")
   forbid(c("download.file", "make.socket"), "uses the network", "utils")
-  for (name in c("system", "system2", "pipe", "fifo")) precede(name, bquote(.(note_program)()))
+  prepend(c("system", "system2", "pipe", "fifo"), bquote(.(note_program)()))
   if (.Platform$OS.type == "unix") {
     setHook(packageEvent("parallel", "onLoad"), function(...) forbid("mcfork", "runs another program", "parallel"))
   }
-  for (name in c("Sys.time", "date")) precede(name, bquote(.(note_clock)(parent.frame())))
+  prepend(c("Sys.time", "date"), bquote(.(note_clock)(parent.frame())))
 }
 
 is_called_within <- function(names) any(names %in% vapply(sys.calls(), function_of, ""))
@@ -118,9 +106,8 @@ note_installation <- function() {
   note_draws()
   packages <- setdiff(loadedNamespaces(), "base")
   folders <- vapply(packages, getNamespaceInfo, "", "path")
-  is_foreign <- !vapply(packages, function(name) getNamespaceVersion(name) == getRversion(), TRUE)
   depend_on("package", packages)
-  depend_on("compiled", intersect(packages[is_foreign], names(getLoadedDLLs())))
+  depend_on("compiled", intersect(Filter(Negate(comes_with_r), packages), names(getLoadedDLLs())))
   depend_on_paths("path", c(file.path(folders, "DESCRIPTION"), La_library(), extSoftVersion()[["BLAS"]]))
   depend_on_paths("contents", R.home("etc"))
   libraries <- strsplit(Sys.getenv(c("R_LIBS", "R_LIBS_USER", "R_LIBS_SITE")), .Platform$path.sep, fixed = TRUE)

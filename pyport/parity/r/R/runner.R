@@ -8,7 +8,7 @@ evaluate_statement <- function(code, may_fail, evaluate, show = show_value, plac
     withCallingHandlers(
       {
         result <- withVisible(evaluate(code))
-        replace_in_base(".Last.value", result$value)
+        rebind(".Last.value", result$value)
         if (result$visible && !is_updated_in_place(code)) show(result$value)
       },
       warning = function(warning) noted$warning <- conditionMessage(warning),

@@ -78,7 +78,7 @@ observe_what_is_sourced <- function() {
   }
   f <- source
   body(f) <- do.call(substitute, list(body(f), list(eval = evaluate)))
-  replace_in_base("source", f)
+  rebind("source", f)
 }
 
 # The script's function that a statement calls for its effects alone, or its `main`.

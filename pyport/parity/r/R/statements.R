@@ -5,13 +5,6 @@ job <- new.env()
 
 in_scratch <- function(name) file.path(job$scratch, name)
 
-without_noting <- function(work) {
-  was_noting <- inputs$is_noting
-  inputs$is_noting <- FALSE
-  on.exit(inputs$is_noting <- was_noting)
-  work
-}
-
 append_to <- function(name, value) {
   without_noting({
     connection <- file(in_scratch(name), "ab")

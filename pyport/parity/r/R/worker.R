@@ -23,6 +23,8 @@ configure <- function(memory) {
   mem.maxVSize(memory)
   options(keep.source = FALSE, echo = FALSE, showErrorCalls = TRUE)
   be_like_a_desktop()
+  # Otherwise each fork would compile them for itself.
+  hooks$are_compiled <- TRUE
   watch_reads()
   extend_source()
   compiler::enableJIT(0)
@@ -108,7 +110,7 @@ pose_as_rscript <- function(path, trailing = character()) {
   arguments <- c(file.path(R.home("bin"), "exec", "R"), "--no-echo", "--no-restore", paste0("--file=", path),
                  if (length(trailing)) "--args", trailing)
   posed <- function(trailingOnly = FALSE) if (trailingOnly) trailing else arguments # nolint: object_name_linter.
-  replace_in_base("commandArgs", posed)
+  rebind("commandArgs", posed)
 }
 
 # A process belongs to one source, which has its global environment. Another source that lends a
