@@ -135,6 +135,16 @@ u <- runif(1)
     check_runs_again()
 
 
+def test_a_pattern_with_brackets_finds_a_new_file(compare, monkeypatch):
+    write({"run [1]/a.dat": "", "a.R": "setwd('run [1]')\nx <- Sys.glob('[[:alpha:]].dat')"})
+    compare()
+    assert compare().is_r_reused
+    write({"run [1]/b.dat": ""})
+    forbid_r(monkeypatch)
+    with pytest.raises(StartsR):
+        compare()
+
+
 def test_a_file_that_compiled_code_may_read_counts(compare, monkeypatch):
     write({"a.R": "library(MASS)\nx <- parallel::detectCores()", "beside.dbf": "1"})
     compare()

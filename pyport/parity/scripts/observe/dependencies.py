@@ -54,10 +54,9 @@ class Dependency(NamedTuple):
 
     def state(self, keep: Path | None) -> str:
         """Return a digest, so that no variable's value is stored."""
+        found: object
         if self.kind is Kind.VARIABLE:
-            found: object = (
-                sorted(os.environ.items()) if self.name == "*" else os.environ.get(self.name)
-            )
+            found = sorted(os.environ.items()) if self.name == "*" else os.environ.get(self.name)
         elif self.kind in (Kind.LISTING, Kind.TREE, Kind.PATTERN):
             found = [(path, os.path.isdir(path)) for path in self.paths(keep)]
         else:
@@ -71,7 +70,9 @@ class Dependency(NamedTuple):
             case Kind.PATH:
                 return [self.name]
             case Kind.PATTERN:
-                return sorted(glob.glob(self.name, include_hidden=True))
+                # Brackets may be part of a folder's name, or a class that only R's glob knows.
+                wider = re.sub(r"\[[^/]*\]", "*", self.name)
+                return sorted(glob.glob(wider, include_hidden=True))
             case Kind.DATA:
                 return sorted(_data_files(self.name, keep))
         depth = "*" if self.kind is Kind.LISTING else "**"
@@ -80,15 +81,17 @@ class Dependency(NamedTuple):
 
     def has_changed_since(self, start_ns: int, root: Path, keep: Path | None) -> bool:
         """Say whether R may have seen something other than what is there now."""
-        paths = self.paths(keep)
-        if self.kind is Kind.PATH and os.path.isdir(self.name):
+        if self.kind is Kind.VARIABLE or (self.kind is Kind.PATH and os.path.isdir(self.name)):
             return False
-        if self.kind is not Kind.VARIABLE and not os.path.exists(self.name):
+        paths = self.paths(keep)
+        folder = Path(self.name).parent
+        if not os.path.exists(self.name) and folder.is_relative_to(root):
             # Only its folder tells that a file was removed.
-            folder = Path(self.name).parent
-            paths += [str(folder)] if folder.is_relative_to(root) else []
-        if self.kind in (Kind.LISTING, Kind.TREE):
-            paths = list(filter(os.path.isdir, paths)) if self.kind is Kind.TREE else [self.name]
+            paths.append(str(folder))
+        if self.kind is Kind.LISTING:
+            paths = [self.name]
+        elif self.kind is Kind.TREE:
+            paths = list(filter(os.path.isdir, paths))
         times = (os.stat(path) for path in paths if os.path.exists(path))
         return any(max(each.st_ctime_ns, each.st_mtime_ns) >= start_ns for each in times)
 
