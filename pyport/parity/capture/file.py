@@ -2,18 +2,20 @@
 
 import itertools
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 
 from pyport.parity.bridge.requests import Answer, Outcome
 from pyport.parity.capture.calls import CapturedCall, Given, python_name
-from pyport.parity.capture.job import CaptureJob, relative_name
+from pyport.parity.capture.job import CaptureJob
 from pyport.parity.capture.r_side import Capture, is_source_folder
 from pyport.parity.errors import RecordingError
 from pyport.parity.packages import package_in
 from pyport.parity.recording.file import FORMAT, read_recording
 from pyport.parity.recording.lines import Entry, content_digest, read_lines, write_lines
 from pyport.parity.recording.r_json import as_json, from_json
+from pyport.parity.sandbox.copy import path_from
 
 FOLDER = "captured"
 _ADVICE = "With R at hand, write it again: pyport capture --out"
@@ -51,10 +53,11 @@ def _digest(path: Path) -> str:
 
 
 def is_tested(recording: Path) -> bool:
-    """Say whether a Python file beside the recording's folder names it."""
+    """Say whether a Python file beside the recording's folder names it, other than in a comment."""
     modules = recording.parent.parent.glob("*.py")
-    name = f"{FOLDER}/{recording.name}"
-    return any(name in module.read_text("utf-8", "replace") for module in modules)
+    name = re.escape(f"{FOLDER}/{recording.name}")
+    naming = re.compile(rf"^[^#\n]*{name}", re.MULTILINE)
+    return any(naming.search(module.read_text("utf-8", "replace")) for module in modules)
 
 
 def save_capture(folder: Path, job: CaptureJob, captured: Capture) -> dict[str, Path]:
@@ -70,7 +73,7 @@ def save_capture(folder: Path, job: CaptureJob, captured: Capture) -> dict[str, 
         "packages": provenance.packages,
         "job": job.as_entry(folder),
         "wanted": [function.name for function in captured.functions],
-        "files": {relative_name(file, folder): _digest(file) for file in files},
+        "files": {path_from(folder, file): _digest(file) for file in files},
     }
     paths: dict[str, Path] = {}
     for function in captured.functions:

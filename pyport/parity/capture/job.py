@@ -9,11 +9,8 @@ from pyport.parity.bridge.rscript import Watcher
 from pyport.parity.capture.r_side import Capture, capture, is_source_folder
 from pyport.parity.packages import package_in
 from pyport.parity.recording.lines import Entry
+from pyport.parity.sandbox.copy import path_from
 from pyport.parity.scripts.sources import read_r
-
-
-def relative_name(path: Path, folder: Path) -> str:
-    return Path(os.path.relpath(path, folder)).as_posix()
 
 
 class CaptureJob(NamedTuple):
@@ -69,9 +66,9 @@ class CaptureJob(NamedTuple):
     def as_entry(self, folder: Path) -> Entry:
         """Its paths lead from `folder`, so that the project can move."""
         return self._asdict() | {
-            "script": self.script and relative_name(self.script, folder),
-            "folders": [relative_name(each, folder) for each in self.folders],
-            "share": [relative_name(each, folder) for each in self.share],
+            "script": self.script and path_from(folder, self.script),
+            "folders": [path_from(folder, each) for each in self.folders],
+            "share": [path_from(folder, each) for each in self.share],
         }
 
     def run(self, watcher: Watcher | None = None) -> Capture:

@@ -1,6 +1,5 @@
 """Writes captured calls out as a pytest file with its recordings."""
 
-import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ import jinja2
 from pyport.parity.capture.file import FOLDER, is_tested, save_capture
 from pyport.parity.capture.job import CaptureJob
 from pyport.parity.capture.r_side import Capture
+from pyport.parity.sandbox.copy import path_from
 
 
 class Port(NamedTuple):
@@ -53,7 +53,7 @@ def write_tests(
         existing=existing,
         modules=sorted({test.port.module for test in tests}),
         options=options,
-        folder=import_from and Path(os.path.relpath(import_from, file.parent)).as_posix(),
+        folder=import_from and path_from(file.parent, import_from),
     )
     if code.strip():
         with file.open("a", encoding="utf-8") as stream:
