@@ -7,6 +7,7 @@ import pytest
 from pyport import base
 from pyport.parity import Opaque, assert_captured, captured_calls
 from pyport.parity.capture.calls import CapturedCase
+from pyport.parity.capture.file import is_tested
 from pyport.parity.capture.r_side import capture
 from pyport.parity.errors import RecordingError
 from pyport.parity.recording.lines import write_lines
@@ -210,6 +211,9 @@ def test_a_function_that_is_captured_later_gets_a_test(pyport, project):
     pyport(*command, "--function", "trim.mean")
     assert "added tests of outer.one" in pyport(*command, "--function", "outer.one")[1]
     assert "1 failed, 4 passed" in pytest_output("--parity=replay")
+    file = project / "tests/test_driver.py"
+    file.write_text(file.read_text().replace("@pytest", "# @pytest", 1))
+    assert not is_tested(project / "tests/captured/trim_mean.jsonl")
 
 
 def test_a_recording_of_format_2_replays(tmp_path):
@@ -231,7 +235,7 @@ def test_a_function_within_an_argument_is_opaque(tmp_path):
     assert size.left_out == {"an argument is an R function, which Python cannot be given": 1}
     assert len(size.calls) == 2
     assert_captured(size.calls[0], lambda fit: len(fit["y"]) * isinstance(fit["link"], Opaque))
-    with pytest.raises(AssertionError, match="R 2, Python 0"):
+    with pytest.raises(AssertionError, match=r"(?s)R 2, Python 0.*its Opaque part"):
         assert_captured(size.calls[0], lambda fit: 0)
 
 

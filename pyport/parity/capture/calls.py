@@ -13,8 +13,9 @@ from pyport.parity.bridge.requests import Answer, Argument, Call, Seed
 from pyport.parity.case import Case
 from pyport.parity.session import RFunction, RSession
 from pyport.parity.values.from_r import from_r
-from pyport.parity.values.r_code import r_code, r_name
+from pyport.parity.values.r_code import r_code
 from pyport.parity.values.rvalue import NUMBERS, RType, RValue, plain_name
+from pyport.semantics.quoting import quote_name
 
 _SHOWN_ELEMENTS = 5
 
@@ -55,14 +56,9 @@ class CapturedCall:
                 if is_short and value.type is not RType.LIST
                 else f"<{value.type}[{value.size}]>"
             )
-            return f"{r_name(given.name)} = {text}" if given.is_named else text
+            return f"{quote_name(given.name)} = {text}" if given.is_named else text
 
         return f"{self.function}({', '.join(map(written, self.arguments))})"
-
-
-def holds_opaque(value: RValue) -> bool:
-    parts = [*(value.data if value.type is RType.LIST else ()), *value.attributes.values()]
-    return value.type is RType.OPAQUE or any(map(holds_opaque, parts))
 
 
 def python_name(r_function: str) -> str:
@@ -129,8 +125,7 @@ class CapturedCase(Case):
                 args.append(_python_value(given.value))
             else:
                 kwargs[spelling or given.name.replace(".", "_")] = _python_value(given.value)
-        # R cannot be given such an argument again.
-        if r_function is None or any(holds_opaque(given.value) for given in call.arguments):
+        if r_function is None:
             r_function = RSession(live=False).function(call.function)
         return cls(r_function, tuple(args), kwargs, captured=call)
 

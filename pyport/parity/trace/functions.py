@@ -70,12 +70,19 @@ def first_divergence(
 
 
 def find_divergence(case: Case, port: Callable[..., Any], rules: Rules) -> Divergence | None:
+    if any(_holds_opaque(argument.value) for argument in case.call.arguments or ()):
+        raise TraceError("A trace repeats the call, and R cannot be given its Opaque part again.")
     if not case.r_function.source.session.live:
         raise TraceError("A trace needs live R, and these answers are recorded.")
     python = trace_python(case, port)
     if not python.assignments:
         raise TraceError("The port sets no variables in Python code of your own.")
     return find_in_traces(trace_r(case), python, rules)
+
+
+def _holds_opaque(value: RValue) -> bool:
+    parts = [*(value.data if value.type is RType.LIST else ()), *value.attributes.values()]
+    return value.type is RType.OPAQUE or any(map(_holds_opaque, parts))
 
 
 def _without_own_result(trace: Trace) -> Trace:
