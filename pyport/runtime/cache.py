@@ -5,17 +5,18 @@ installation and the processor. It lists every file that went into it, and holds
 """
 
 import contextlib
+import functools
 import hashlib
 import json
 import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
-from typing import NamedTuple
-
-import platformdirs
+from typing import BinaryIO, NamedTuple
 
 _PACKAGE = Path(__file__).parents[1]
+_USER = 0 if sys.platform == "win32" else os.geteuid()
 
 
 class MachineCode(NamedTuple):
@@ -24,29 +25,45 @@ class MachineCode(NamedTuple):
     imports: list[str]
     # The digest of each source file, and of the files that hold the libraries' versions.
     sources: dict[str, str]
-    processor: str
 
 
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def this_processor() -> str:
-    import llvmlite.binding as llvm
-
-    return f"{llvm.get_host_cpu_name()} {llvm.get_host_cpu_features().flatten()}"
-
-
 def root() -> Path:
-    return Path(os.environ.get("PYPORT_CACHE_DIR") or platformdirs.user_cache_dir("pyport", False))
+    import platformdirs
+
+    try:
+        folder = os.environ.get("PYPORT_CACHE_DIR") or platformdirs.user_cache_dir("pyport", False)
+        return Path(folder).expanduser().absolute()
+    except RuntimeError:  # The user has no home folder.
+        return Path(tempfile.gettempdir(), f"pyport-{_USER}")
+
+
+def open_trusted(file: Path) -> BinaryIO:
+    """Open a file that only this user or root can have written. Windows has no such modes."""
+    status = file.lstat()
+    if sys.platform == "win32" or (status.st_uid in (_USER, 0) and not status.st_mode & 0o022):
+        stream = file.open("rb")
+        opened = os.fstat(stream.fileno())
+        # Whoever can write to the folder may have swapped the file since.
+        if os.path.samestat(status, opened) and opened.st_uid == status.st_uid:
+            return stream
+        stream.close()
+    raise PermissionError(f"Another user may have written {file}.")
 
 
 def _folder(module: str) -> Path:
-    installation = f"{_PACKAGE} {sys.prefix} {sys.version}"
+    # Entries with other fields could not be read, so they are kept apart.
+    installation = f"{_PACKAGE} {sys.prefix} {sys.version} {MachineCode._fields}"
     return Path(root(), digest(os.fsencode(installation))[:16], module)
 
 
-def _file(module: str, processor: str) -> Path:
+def _file(module: str) -> Path:
+    import llvmlite.binding as llvm
+
+    processor = f"{llvm.get_host_cpu_name()} {llvm.get_host_cpu_features().flatten()}"
     return _folder(module) / digest(processor.encode())[:16]
 
 
@@ -55,7 +72,7 @@ def as_entry(code: MachineCode) -> bytes:
     return digest(body).encode() + b"\n" + body
 
 
-def _from_entry(entry: bytes) -> MachineCode | None:
+def from_entry(entry: bytes) -> MachineCode | None:
     checksum, _, body = entry.partition(b"\n")
     if checksum != digest(body).encode():
         return None
@@ -64,12 +81,13 @@ def _from_entry(entry: bytes) -> MachineCode | None:
 
 
 def read(module: str) -> MachineCode | None:
-    """Return None if the entry is absent, damaged or out of date."""
+    """Return None if the entry is absent, damaged, out of date or not to be trusted."""
     try:
         # Asking for the processor loads LLVM, which a fresh install can do without.
         if not _folder(module).is_dir():
             return None
-        code = _from_entry(_file(module, this_processor()).read_bytes())
+        with open_trusted(_file(module)) as stream:
+            code = from_entry(stream.read())
         if code is None or any(digest(Path(x).read_bytes()) != y for x, y in code.sources.items()):
             return None
     except OSError:
@@ -79,30 +97,29 @@ def read(module: str) -> MachineCode | None:
 
 def write(module: str, code: MachineCode) -> None:
     """Write the entry in one step, so that no reader sees half of it; or not at all."""
-    file = _file(module, code.processor)
-    draft = file.with_suffix(f".{os.urandom(8).hex()}")
     with contextlib.suppress(OSError):
+        file = _file(module)
         file.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(as_entry(code))
+        draft = file.with_suffix(f".{os.urandom(8).hex()}")
+        with open(draft, "xb", opener=functools.partial(os.open, mode=0o644)) as stream:
+            stream.write(as_entry(code))
         draft.replace(file)
 
 
-def compile_elsewhere(module: str) -> MachineCode:
+def start_compiler(module: str) -> subprocess.Popen[bytes]:
     """Compile in a process of its own, which fills the cache even if this one ends first."""
     variables = {
+        "PYPORT_CACHE_DIR": str(root()),
         "PYTHONPATH": os.pathsep.join(os.path.abspath(folder) for folder in sys.path),
         # Intel's vector functions round differently from the C library, and so from R.
         "NUMBA_DISABLE_INTEL_SVML": "1",
     }
     own = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
-    done = subprocess.run(
+    return subprocess.Popen(
         [sys.executable, "-m", "pyport.runtime.compiler", module],
         cwd=_PACKAGE.parent,
         env=own | variables,
         stdin=subprocess.DEVNULL,
-        capture_output=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
     )
-    code = _from_entry(done.stdout)
-    if code is None:
-        raise OSError(f"compiling it failed.\n{done.stderr.decode(errors='replace')[-3000:]}")
-    return code

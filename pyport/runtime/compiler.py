@@ -106,23 +106,24 @@ def _as_llvm(loop: Callable[..., Any]) -> Any:
     return module
 
 
-def _without_error_path(module: Any) -> list[str]:
-    """Define what only the error path uses, and return the C functions that are really needed."""
+def _define_error_path(module: Any) -> None:
+    """Give what only the error path uses a definition, so that nothing need supply it."""
     definitions = ["declare void @llvm.trap()"]
-    imports = []
-    for value in [*module.functions, *module.global_variables]:
-        if not value.is_declaration or value.name.startswith("llvm."):
-            continue
-        if not value.name.startswith(_ERROR_PATH):
-            imports.append(value.name)
-        elif value.is_function:
-            definitions.append(
-                f"define void @{value.name}() {{ call void @llvm.trap() unreachable }}"
-            )
-        else:
-            definitions.append(f"@{value.name} = global i8 0")
+    for value in _declarations(module):
+        if value.name.startswith(_ERROR_PATH):
+            trap = f"define void @{value.name}() {{ call void @llvm.trap() unreachable }}"
+            definitions.append(trap if value.is_function else f"@{value.name} = global i8 0")
     module.link_in(llvm.parse_assembly("\n".join(definitions)))
-    return imports
+
+
+def _declarations(module: Any) -> list[Any]:
+    return [x for x in [*module.functions, *module.global_variables] if x.is_declaration]
+
+
+def _imports(module: Any, object_code: bytes) -> list[str]:
+    """List the C functions called. An intrinsic such as llvm.exp.f64 may have become one."""
+    names = {x.name.removeprefix("llvm.").partition(".")[0] for x in _declarations(module)}
+    return sorted(name for name in names if f"{name}\0".encode() in object_code)
 
 
 def _sources() -> dict[str, str]:
@@ -141,9 +142,9 @@ def compile_module(name: str) -> cache.MachineCode:
     for each in MODULES[name].kernels:
         _admit_helpers(each.loop, admitted)
         whole.link_in(_as_llvm(each.loop))
-    imports = _without_error_path(whole)
+    _define_error_path(whole)
     object_code = loader.target_machine().emit_object(whole)
-    return cache.MachineCode(object_code, imports, sources, cache.this_processor())
+    return cache.MachineCode(object_code, _imports(whole, object_code), sources)
 
 
 if __name__ == "__main__":

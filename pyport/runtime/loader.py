@@ -1,8 +1,6 @@
 """Loads cached machine code with llvmlite, and makes it callable. numba is never imported."""
 
 import ctypes
-import functools
-import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -14,17 +12,11 @@ from pyport.runtime.signatures import Layout, signature_of
 _C_TYPES = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool, None: None}
 # Machine code lives as long as its engine does.
 _engines: list[Any] = []
-_loading = threading.Lock()
-
-
-@functools.cache
-def _start_llvm() -> None:
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
 
 
 def target_machine() -> Any:
-    _start_llvm()
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
     return llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
         llvm.get_host_cpu_name(),
         llvm.get_host_cpu_features().flatten(),
@@ -40,20 +32,21 @@ def symbol_of(loop: Callable[..., Any]) -> str:
 
 def load(code: MachineCode, loops: list[Callable[..., Any]]) -> list[Callable[..., Any]]:
     """Return the compiled form of each loop."""
-    with _loading:
-        engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
-        # LLVM would end the whole process for a function that it cannot find.
-        for name in code.imports:
-            if not llvm.address_of_symbol(name):
-                raise OSError(f"the C library has no {name}.")
-        engine.add_object_file(llvm.ObjectFileRef.from_data(code.object_code))
-        engine.finalize_object()
-        _engines.append(engine)
-        return [_checked(loop, engine.get_function_address(symbol_of(loop))) for loop in loops]
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+    # LLVM would end the whole process for a function that it cannot find.
+    for name in code.imports:
+        if not llvm.address_of_symbol(name):
+            raise OSError(f"the C library has no {name}.")
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code.object_code))
+    engine.finalize_object()
+    _engines.append(engine)
+    return [_checked(loop, engine.get_function_address(symbol_of(loop))) for loop in loops]
 
 
 def _checked(loop: Callable[..., Any], address: int) -> Callable[..., Any]:
     """Machine code trusts its arrays, so their layout is checked here. It runs without the GIL."""
+    if not address:
+        raise OSError(f"the machine code has no {loop.__name__}.")
     parameters, result = signature_of(loop)
     c_types = [ctypes.py_object if isinstance(x, Layout) else _C_TYPES[x] for x in parameters]
     function = ctypes.CFUNCTYPE(_C_TYPES[result], *c_types)(address)  # type: ignore[arg-type]

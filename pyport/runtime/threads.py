@@ -2,17 +2,20 @@
 
 import collections
 import functools
+import math
 import os
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 from pyport.runtime.progress import progress
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+_CGROUP = Path("/sys/fs/cgroup")
 
 
 def thread_count() -> int:
@@ -20,7 +23,18 @@ def thread_count() -> int:
     limit = os.environ.get("OMP_NUM_THREADS", "")
     if limit.isdigit() and int(limit):
         return int(limit)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return math.ceil(min(cores or 1, _cpu_quota()))
+
+
+def _cpu_quota() -> float:
+    """Read a container's quota of cores as joblib does, which takes 0.1 s to import."""
+    for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
+        # Where there is no quota, version 2 of cgroups says "max" and version 1 says -1.
+        with suppress(OSError, ValueError):
+            quota, period = map(int, " ".join((_CGROUP / x).read_text() for x in files).split())
+            return quota / period if quota > 0 else math.inf
+    return math.inf
 
 
 @functools.cache

@@ -91,7 +91,7 @@ pyport.knn(x, y, x, 5), pyport.cv_knn(x, y, range(1, 11), 10), cran.knn(x, x, y,
 pyport.count_k_grid(datasets.knn_article(), axis, axis, 9), base.rnorm(1000), base.sample(150)
 pyport.cv_linear(x, base.runif(150), 10), pyport.bt_ols(x, base.runif(150), 1000)
 pyport.bt(datasets.portfolio(), pyport.faithful.func_1, 1000)
-print(threading.active_count(), "llvmlite" in sys.modules)
+print(threading.active_count(), "llvmlite" in sys.modules or "joblib" in sys.modules)
 """
     assert output_of(start(tmp_path, program=program)) == "1 False"
 
@@ -110,6 +110,20 @@ while not normals.module.is_loaded:
 print(passes)
 """
     assert int(output_of(start(tmp_path, program=program))) > 200
+
+
+def test_the_rule_counts_the_steps_that_a_kernel_declares(monkeypatch):
+    seconds = []
+    monkeypatch.setattr(kernels, "MODULES", {})
+    monkeypatch.setattr(kernels.KernelModule, "load_for", lambda _, x: seconds.append(x))
+
+    def count(rows, x):
+        return len(rows)
+
+    arguments = np.arange(10), np.zeros((50, 300))
+    assert kernels.kernel(count)(*arguments) == 10
+    assert kernels.kernel_with(lambda rows, x: len(rows) * x.shape[1])(count)(*arguments) == 10
+    assert seconds == pytest.approx([10e-6, 3000e-6])
 
 
 def test_machine_code_refuses_an_array_of_another_layout():

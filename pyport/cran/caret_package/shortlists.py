@@ -16,7 +16,7 @@ from pyport.cran.caret_package.scaling import Scaling
 from pyport.cran.class_package.voters import squared_distance
 from pyport.engines.neighbours.distances import Distance
 from pyport.engines.neighbours.index import search
-from pyport.runtime.kernels import kernel
+from pyport.runtime.kernels import kernel_with
 from pyport.runtime.signatures import FloatMatrix, FloatVector, IntMatrix, IntVector
 from pyport.semantics.types import Array, Floats, Ints
 from pyport.validation.arrays import magnitude
@@ -48,7 +48,7 @@ def useful_length(resamples: Resamples, k: int, is_scaled: bool) -> int | None:
     return length if n * length <= _MOST_CELLS else None
 
 
-@kernel
+@kernel_with(steps=lambda listed, starts, copies, x, *_: listed.size * x.shape[1])
 def _rank(
     listed: IntMatrix, starts: IntVector, copies: IntVector, x: FloatMatrix, z: FloatMatrix,
     squared: FloatVector, nearest: IntMatrix, farthest: FloatVector,

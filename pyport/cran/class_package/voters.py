@@ -14,7 +14,7 @@ from pyport.engines.neighbours.distances import Distance
 from pyport.engines.neighbours.duplicates import distinct
 from pyport.engines.neighbours.index import search
 from pyport.engines.neighbours.packets import as_packets
-from pyport.runtime.kernels import SECONDS_AN_ELEMENT, kernel
+from pyport.runtime.kernels import kernel, kernel_with
 from pyport.runtime.lanes import LANES, any_below, load, spread
 from pyport.runtime.signatures import FloatMatrix, FloatVector, IntMatrix, IntVector
 from pyport.runtime.threads import run, slices
@@ -78,7 +78,7 @@ def _scan_needed(squared: FloatVector, k: int, voters: int, is_cut_short: bool) 
     return _SHARED_SCAN if squared[k - 1] == 0 else _OWN_SCAN
 
 
-@kernel
+@kernel_with(steps=lambda nearest, x, *_: nearest.size * x.shape[1])
 def _count_ties(
     nearest: IntMatrix, x: FloatMatrix, points: FloatMatrix, own_rows: IntVector, ks: IntVector,
     is_cut_short: bool, squared: FloatVector, notes: IntMatrix,
@@ -186,7 +186,6 @@ class Electorate:
             self._nearest[queries] = nearest
             all_notes[:, queries] = notes.reshape(len(queries), len(ks), 3).swapaxes(0, 1)
 
-        _count_ties.module.load_for(z.size * width * SECONDS_AN_ELEMENT)
         search(self._x, z, width + is_left_out, Distance.SQUARED, note)
 
     def in_order(self, k: int, classes: int = 1) -> Iterator[Voters]:

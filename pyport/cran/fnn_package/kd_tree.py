@@ -10,7 +10,7 @@ import math
 
 import numpy as np
 
-from pyport.runtime.kernels import kernel
+from pyport.runtime.kernels import kernel_with
 from pyport.runtime.signatures import FloatMatrix, FloatVector, IntMatrix, IntVector
 from pyport.semantics.types import Floats, Ints
 
@@ -21,15 +21,12 @@ _START, _STOP, _COLUMN, _UPPER = range(4)
 _LOW, _CUT, _HIGH = range(3)
 # A side of a cell this close to the longest may be cut too.
 _NEARLY_LONGEST = 1 - 0.001
-# Plain Python takes about this long for a coordinate at one level of the tree.
-_SECONDS_A_STEP = 2e-6
 
 
 def nearest_by_tree(x: Floats, queries: Floats, k: int) -> Ints:
     """Return a row for each query, of its k nearest rows of x in FNN's order."""
     x = np.require(x, requirements=["C", "W"])
-    n, p = x.shape
-    _build.module.load_for((n + k * len(queries)) * p * math.log2(n + 1) * _SECONDS_A_STEP)
+    n = len(x)
     order = np.arange(n)
     nodes = np.zeros((2 * n - 1, 4), np.int64)
     cuts = np.zeros((2 * n - 1, 3))
@@ -43,11 +40,12 @@ def nearest_by_tree(x: Floats, queries: Floats, k: int) -> Ints:
     distances = np.full(found.shape, np.inf)
     waiting = np.empty(n, np.int64)
     queries = np.require(queries, requirements=["C", "W"])
-    _search(queries, to_root, x[order], nodes, cuts, found, distances, waiting, np.empty(n))
+    _search(queries, found, x[order], nodes, cuts, to_root, distances, waiting, np.empty(n))
     return order[found]
 
 
-@kernel
+# Building and searching each take about two steps for a coordinate at each level of the tree.
+@kernel_with(steps=lambda x, *_: 2 * x.size * len(x).bit_length())
 def _build(
     x: FloatMatrix, order: IntVector, nodes: IntMatrix, cuts: FloatMatrix,
     lows: FloatMatrix, highs: FloatMatrix,
@@ -141,10 +139,10 @@ def _is_below(value: float, cut: float, or_on: bool) -> bool:
     return value <= cut if or_on else value < cut
 
 
-@kernel
+@kernel_with(steps=lambda queries, found, x, *_: 2 * found.size * x.shape[1] * len(x).bit_length())
 def _search(
-    queries: FloatMatrix, to_root: FloatVector, ordered: FloatMatrix, nodes: IntMatrix,
-    cuts: FloatMatrix, found: IntMatrix, distances: FloatMatrix, waiting: IntVector,
+    queries: FloatMatrix, found: IntMatrix, ordered: FloatMatrix, nodes: IntMatrix,
+    cuts: FloatMatrix, to_root: FloatVector, distances: FloatMatrix, waiting: IntVector,
     to_waiting: FloatVector,
 ) -> None:  # fmt: skip
     """Fill in `found` and `distances`. `waiting` is a stack of the cells that were passed by."""

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
@@ -10,12 +11,12 @@ import numpy as np
 from pyport.engines.neighbours.distances import Distance
 from pyport.engines.neighbours.duplicates import distinct, needed_rows
 from pyport.engines.neighbours.product import ProductScan
+from pyport.engines.neighbours.refinement import refine
 from pyport.engines.neighbours.scan import DirectScan
 from pyport.engines.neighbours.screen import Pairs, Screen, Shortlist
-from pyport.engines.neighbours.settling import settle
 from pyport.engines.neighbours.tree import SparseWalk, Tree, spatial_order, walk
 from pyport.runtime.lanes import LANES
-from pyport.runtime.threads import run, slices
+from pyport.runtime.threads import run, slices, thread_count
 from pyport.semantics.types import Array, Bools, Floats, Ints
 from pyport.validation.arrays import magnitude
 from pyport.validation.points import SAFE_SIZE
@@ -142,10 +143,11 @@ class Index:
     def _by_tree(self, z: Floats) -> Plan:
         if len(z) == 1 or SparseWalk.suits(len(self._rows), len(z)):
             return Plan(self._tree if len(z) == 1 else SparseWalk(self._tree), np.arange(len(z)))
-        if min(len(z), len(self._rows)) < 5000:
+        if min(len(z), len(self._rows)) < 5000 or thread_count() == 1:
             return Plan(self._tree, spatial_order(z))
-        steps = [lambda: self._tree, lambda: spatial_order(z)]
-        return Plan(*run(lambda step: step(), steps, "tree", uses_blas=False))  # type: ignore[arg-type,no-untyped-call]
+        with ThreadPoolExecutor(1) as helper:
+            order = helper.submit(spatial_order, z)
+            return Plan(self._tree, order.result())
 
     def _prunes_enough(self, z: Floats, k: int, plan: Plan) -> bool:
         """Try a few packets. A lone query meets only a few rows' worth of the product's work."""
@@ -225,7 +227,7 @@ class _Finder:
         return unsure[~self.is_decided(self._positions(rows[: self.k, unsure]), sure)]
 
     def _exact(self, queries: Floats, listed: Shortlist, rows: Ints, unsure: Ints) -> Ints:
-        """Settle the unsure queries among all their rows that may be as near as the kth."""
+        """Refine the unsure queries among all their rows that may be as near as the kth."""
         limits = listed.reach(listed.keys[self.k - 1])[unsure]
         is_candidate = listed.keys[:, unsure] <= limits
         queries = queries[unsure]
@@ -233,7 +235,7 @@ class _Finder:
         is_open = is_candidate[-1] & (self.width < len(self.x))
         owners, places = np.nonzero(is_candidate.T & ~is_open[:, None])
         pairs = Pairs(owners, rows[places, unsure[owners]])
-        nearest = settle(self.x, queries, pairs, self.k, self.distance, self.scale)
+        nearest = refine(self.x, queries, pairs, self.k, self.distance, self.scale)
         if is_open.any():
             kept, copies = distinct(queries[is_open])
             chosen = np.flatnonzero(is_open)[kept]
@@ -254,6 +256,6 @@ class _Finder:
         most = len(self.x) if len(queries) == 1 else min(MOST_PAIRS, len(self.x) * len(queries))
         pairs = self.screen.within(self._scaled(queries), limits, most)
         if pairs is not None:
-            return settle(self.x, queries, pairs, self.k, self.distance, self.scale)
+            return refine(self.x, queries, pairs, self.k, self.distance, self.scale)
         parts = slices(0, len(queries), -(-len(queries) // 8))
         return np.vstack([self._within(queries[part], limits[part]) for part in parts])

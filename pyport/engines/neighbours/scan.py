@@ -48,8 +48,8 @@ def _squared(queries: Floats, x: Floats) -> Floats:
     squared = np.zeros((len(queries), len(x)))
     if x.shape[1] <= _FEW_COLUMNS:
         differences = np.empty_like(squared)
-        for ours, theirs in zip(queries.T, np.ascontiguousarray(x.T), strict=True):
-            np.subtract(ours[:, None], theirs, out=differences)
+        for query_column, column in zip(queries.T, np.ascontiguousarray(x.T), strict=True):
+            np.subtract(query_column[:, None], column, out=differences)
             squared += np.square(differences, out=differences)
         return squared
     for rows in slices(0, len(x), max(TILE_CELLS // 4 // queries.size, 1)):

@@ -12,8 +12,8 @@ from pyport.engines.neighbours.distances import Distance
 from pyport.engines.neighbours.index import Index
 from pyport.runtime.kernels import kernel
 from pyport.runtime.signatures import IntMatrix, IntVector
+from pyport.semantics.factors import code_labels
 from pyport.semantics.types import Array, Bools, Floats, Ints, Vector
-from pyport.validation.labels import code_labels
 
 
 @kernel

@@ -4,7 +4,7 @@ import numpy as np
 
 from pyport.engines.neighbours.distances import Distance
 from pyport.engines.neighbours.screen import LEAST, Pairs, summing_error
-from pyport.runtime.kernels import SECONDS_AN_ELEMENT, kernel
+from pyport.runtime.kernels import kernel, kernel_with
 from pyport.runtime.signatures import FloatMatrix, FloatVector, IntMatrix, IntVector
 from pyport.semantics.types import Floats, Ints
 
@@ -27,7 +27,7 @@ def _insert(values: FloatVector, rows: IntVector, value: float, row: int) -> Non
         rows[place] = row
 
 
-@kernel
+@kernel_with(steps=lambda rows, owners, x, *_: len(rows) * x.shape[1])
 def _measure(
     rows: IntVector, owners: IntVector, x: FloatMatrix, queries: FloatMatrix, scale: float,
     squared: FloatVector, nearest: FloatMatrix, nearest_rows: IntMatrix,
@@ -41,18 +41,6 @@ def _measure(
             total += difference * difference
         squared[i] = total
         _insert(nearest[owner], nearest_rows[owner], total, rows[i])
-
-
-def _first_not_below(values: FloatVector, bound: float) -> int:
-    low = 0
-    high = len(values)
-    while low < high:
-        middle = (low + high) // 2
-        if values[middle] < bound:
-            low = middle + 1
-        else:
-            high = middle
-    return low
 
 
 @kernel
@@ -70,7 +58,7 @@ def _judge(
             needs[i] = _TIED
         else:
             # It is in the list itself, so it is tied if a second one lies within its margin.
-            second = own[_first_not_below(own, squared[i] - margin) + 1]
+            second = own[np.searchsorted(own, squared[i] - margin) + 1]
             needs[i] = _TIED if second <= squared[i] + margin else _APART
 
 
@@ -82,7 +70,7 @@ def _choose(
         _insert(nearest[owners[i]], out[owners[i]], distances[i], rows[i])
 
 
-def settle(
+def refine(
     x: Floats, queries: Floats, pairs: Pairs, k: int, distance: Distance, scale: float
 ) -> Ints:
     """Return the k nearest of each query's rows, in a row for each query.
@@ -94,7 +82,6 @@ def settle(
     squared = np.empty(len(rows))
     nearest = np.full((len(queries), k + 1), np.inf)
     nearest_rows = np.zeros(nearest.shape, np.int64)
-    _measure.module.load_for(len(rows) * x.shape[1] * SECONDS_AN_ELEMENT)
     _measure(rows, owners, x, queries, scale, squared, nearest, nearest_rows)
     needs = np.empty(len(rows), np.int64)
     _judge(squared, owners, nearest, 4 * summing_error(x.shape[1]), needs)

@@ -16,8 +16,8 @@ from pyport.engines.neighbours import (
     folds as folds_module,
     index,
     product,
+    refinement,
     scan,
-    settling,
     tiles,
     tree,
 )
@@ -55,7 +55,7 @@ SCREENS = {
 @pytest.fixture(params=SCREENS)
 def screen(request, monkeypatch):
     """One screen, with tiles, leaves and blocks so small that every input takes several."""
-    for module in (tree.walk.module, product.multiply.module, settling._measure.module):
+    for module in (tree.walk.module, product.multiply.module, refinement._measure.module):
         module.load_for(np.inf)
     monkeypatch.setattr(index.Index, "plan", lambda self, z, *_: SCREENS[request.param](self, z))
     monkeypatch.setattr(product.ProductScan, "_uses_kernel", lambda *_: "lanes" in request.param)
