@@ -6,39 +6,20 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pyport.semantics.collation import collation_key
+from pyport.semantics.coercion import as_text
+from pyport.semantics.factors import (
+    as_levels,
+    code_labels,
+    codes_and_levels,
+    is_binned_by_pandas,
+    is_factor,
+    match_labels,
+    recode,
+)
 from pyport.semantics.missing import NA
-from pyport.semantics.types import Bools, Data, Factor, Ints
-from pyport.validation.arrays import as_vector, is_factor
-from pyport.validation.labels import as_text, by_key, code_labels, match_labels
-
-
-def _recoded(codes: Ints, new_codes: Any) -> Ints:
-    """Replace each code by `new_codes[code]`, leaving -1 for what is missing."""
-    return np.append(new_codes, -1).astype(np.int64)[codes]
-
-
-def coded(name: str, x: Data) -> tuple[Ints, "pd.Index[Any]"]:
-    """Return each element's position among the levels, or -1, and the levels in R's order."""
-    values = as_vector(name, x)
-    if is_factor(values):
-        merged, levels = code_labels(as_vector(name, values.categories))
-        return _recoded(values.codes, merged), pd.Index(levels)
-    codes, found = code_labels(values)
-    if found.dtype.kind in "OUT" and any(isinstance(level, str) for level in found):
-        keys = [collation_key(as_text(level)) for level in found]
-        by_level = np.array(sorted(range(len(found)), key=keys.__getitem__))
-    else:
-        by_level = found.argsort()
-    return _recoded(codes, by_level.argsort()), pd.Index(as_vector(name, found[by_level]))
-
-
-def without_levels(
-    codes: Ints, levels: "pd.Index[Any]", is_dropped: Bools
-) -> tuple[Ints, "pd.Index[Any]"]:
-    """Drop some levels, so that their elements become missing."""
-    places = np.where(is_dropped, -1, np.cumsum(~is_dropped) - 1)
-    return _recoded(codes, places), levels[~is_dropped]
+from pyport.semantics.types import Bools, Data, Factor
+from pyport.validation.arrays import as_vector
+from pyport.validation.labels import by_key
 
 
 class Exclusion(NamedTuple):
@@ -82,7 +63,8 @@ def factor(
     exclude : array_like or None, default NA
         The values that are to be no levels, and so become missing.
     ordered : bool, optional
-        Whether the levels have an order. By default they do if those of `x` do.
+        Whether the levels have an order. By default they do if those of `x` do. True turns the
+        intervals of `pd.cut` into R's text, since a model takes intervals for unordered.
 
     Returns
     -------
@@ -103,22 +85,24 @@ def factor(
     """
     values = as_vector("x", x)
     exclusion = as_exclusion(exclude)
-    codes, names = coded("x", values)
+    coded = codes_and_levels(values)
     if levels is None:
         _refuse_missing_level("x", values, exclusion)
-        is_unused = np.bincount(codes + 1, minlength=len(names) + 1)[1:] == 0
-        codes, names = without_levels(codes, names, is_unused | exclusion.is_among(names))
+        codes, names = coded.without(coded.is_unused | exclusion.is_among(coded.levels))
     else:
-        chosen = _as_levels(levels, exclusion)
-        codes = _recoded(codes, match_labels(names, chosen))
-        names = chosen
+        names = _given_levels(levels, exclusion)
+        codes = recode(coded.codes, match_labels(coded.levels, names))
     if labels is not None:
         merged, distinct = code_labels(_as_labels(labels, names))
-        codes = _recoded(codes, merged)
+        codes = recode(codes, merged)
         names = pd.Index(distinct)
     if ordered is None:
-        ordered = is_factor(values) and values.ordered
-    return pd.Categorical.from_codes(codes, names, ordered)
+        return pd.Categorical.from_codes(codes, names, is_factor(values) and values.ordered)
+    result = pd.Categorical.from_codes(codes, names, ordered)
+    if ordered and is_binned_by_pandas(result):
+        # A model would take this order for the one that `pd.cut` gives unasked.
+        return result.rename_categories(as_text)
+    return result
 
 
 def _refuse_missing_level(name: str, values: Any, exclusion: Exclusion) -> None:
@@ -132,12 +116,12 @@ def _refuse_missing_level(name: str, values: Any, exclusion: Exclusion) -> None:
         )
 
 
-def _as_levels(levels: Data, exclusion: Exclusion) -> "pd.Index[Any]":
+def _given_levels(levels: Data, exclusion: Exclusion) -> "pd.Index[Any]":
     if isinstance(levels, Mapping):
         raise ValueError("levels must be a vector, not a dict; labels takes a dict keyed by level.")
     given = as_vector("levels", levels)
     _refuse_missing_level("levels", given, exclusion)
-    names: pd.Index[Any] = pd.Index(given).dropna()
+    names = as_levels(given).dropna()
     names = names[~exclusion.is_among(names)]
     is_repeated = match_labels(names, names) != np.arange(len(names))
     if is_repeated.any():

@@ -8,17 +8,12 @@ import numpy as np
 import pandas as pd
 
 from pyport.base import runif
-from pyport.base.factors import coded
 from pyport.base.random.rng import RNG
+from pyport.semantics.collation import collation_ranks
+from pyport.semantics.factors import codes_and_levels, is_factor, recode
 from pyport.semantics.missing import NA
 from pyport.semantics.types import Array, Data, Floats, Ints
-from pyport.validation.arrays import (
-    as_elements,
-    as_floats,
-    as_parallel_vectors,
-    as_vector,
-    is_factor,
-)
+from pyport.validation.arrays import as_elements, as_floats, as_parallel_vectors, as_vector
 from pyport.validation.frames import labelled_like, to_pandas
 from pyport.validation.scalars import as_flag, match_choice
 
@@ -47,10 +42,13 @@ def _sort_key(name: str, values: Any, by_code_point: bool = False) -> Floats:
     kind = pd.api.types.infer_dtype(values)
     if kind in ("floating", "mixed-integer-float"):
         return as_floats(name, values)
-    if kind == "string" and by_code_point:
+    if kind != "string":
+        codes = codes_and_levels(values).codes
+    elif by_code_point:
         codes, _ = pd.factorize(values, sort=True)
     else:
-        codes, _ = coded(name, values)
+        codes, texts = pd.factorize(values)
+        codes = recode(codes, collation_ranks(texts))
     return np.where(codes < 0, np.nan, codes)
 
 

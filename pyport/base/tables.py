@@ -3,12 +3,13 @@
 import enum
 import math
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Any, NamedTuple, overload
+from typing import Any, overload
 
 import numpy as np
 import pandas as pd
 
-from pyport.base.factors import Exclusion, as_exclusion, coded, without_levels
+from pyport.base.factors import Exclusion, as_exclusion
+from pyport.semantics.factors import Coded, codes_and_levels
 from pyport.semantics.missing import NA
 from pyport.semantics.types import Data, Ints
 from pyport.validation.arrays import as_parallel_vectors, as_vector
@@ -24,13 +25,6 @@ class _UseNA(enum.StrEnum):
     NO = "no"
     IF_ANY = "ifany"
     ALWAYS = "always"
-
-
-class _Dimension(NamedTuple):
-    """`codes` has each element's position among the levels, or -1 if it is not counted."""
-
-    codes: Ints
-    levels: "pd.Index[Any]"
 
 
 @overload
@@ -98,7 +92,7 @@ def table(
     columns = as_parallel_vectors("vector", unnamed, named)
     exclusion = as_exclusion(exclude)
     policy = _as_policy(use_na, exclusion, is_default=exclude is _MISSING)
-    dimensions = [_dimension(name, each, exclusion, policy) for name, each in columns.items()]
+    dimensions = [_dimension(each, exclusion, policy) for each in columns.values()]
     titles = [None] * len(unnamed) + list(named) if dnn is None else _as_titles(dnn, len(columns))
     axes = [each.levels.rename(title) for each, title in zip(dimensions, titles, strict=True)]
     counts = _counts(dimensions)
@@ -150,18 +144,18 @@ def _as_titles(dnn: Any, count: int) -> list[Hashable]:
     return [title or None for title in titles]
 
 
-def _dimension(name: str, values: Any, exclusion: Exclusion, policy: _UseNA) -> _Dimension:
-    codes, levels = coded(name, values)
-    is_missing = codes < 0
-    codes, levels = without_levels(codes, levels, exclusion.is_among(levels))
+def _dimension(values: Any, exclusion: Exclusion, policy: _UseNA) -> Coded:
+    coded = codes_and_levels(values)
+    is_missing = coded.codes < 0
+    codes, levels = coded.without(exclusion.is_among(coded.levels))
     if policy is _UseNA.ALWAYS or (policy is _UseNA.IF_ANY and is_missing.any()):
         codes[is_missing] = len(levels)
         # Among objects, NaN does not turn integers into doubles.
         levels = pd.Index([*levels, np.nan], dtype=object)
-    return _Dimension(codes, levels)
+    return Coded(codes, levels)
 
 
-def _counts(dimensions: list[_Dimension]) -> Ints:
+def _counts(dimensions: list[Coded]) -> Ints:
     shape = [len(each.levels) for each in dimensions]
     size = math.prod(shape)
     if size > _MOST_CELLS:

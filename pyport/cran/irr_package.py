@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from pyport.base import NA, factor, order, sum
+from pyport.semantics.coercion import as_text
+from pyport.semantics.factors import is_factor, match_labels
 from pyport.semantics.types import Data, Floats, Ints
-from pyport.validation.arrays import as_finite_vector, as_vector, is_factor
+from pyport.validation.arrays import as_finite_vector, as_vector
 from pyport.validation.frames import as_frame, to_pandas
-from pyport.validation.labels import as_text, match_labels
 from pyport.validation.scalars import check_choice
 
 

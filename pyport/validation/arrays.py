@@ -8,15 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyport.semantics.factors import is_factor
 from pyport.semantics.missing import NA
 from pyport.semantics.types import Array, Floats
 from pyport.validation.frames import frame_of_columns, is_data_frame, to_pandas
 
 _NUMERIC_KINDS = "fiub"
-
-
-def is_factor(values: Any) -> bool:
-    return isinstance(getattr(values, "dtype", None), pd.CategoricalDtype)
 
 
 def _as_array(name: str, values: Any) -> Array:
@@ -107,6 +104,7 @@ def holds_integers(values: Any) -> bool:
 
 def refuse_factors(name: str, values: Any) -> None:
     """Refuse a factor, or a data frame with one, since numeric levels would pass for numbers."""
+    values = to_pandas(values)
     if is_factor(values):
         raise ValueError(f"{name} must be numeric, not a factor; astype(float) gives its values.")
     if not isinstance(values, pd.DataFrame):
@@ -121,6 +119,7 @@ def refuse_factors(name: str, values: Any) -> None:
 
 def factors_as_numbers(name: str, values: Any) -> Any:
     """Take the levels of factors for numbers, for the few functions of R's that do."""
+    values = to_pandas(values)
     if is_factor(values):
         return as_floats(name, values)
     if isinstance(values, Mapping):

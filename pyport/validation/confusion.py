@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from pyport.semantics.coercion import as_text
+from pyport.semantics.factors import label_key
 from pyport.semantics.types import Floats
 from pyport.validation.arrays import as_matrix
 from pyport.validation.frames import has_row_labels, to_pandas
-from pyport.validation.labels import as_text, label_key
 
 _MARGINS = {"All", "Sum", "Total"}
 _NUMBER = r"-?\d+(\.\d+)?"

@@ -4,9 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pyport.semantics.factors import code_labels
 from pyport.semantics.types import Floats, Ints
 from pyport.validation.arrays import as_regression
-from pyport.validation.labels import as_labels, code_labels
+from pyport.validation.labels import as_labels
 from pyport.validation.scalars import as_integer
 
 # With columns of unit length, a design past this condition number counts as singular.

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyport.semantics.factors import arrow_as_factor, is_arrow_dictionary, is_arrow_factor
 from pyport.semantics.missing import NA
 
 # The key in `attrs` that marks a data frame which stands for a matrix or a table of R's.
@@ -32,7 +33,15 @@ def as_narwhals(value: Any) -> Any:
 
 
 def to_pandas(value: Any) -> Any:
-    """Convert a data frame or series of another library, and leave anything else as it is."""
+    """Convert a data frame or series of another library, and make Arrow's factors Categoricals.
+
+    Anything else is left as it is.
+    """
+    if isinstance(value, pd.DataFrame):
+        has_factors = any(map(is_arrow_dictionary, value.dtypes.to_numpy()))
+        return map_columns(value, lambda _, column: to_pandas(column)) if has_factors else value
+    if is_arrow_factor(value):
+        return labelled_like(value, arrow_as_factor(value))
     wrapped = as_narwhals(value)
     if wrapped is None:
         return value
@@ -46,6 +55,8 @@ def _column(series: Any) -> Any:
     import narwhals
 
     dtype = series.dtype
+    if is_arrow_factor(series.to_native()):
+        return arrow_as_factor(series.to_native())
     if dtype == narwhals.Enum:
         return pd.Categorical(series.to_list(), dtype.categories)
     if dtype in (narwhals.Categorical, narwhals.String):

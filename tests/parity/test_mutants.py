@@ -14,6 +14,7 @@ from pyport.catalog.check import Checker, generate
 from pyport.catalog.judging import Judge
 from pyport.cran.class_package import voters
 from pyport.runtime import kernels
+from pyport.semantics import factors
 
 ORDER = "S = order(dis)[:k]"
 DRAW = "index = sample(range(m), m, replace=True, rng=rng)"
@@ -95,7 +96,7 @@ MISTAKES = {
         "np.arange(start, to + by / 2, by)",
         progressions,
     ),
-    "code-point level order": ("factor", "collation_key(as_text(level))", "str(level)"),
+    "code-point level order": ("factor", "collation_ranks(map(as_text, found))", "found", factors),
     "NaN for NA": ("var", "has_missing, NA, result", "has_missing, np.nan, result"),
     "double for long double": ("sum", "Floats = total(values)", "Floats = values.sum(-1)"),
     "no averaging at a quantile's jump": ("quantile", "lower, 1.0, 0.5)", "lower, 1.0, 0.0)"),

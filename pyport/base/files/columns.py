@@ -11,20 +11,21 @@ import numpy as np
 import pandas as pd
 
 from pyport.base.factors import factor
-from pyport.base.files.cells import BATCH, Cells
-from pyport.base.files.decimals import ASCII_SPACES, Kind, Numbers, parse_decimals
 from pyport.base.files.fields import Records
 from pyport.base.files.layout import Layout
-from pyport.base.files.numbers import SPACES, complete_numbers, is_complex, parse_complex
 from pyport.base.files.options import ColumnClass, Numerals, Options
+from pyport.semantics.cells import BATCH, Cells
+from pyport.semantics.coercion import (
+    ALL_LOGICAL_WORDS,
+    LOGICAL_WORDS,
+    SPACES,
+    complete_numbers,
+    is_complex,
+    parse_complex,
+)
+from pyport.semantics.decimals import ASCII_SPACES, Kind, Numbers, parse_decimals
 from pyport.semantics.missing import NA
 from pyport.semantics.types import Bools, Vector
-
-_TRUE = ("T", "TRUE")
-_FALSE = ("F", "FALSE")
-# These count only in a column that is declared logical.
-_ALSO_TRUE = ("true", "True")
-_ALSO_FALSE = ("false", "False")
 
 
 @dataclass(frozen=True)
@@ -113,8 +114,8 @@ class ColumnReader:
         stranger = complete_numbers(column.cells, column.numbers, options.dec)
         if stranger is None:
             vector = self._guess_numbers(column)
-        elif column.cells.text(stranger) in _TRUE + _FALSE:
-            vector = _logical(column, _TRUE, _FALSE) if options.try_logical else None
+        elif column.cells.text(stranger) in LOGICAL_WORDS:
+            vector = _logical(column, LOGICAL_WORDS) if options.try_logical else None
         elif is_complex(column.cells.text(stranger), options.dec):
             vector = parse_complex(column.cells, column.is_na, options.dec)
         else:
@@ -146,7 +147,7 @@ class ColumnReader:
         dec = self.options.dec
         vector: Vector | int
         if column_class is ColumnClass.LOGICAL:
-            vector = _logical(column, _TRUE + _ALSO_TRUE, _FALSE + _ALSO_FALSE)
+            vector = _logical(column, ALL_LOGICAL_WORDS)
         elif column_class is ColumnClass.COMPLEX:
             vector = parse_complex(column.cells, column.is_na, dec)
         elif column_class is ColumnClass.INTEGER:
@@ -203,11 +204,11 @@ def _nullable(values: Any, is_missing: Bools) -> Vector:
     return pd.arrays.IntegerArray(values, is_missing)
 
 
-def _logical(column: _Column, true: tuple[str, ...], false: tuple[str, ...]) -> Vector | int:
+def _logical(column: _Column, words: dict[str, bool]) -> Vector | int:
     """Return the logical values, or the position of the first cell that is none."""
     is_missing = column.is_missing
-    is_true = column.cells.equal_any(true)
-    for position in np.flatnonzero(~(is_true | is_missing | column.cells.equal_any(false))):
+    is_true = column.cells.equal_any(word for word in words if words[word])
+    for position in np.flatnonzero(~(is_missing | column.cells.equal_any(words))):
         if column.cells.text(int(position)).strip(SPACES):
             return int(position)
         is_missing[position] = True

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyport.base.files.cells import ERASED, Bytes, Cells, is_any_of
 from pyport.base.files.options import Dialect
 from pyport.base.files.quoting import Quoting, Spans, find_quoting
 from pyport.base.files.source import Source
+from pyport.semantics.cells import ERASED, Bytes, Cells, is_any_of
 from pyport.semantics.types import Bools, Ints
 
 

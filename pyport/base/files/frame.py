@@ -12,9 +12,9 @@ from pyport.base.files.layout import HEAD_LINES, Layout, find_columns, find_head
 from pyport.base.files.misreads import check_table
 from pyport.base.files.options import Options, as_list
 from pyport.base.files.source import Source
+from pyport.semantics.coercion import as_text
 from pyport.semantics.missing import is_na
 from pyport.semantics.types import Vector
-from pyport.validation.labels import as_text
 from pyport.validation.scalars import as_integer
 
 _FIRST_BYTES = 2**16

@@ -9,12 +9,12 @@ from typing import NoReturn
 
 import numpy as np
 
-from pyport.base.files.cells import ERASED, Cells
-from pyport.base.files.decimals import Kind, parse_decimals
 from pyport.base.files.errors import MisreadError
 from pyport.base.files.fields import Records
 from pyport.base.files.layout import HEAD_LINES, Layout, ignores_blanks
 from pyport.base.files.options import Options
+from pyport.semantics.cells import ERASED, Cells
+from pyport.semantics.decimals import Kind, parse_decimals
 from pyport.semantics.types import Bools, Ints
 
 _SEPARATORS = {";": "semicolons", "\t": "tabs", ",": "commas", "|": "bars"}
@@ -164,8 +164,8 @@ def _check_title(records: Records, layout: Layout, options: Options) -> None:
         below = rows[place + 1 :]
         if not len(below) or not _are_words(texts, options):
             return
-        # Two columns with one name are common enough; three are not.
-        if (is_padded and len(title) > 2) or _has_numeric_column(records, below, options):
+        # Only words above numbers tell a header from a row.
+        if _has_numeric_column(records, below, options):
             advice = f"pass skip={records.line_of(row) - 1}, or col_names if it is the header"
             position = records.start_of(layout.header)
             _refuse(records, "start with its header", position, "looks like a title", advice)

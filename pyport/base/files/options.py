@@ -9,7 +9,7 @@ from typing import IO, Any, TypeAlias, TypedDict
 
 import numpy as np
 
-from pyport.validation.labels import as_text
+from pyport.semantics.coercion import as_text
 from pyport.validation.scalars import as_count, check_choice
 
 File: TypeAlias = str | os.PathLike[str] | IO[str] | IO[bytes]

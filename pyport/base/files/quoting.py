@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyport.base.files.cells import Bytes, is_any_of
 from pyport.base.files.options import Dialect
+from pyport.semantics.cells import Bytes, is_any_of
 from pyport.semantics.types import Bools, Ints
 
 _NOWHERE: Ints = np.empty(0, np.int64)

@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pyport.base.factors import coded
 from pyport.base.models import contrasts
 from pyport.base.models.contrasts import Contrast
 from pyport.base.models.formula import values
 from pyport.base.models.formula.values import Kind, Matrix, Value
+from pyport.semantics.coercion import as_text
+from pyport.semantics.factors import codes_and_levels, match_labels, recode
 from pyport.semantics.missing import NA
 from pyport.semantics.types import Array, Floats, Ints
-from pyport.validation.labels import as_text, match_labels
 
 _LOGICAL_LEVELS = pd.Index([False, True])
 
@@ -71,8 +71,8 @@ class Categorical(NamedTuple):
 
     def read(self, value: Value) -> Ints:
         """Return each row's place among the levels, or -1 if it is missing."""
-        codes, found = coded(self.label, values.vector(value))
-        places = np.append(match_labels(found, self.levels), -1)[codes]
+        codes, found = codes_and_levels(values.vector(value))
+        places = recode(codes, match_labels(found, self.levels))
         is_new = (places < 0) & (codes >= 0)
         if is_new.any():
             row = is_new.argmax()
@@ -107,11 +107,8 @@ def learn_coding(
     if kind is Kind.LOGICAL:
         coding = Categorical(label, _LOGICAL_LEVELS, contrast or contrasts.treatment)
         return coding, np.asarray(value, np.int64)
-    codes, levels = coded(label, values.vector(value))
-    is_used = np.bincount(codes, minlength=len(levels)) > 0
-    if drops_unused and not is_used.all():
-        codes = (np.cumsum(is_used) - 1)[codes]
-        levels = levels[is_used]
+    coded = codes_and_levels(values.vector(value))
+    codes, levels = coded.without(coded.is_unused) if drops_unused else coded
     if len(levels) < 2:
         raise ValueError(
             f"{label} must have at least 2 levels in the rows used, not {len(levels)}."

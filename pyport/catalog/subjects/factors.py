@@ -22,7 +22,7 @@ from pyport.catalog.entries import (
 from pyport.catalog.inputs import Generator, pick
 from pyport.parity import Attributed, strategies
 from pyport.parity.values.rvalue import strings
-from pyport.validation.labels import as_text
+from pyport.semantics.coercion import as_text
 
 
 def _tenths(size: int) -> st.SearchStrategy[Any]:

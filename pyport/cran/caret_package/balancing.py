@@ -9,8 +9,9 @@ import pandas as pd
 from pyport.base.factors import factor
 from pyport.base.random.rng import RNG, resolve_rng
 from pyport.cran.caret_package.strata import Strata
+from pyport.semantics.factors import is_factor
 from pyport.semantics.types import Data, Factor, Ints
-from pyport.validation.arrays import as_vector, check_length, is_factor
+from pyport.validation.arrays import as_vector, check_length
 from pyport.validation.frames import as_frame, to_pandas
 
 

@@ -7,13 +7,15 @@ from typing import Any, Literal, get_args
 import numpy as np
 import pandas as pd
 
-from pyport.base.factors import coded, factor
+from pyport.base.factors import factor
 from pyport.cran.caret_package import confusion_statistics, confusion_text
+from pyport.semantics.coercion import as_text
+from pyport.semantics.factors import codes_and_levels, is_factor, match_labels
 from pyport.semantics.types import Data, Floats
-from pyport.validation.arrays import as_finite_vector, as_vector, check_length, is_factor
+from pyport.validation.arrays import as_finite_vector, as_vector, check_length
 from pyport.validation.confusion import as_confusion
 from pyport.validation.frames import IS_MATRIX, to_pandas
-from pyport.validation.labels import as_text, by_key, match_labels
+from pyport.validation.labels import by_key
 from pyport.validation.scalars import as_number, check_choice
 
 Mode = Literal["sens_spec", "prec_recall", "everything"]
@@ -134,8 +136,8 @@ def _tabulate(data: Data, reference: Data) -> pd.DataFrame:
     check_length("reference", reference, len(data), "data")
     if is_factor(data) and not is_factor(reference):
         reference = _with_levels_of(data, reference)
-    predicted, predicted_classes = coded("data", data)
-    true, classes = coded("reference", reference)
+    predicted, predicted_classes = codes_and_levels(as_vector("data", data))
+    true, classes = codes_and_levels(as_vector("reference", reference))
     rows = np.append(match_labels(predicted_classes, classes), -1)[predicted]
     is_unknown = (rows < 0) & (predicted >= 0)
     if is_unknown.any():

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from pyport import base
-from pyport.base.factors import coded
-from pyport.semantics.collation import collation_key
+from pyport.semantics.coercion import as_text
+from pyport.semantics.collation import collation_ranks
+from pyport.semantics.factors import codes_and_levels, is_factor
 from pyport.semantics.types import Ints
-from pyport.validation.arrays import as_finite_vector, is_factor
-from pyport.validation.labels import as_text
+from pyport.validation.arrays import as_finite_vector, as_vector
 
 
 def is_numeric(y: Any) -> bool:
@@ -33,7 +33,7 @@ class Strata:
     """The rows of each class of a vector, in the order of its levels, and those that have none."""
 
     def __init__(self, y: Any) -> None:
-        codes, self.levels = coded("y", y)
+        codes, self.levels = codes_and_levels(as_vector("y", y))
         sizes = np.bincount(codes + 1, minlength=len(self.levels) + 1)
         self.missing, *self.members = np.split(codes.argsort(kind="stable"), sizes.cumsum()[:-1])
         self.sizes: Ints = sizes[1:]
@@ -44,6 +44,6 @@ class Strata:
 
     def in_text_order(self) -> list[Ints]:
         """Do the same, for levels that have been turned into text and sorted again."""
-        keys = [collation_key(as_text(level)) for level in self.levels]
-        ordered = [self.members[i] for i in sorted(range(len(keys)), key=keys.__getitem__)]
+        ranks = collation_ranks(map(as_text, self.levels))
+        ordered = [self.members[i] for i in ranks.argsort(kind="stable")]
         return [rows for rows in [*ordered, self.missing] if len(rows)]

@@ -10,9 +10,10 @@ import pandas as pd
 from pyport.base import factor, quantile
 from pyport.base.random.rng import RNG
 from pyport.cran.rows import column_or_values, rows_by_code
+from pyport.semantics.coercion import as_text
+from pyport.semantics.factors import is_factor
 from pyport.semantics.types import Data, Ints
-from pyport.validation.arrays import as_numeric, is_factor
-from pyport.validation.labels import as_text
+from pyport.validation.arrays import as_numeric
 from pyport.validation.scalars import as_integer, as_number
 
 # Numbers with no more distinct values than this are taken for classes.

@@ -230,6 +230,9 @@ class Comparison:
         self._attributes(r, python, path)
 
     def _arrays(self, r: RValue, python: RValue, path: Path) -> None:
+        rank = len(shapes.shape_of(r))
+        if rank > 2:
+            python = shapes.unstacked(python, rank)
         axes = _paired_axes(r, python)
         if axes is None:
             self._differ_in_shape(r, python, path)

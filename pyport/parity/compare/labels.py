@@ -18,7 +18,8 @@ from pyport.parity.values.rvalue import (
     plain_name,
     strings,
 )
-from pyport.validation.labels import as_text, label_key
+from pyport.semantics.coercion import as_text
+from pyport.semantics.factors import label_key
 
 _NUMBER = r"-?(?:\d+\.?\d*(?:e[-+]?\d+)?|[Ii]nf)"
 _INTERVAL = re.compile(rf"([(\[])({_NUMBER}), ?({_NUMBER})([)\]])")

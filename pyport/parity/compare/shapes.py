@@ -1,5 +1,7 @@
 """Puts the same cells into another container, since R and Python hold one answer differently."""
 
+import math
+
 import numpy as np
 import pandas as pd
 
@@ -54,6 +56,21 @@ def transposed(matrix: RValue) -> RValue:
     if "dimnames" in matrix.attributes:
         attributes["dimnames"] = RValue.of(RType.LIST, matrix.attributes["dimnames"].data[::-1])
     return take(matrix, cells).with_attributes(attributes)
+
+
+def unstacked(series: RValue, rank: int) -> RValue:
+    """Make an array of a Series whose index has `rank` levels and holds each cell just once."""
+    if len(series.notes.axes) != 1 or series.notes.axes[0].nlevels != rank:
+        return series
+    index = series.notes.axes[0]
+    keys = [index.get_level_values(level) for level in range(rank)]
+    axes = tuple(key.unique() for key in keys)
+    shape = [len(axis) for axis in axes]
+    if math.prod(shape) != series.size or not index.is_unique or not series.size:
+        return series
+    subscripts = [axis.get_indexer(key) for axis, key in zip(axes, keys, strict=True)]
+    cells = np.ravel_multi_index(subscripts, shape, order="F").argsort()
+    return take(series, cells).with_attributes({"dim": integers(shape)}).with_notes(axes=axes)
 
 
 def as_columns(table: RValue) -> RValue:

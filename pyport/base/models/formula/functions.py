@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from pandas.arrays import IntegerArray
 
 from pyport import base
 from pyport.base.models.formula import bases, values
@@ -26,9 +27,11 @@ from pyport.base.models.formula.values import (
     texts,
     vector,
 )
-from pyport.semantics.missing import NA
-from pyport.semantics.types import Floats
-from pyport.validation.labels import match_labels
+from pyport.semantics.coercion import parse_numbers
+from pyport.semantics.decimals import LARGEST_INTEGER
+from pyport.semantics.factors import match_labels
+from pyport.semantics.missing import NA, is_na
+from pyport.semantics.types import Bools, Floats
 
 
 class Reach(Enum):
@@ -54,14 +57,17 @@ def _identity(x: Value) -> Value:
     return x
 
 
+def _warn_of_rows(function: str, result: str, is_lost: Bools) -> None:
+    if is_lost.any():
+        message = f"{function} in the formula gives {result} for {is_lost.sum()} of the rows."
+        warnings.warn(message, RuntimeWarning, stacklevel=3)
+
+
 def _elementwise(function: Callable[[Floats], Any]) -> Callable[[Value], Floats]:
     def compute(x: Value) -> Floats:
         given = numbers(x)
         result = np.asarray(function(given))
-        made = np.count_nonzero(np.isnan(result) & ~np.isnan(given))
-        if made:
-            message = f"{function.__name__} in the formula gives NaN for {made} of the rows."
-            warnings.warn(message, RuntimeWarning, stacklevel=2)
+        _warn_of_rows(function.__name__, "NaN", np.isnan(result) & ~np.isnan(given))
         return result
 
     return compute
@@ -130,12 +136,17 @@ def _as_numeric(x: Value) -> Floats:
         return np.where(x.codes < 0, NA, x.codes + 1.0)
     if kind_of(x) is not Kind.TEXT:
         return numbers(x)
-    parsed = np.asarray(pd.to_numeric(texts(x), errors="coerce"), float)
-    lost = np.count_nonzero(np.isnan(parsed) & ~missing(x))
-    if lost:
-        message = f"as.numeric in the formula gives NA for {lost} of the rows."
-        warnings.warn(message, RuntimeWarning, stacklevel=2)
-    return np.where(np.isnan(parsed), NA, parsed)
+    parsed = parse_numbers(text or "" for text in texts(x))
+    _warn_of_rows("as.numeric", "NA", is_na(parsed) & ~missing(x))
+    return parsed
+
+
+def _as_integer(x: Value) -> IntegerArray:
+    whole = np.trunc(_as_numeric(x))
+    is_too_large = np.abs(whole) > LARGEST_INTEGER
+    _warn_of_rows("as.integer", "NA", is_too_large)
+    is_missing = is_too_large | np.isnan(whole)
+    return IntegerArray(np.where(is_missing, 0, whole).astype(np.int64), is_missing)
 
 
 def _factor(
@@ -229,7 +240,7 @@ FUNCTIONS: dict[str, Function] = {
     "ifelse": Function(_ifelse),
     "is.na": Function(lambda x: logicals(missing(x))),
     "as.numeric": Function(_as_numeric),
-    "as.integer": Function(lambda x: np.trunc(_as_numeric(x))),
+    "as.integer": Function(_as_integer),
     "as.character": Function(lambda x: texts(x)),
     "cbind": Function(column_bind),
     "factor": Function(_factor, Reach.LEVELS),

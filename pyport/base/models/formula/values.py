@@ -12,10 +12,11 @@ import pandas as pd
 from pandas.arrays import BooleanArray, IntegerArray
 
 from pyport.base.factors import factor
+from pyport.semantics.coercion import as_text
+from pyport.semantics.factors import is_binned_by_pandas
 from pyport.semantics.types import Array, Bools, Floats
 from pyport.validation.arrays import as_floats, as_numeric, as_vector
 from pyport.validation.frames import to_pandas
-from pyport.validation.labels import as_text
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,14 +75,14 @@ def as_value(name: str, column: Any) -> Value:
         return Matrix.numbered(numbers)
     vector = as_vector(name, column)
     if isinstance(vector, pd.Categorical):
-        # `pd.cut` orders its bins, which would change their contrasts. R's `cut` does not.
-        is_cut = isinstance(vector.categories, pd.IntervalIndex)
-        return vector.as_unordered() if is_cut else vector
+        return vector.as_unordered() if is_binned_by_pandas(vector) else vector
     match pd.api.types.infer_dtype(vector):
         case "boolean":
             return pd.array(vector, "boolean")
         case "integer" if vector.dtype.kind in "iu":
             return vector  # type: ignore[no-any-return]
+        case "integer" if all(abs(each) < 2**63 for each in vector[~pd.isna(vector)]):
+            return pd.array(vector, "Int64")
         case "integer" | "floating" | "mixed-integer-float" | "empty":
             return as_floats(name, vector)
         case "string" | "mixed" | "mixed-integer" | "interval":

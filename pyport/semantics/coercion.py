@@ -1,15 +1,20 @@
-"""Reads everything that R takes for a number: decimals, Inf, NaN, hexadecimals and complex ones."""
+"""R's conversions between text and numbers or logicals, for files and formulas alike."""
 
 import math
 import re
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
-from pyport.base.files.cells import Cells
-from pyport.base.files.decimals import ASCII_SPACES, FIRST_INEXACT, Kind, Numbers, parse_decimals
+from pyport.semantics.cells import Cells
+from pyport.semantics.decimals import ASCII_SPACES, FIRST_INEXACT, Kind, Numbers, parse_decimals
+from pyport.semantics.long_double.arrays import as_long_double
 from pyport.semantics.missing import NA
-from pyport.semantics.types import Bools
+from pyport.semantics.numbers import number_as_text
+from pyport.semantics.types import Bools, Floats
 
 # What may follow a number, or fill a missing one. Spaces that forbid a line break do not count.
 SPACES = (
@@ -17,6 +22,38 @@ SPACES = (
     + "\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2008\u2009\u200a\u2028\u2029\u205f\u3000"
 )
 _WORDS = {"nan": math.nan, "inf": math.inf, "infinity": math.inf}
+LOGICAL_WORDS = {"T": True, "TRUE": True, "F": False, "FALSE": False}
+# These count where a logical is asked for, but not where R guesses a type.
+ALL_LOGICAL_WORDS = LOGICAL_WORDS | {"true": True, "True": True, "false": False, "False": False}
+
+
+def as_text(label: Any) -> str:
+    """Write one label as R's `as.character` does."""
+    if isinstance(label, (bool, np.bool_)):
+        return str(label).upper()
+    if isinstance(label, (np.float16, np.float32)):
+        # R would have read the digits that were stored, not the error of storing them.
+        label = float(str(label))
+    if isinstance(label, (float, np.floating)):
+        return number_as_text(float(label))
+    if isinstance(label, pd.Interval):
+        opening = "[" if label.closed_left else "("
+        closing = "]" if label.closed_right else ")"
+        return f"{opening}{as_text(label.left)},{as_text(label.right)}{closing}"
+    if isinstance(label, np.datetime64):
+        label = pd.Timestamp(label)
+    if isinstance(label, pd.Timestamp):
+        return str(label).removesuffix(" 00:00:00")
+    return str(label)
+
+
+def parse_numbers(texts: Iterable[str], dec: str = ".") -> Floats:
+    """Do as R's `as.numeric`, which gives NA for text that is no number."""
+    pattern = _cell_pattern(dec)
+    cells = Cells.of(text if pattern.fullmatch(text) else "" for text in texts)
+    numbers = parse_decimals(cells, dec)
+    complete_numbers(cells, numbers, dec)
+    return np.where(numbers.kinds == Kind.MISSING.value, NA, numbers.values)
 
 
 def complete_numbers(cells: Cells, numbers: Numbers, dec: str) -> int | None:
@@ -27,7 +64,7 @@ def complete_numbers(cells: Cells, numbers: Numbers, dec: str) -> int | None:
     rare = np.flatnonzero(numbers.kinds == Kind.OTHER.value)
     if not len(rare):
         return None
-    pattern = re.compile(f"(?:[{ASCII_SPACES}]*+{_number_pattern(dec)})?[{SPACES}]*")
+    pattern = _cell_pattern(dec)
     # In a column of text the first cell settles it.
     if not pattern.fullmatch(cells.text(rare[0])):
         return int(rare[0])
@@ -57,6 +94,11 @@ def _parse_rare(text: str, dec: str) -> tuple[float, Kind]:
     return sign * value, kind
 
 
+def _cell_pattern(dec: str) -> re.Pattern[str]:
+    """Match a number or nothing, with any spaces around it."""
+    return re.compile(f"(?:[{ASCII_SPACES}]*+{_number_pattern(dec)})?[{SPACES}]*")
+
+
 def _number_pattern(dec: str) -> str:
     point = re.escape(dec)
     decimal = rf"(?:\d++(?:{point}\d*+)?|{point}\d++)(?:e[+-]?\d++)?"
@@ -71,12 +113,12 @@ def _parse_hexadecimal(body: str, dec: str) -> tuple[float, Kind]:
     # A float takes an exponent of any length.
     exponent = float(exponent_text or 0)
     fraction_bits = 4 * len(digits.rpartition(dec)[2]) if dec in digits else 0
-    value = np.longdouble(0)
+    value = as_long_double(0.0)
     with np.errstate(all="ignore"):
         for digit in digits.replace(dec, ""):
-            value = 16 * value + int(digit, 16)
-        kind = Kind.INEXACT if value >= FIRST_INEXACT else Kind.DOUBLE
-        if value == 0:
+            value = value * 16 + int(digit, 16)
+        kind = Kind.INEXACT if float(value) >= FIRST_INEXACT else Kind.DOUBLE
+        if not value:
             return 0.0, kind
         if exponent - fraction_bits < -122:
             value /= _power_of_two(fraction_bits)
@@ -109,10 +151,7 @@ def parse_complex(cells: Cells, is_missing: Bools, dec: str) -> NDArray[np.compl
             return position
         present.append(position)
         parts += pair
-    part_cells = Cells.of(parts)
-    numbers = parse_decimals(part_cells, dec)
-    complete_numbers(part_cells, numbers, dec)
-    values[present] = numbers.values.view(np.complex128)
+    values[present] = parse_numbers(parts, dec).view(np.complex128)
     return values
 
 

@@ -12,14 +12,25 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pyport.base.files.cells import BATCH, Bytes, Cells
+from pyport.semantics.cells import BATCH, Bytes, Cells
+from pyport.semantics.long_double import loops
+from pyport.semantics.long_double.arrays import (
+    IS_X86,
+    LongDoubles,
+    as_double,
+    as_long_double,
+    is_emulated,
+)
+from pyport.semantics.long_double.sums import has_loop
 from pyport.semantics.types import Bools, Floats, Ints
 
 LARGEST_INTEGER = 2**31 - 1
 # Whole numbers from here on do not all fit in a double.
 FIRST_INEXACT = 2**53
 # With no more digits than this, neither 64 bits nor a long double round while gathering them.
-_EXACT_DIGITS = min(int(np.finfo(np.longdouble).precision), 19)
+_EXACT_DIGITS = 19 if IS_X86 else min(int(np.finfo(np.longdouble).precision), 19)
+# 10 ** 27 is the last power that x86's long double holds exactly.
+_EXACT_EXPONENT = 27
 _SHORT = 63
 _SMALL_POWERS = np.array([1.0, 10.0, 100.0, 1000.0, 10000.0])
 ASCII_SPACES = " \t\n\v\f\r"
@@ -132,20 +143,28 @@ def _parse_batch(cells: Cells, dec: str) -> Numbers:
     states = states[:-1]
     in_mantissa = states <= _State.FRACTION_DIGIT.value
     lengths = _count(in_mantissa)
-    mantissas = _gather(digits, in_mantissa, np.uint64)
+    mantissas = _gather(digits, in_mantissa, np.zeros(len(cells), np.uint64))
     exponents = _exponents(digits, states) - _count(states == _State.FRACTION_DIGIT.value)
     kinds[is_number] = Kind.DOUBLE
     if lengths.max() <= 15 and exponents.min() >= -4 and exponents.max() <= 0:
         # Such a quotient is never so near a tie that rounding it twice would matter.
         values = mantissas.astype(np.float64) / _SMALL_POWERS.take(-exponents)
     else:
-        wide = mantissas.astype(np.longdouble)
-        long = np.flatnonzero(is_number & (lengths > _EXACT_DIGITS))
+        values = np.zeros(len(cells))
+        is_long = is_number & (lengths > _EXACT_DIGITS)
+        kinds[is_number & ~is_long & (mantissas >= FIRST_INEXACT)] = Kind.INEXACT
+        rest: slice | Bools = slice(None)
+        if is_emulated() and has_loop(values):
+            values = _scaled_by_kernel(mantissas, exponents)
+            rest = is_long | (is_number & (np.abs(exponents) > _EXACT_EXPONENT))
+        wide = as_long_double(mantissas[rest])
         with np.errstate(all="ignore"):
-            if len(long):
-                wide[long] = _gather(digits[:, long], in_mantissa[:, long], np.longdouble)
-            kinds[is_number & (wide >= FIRST_INEXACT)] = Kind.INEXACT
-            values = _scaled(wide, exponents, lengths)
+            if is_long.any():
+                zeros = as_long_double(np.zeros(np.count_nonzero(is_long)))
+                gathered = _gather(digits[:, is_long], in_mantissa[:, is_long], zeros)
+                wide[is_long[rest]] = gathered
+                kinds[np.flatnonzero(is_long)[as_double(gathered) >= FIRST_INEXACT]] = Kind.INEXACT
+            values[rest] = _scaled(wide, exponents[rest], lengths[rest])
     kinds[is_whole & (values <= LARGEST_INTEGER)] = Kind.INTEGER
     np.negative(values, out=values, where=(states == _State.MINUS.value).any(axis=0))
     return Numbers(values, kinds)
@@ -173,10 +192,9 @@ def _count(flags: Bools) -> Ints:
     return counts
 
 
-def _gather(digits: Bytes, is_wanted: Bools, dtype: type[np.number[Any]]) -> NDArray[Any]:
-    """Make a number of the wanted digits of each column, from the first to the last."""
+def _gather(digits: Bytes, is_wanted: Bools, total: NDArray[Any]) -> NDArray[Any]:
+    """Make a number of the wanted digits of each column, in order, in a `total` of zeros."""
     factors = is_wanted * np.uint8(9) + np.uint8(1)
-    total = np.zeros(digits.shape[1], dtype)
     for factor, digit in zip(factors, digits * is_wanted, strict=True):
         total *= factor
         total += digit
@@ -199,7 +217,17 @@ def _exponents(digits: Bytes, states: Bytes) -> Ints:
     return exponents
 
 
-def _scaled(mantissas: NDArray[np.longdouble], exponents: Ints, lengths: Ints) -> Floats:
+def _scaled_by_kernel(mantissas: NDArray[np.uint64], exponents: Ints) -> Floats:
+    """Do what `_scaled` does, where both the mantissa and the power of ten are exact."""
+    low = mantissas % 2**32
+    high = mantissas - low
+    exponents = exponents.clip(-_EXACT_EXPONENT, _EXACT_EXPONENT)
+    values = np.empty(len(mantissas))
+    loops.decimals(high.astype(np.float64), low.astype(np.float64), exponents, values)
+    return values
+
+
+def _scaled(mantissas: LongDoubles, exponents: Ints, lengths: Ints) -> Floats:
     """Return `mantissas * 10 ** exponents`, where the mantissas have `lengths` digits."""
     scaled = mantissas.copy()
     # Near the smallest doubles, R first brings the mantissa below 1, a digit at a time.
@@ -208,17 +236,17 @@ def _scaled(mantissas: NDArray[np.longdouble], exponents: Ints, lengths: Ints) -
         scaled[tiny[lengths[tiny] > step]] /= 10
     exponents[tiny] += lengths[tiny]
 
-    powers, reciprocals = _powers_of_ten()
+    powers, reciprocals = _powers_of_ten(mantissas.dtype)
     sizes = np.minimum(np.abs(exponents), len(powers) - 1)
     is_minute = exponents < -307
     scaled[is_minute] *= reciprocals[sizes[is_minute]]
     np.divide(scaled, powers[sizes], out=scaled, where=(exponents < 0) & ~is_minute)
     grown = np.flatnonzero(exponents > 0)
     # Zero stays zero even where the power has overflowed.
-    grown = grown[scaled[grown] != 0]
+    grown = grown[scaled[grown].astype(bool)]
     scaled[grown] *= powers[sizes[grown]]
 
-    values = scaled.astype(np.float64)
+    values: Floats = as_double(scaled)
     largest = np.flatnonzero(values == np.finfo(np.float64).max)
     # R does not round down to the largest double.
     values[largest[scaled[largest] > values[largest]]] = np.inf
@@ -226,12 +254,13 @@ def _scaled(mantissas: NDArray[np.longdouble], exponents: Ints, lengths: Ints) -
 
 
 @functools.cache
-def _powers_of_ten() -> tuple[NDArray[np.longdouble], NDArray[np.longdouble]]:
+def _powers_of_ten(dtype: np.dtype[Any]) -> tuple[LongDoubles, LongDoubles]:
     """Return 10 ** n and 10 ** -n as repeated squaring rounds them, up to an n that overflows."""
-    powers = np.ones(1, np.longdouble)
-    reciprocals = np.ones(1, np.longdouble)
-    square = np.longdouble(10)
-    while np.isfinite(powers[-1]):
+    powers = as_long_double([1.0]).astype(dtype)
+    reciprocals = as_long_double([1.0]).astype(dtype)
+    square = as_long_double(10.0)
+    # Only an infinity gives no 0 here.
+    while float(powers[-1] * 0) == 0:
         powers = np.append(powers, powers * square)
         reciprocals = np.append(reciprocals, reciprocals / square)
         square *= square
