@@ -138,7 +138,7 @@ def _without_column(triangle: Floats, column: int) -> Floats:
     return np.asarray(qr_delete(np.eye(len(triangle)), triangle, column, which="col")[1])
 
 
-def _triangle(X: Floats, y: Floats, weights: Floats | None) -> Floats:
+def qr_triangle(X: Floats, y: Floats, weights: Floats | None = None) -> Floats:
     """Return the R of [X y]. That of the stacked R's of blocks of rows is the same."""
     width = X.shape[1] + 1
     size = max(_BLOCK_CELLS // width, 16 * width)
@@ -154,7 +154,7 @@ def _triangle(X: Floats, y: Floats, weights: Floats | None) -> Floats:
     if len(X) <= size:
         return of_block(slice(None))
     stacked = np.vstack(run(of_block, slices(0, len(X), size), "fitting"))
-    return _triangle(stacked[:, :-1], stacked[:, -1], None)
+    return qr_triangle(stacked[:, :-1], stacked[:, -1])
 
 
 def _first_aliased(triangle: Floats, start: int, tolerance: float) -> int | None:
@@ -170,10 +170,20 @@ def least_squares(
     X: Floats, y: Floats, tolerance: float = LM_TOLERANCE, weights: Floats | None = None
 ) -> LeastSquaresFit:
     """Fit as `lm` does: from the left, a column that depends on earlier ones is dropped."""
-    triangle = _triangle(X, y, weights)
+    triangle = qr_triangle(X, y, weights)
     kept = list(range(X.shape[1]))
     aliased = _first_aliased(triangle, 0, tolerance)
+    if aliased is not None:
+        # An interaction may have thousands of empty cells, whose columns can all go at once.
+        kept = np.flatnonzero(triangle[:, :-1].any(axis=0)).tolist()
+        triangle = _householder(triangle[:, [*kept, -1]])
+        aliased = _first_aliased(triangle, 0, tolerance)
     while aliased is not None:
+        if aliased == len(triangle):
+            # The rows are used up, so no later column can add anything.
+            del kept[aliased:]
+            triangle = triangle[:, [*range(aliased), -1]]
+            break
         del kept[aliased]
         triangle = _without_column(triangle, aliased)
         aliased = _first_aliased(triangle, aliased, tolerance)

@@ -8,11 +8,11 @@ basis that the first gives; or Householder.
 
 import itertools
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
+from pyport.base.linalg import qr_triangle
 from pyport.runtime.threads import run, slices
 from pyport.semantics.types import Floats
 
@@ -44,34 +44,30 @@ def triangles(spans: list[Span]) -> list[Floats]:
     """Return the square R of each span."""
     is_large = sum(span.X.size for span in spans) > BLOCK_CELLS
     found = _by_cholesky(spans) if is_large else {}
-    left = [number for number in range(len(spans)) if number not in found]
-    for number, parts in zip(left, _by_block(_householder, [spans[i] for i in left]), strict=True):
-        found[number] = _triangle(np.vstack(parts)) if len(parts) > 1 else parts[0]
-    return [found[number] for number in range(len(spans))]
+    return [found[i] if i in found else _by_householder(span) for i, span in enumerate(spans)]
 
 
 def _by_cholesky(spans: list[Span]) -> dict[int, Floats]:
     """Return the triangles of those spans, by number, for which Cholesky is accurate."""
     found = {}
     rough = {}
-    for number, parts in enumerate(_by_block(_cross_products, spans)):
-        products = np.sum(parts, axis=0)
+    for number, products in enumerate(_summed_cross_products(spans)):
         condition = _condition(products)
         if condition < _ONCE_ACCURATE:
             found[number] = np.linalg.cholesky(products).T
         elif condition < _TWICE_ACCURATE:
             rough[number] = np.linalg.cholesky(products).T
     again = [spans[number]._replace(to_basis=np.linalg.inv(rough[number])) for number in rough]
-    for number, parts in zip(rough, _by_block(_cross_products, again), strict=True):
-        found[number] = np.linalg.cholesky(np.sum(parts, axis=0)).T @ rough[number]
+    for number, products in zip(rough, _summed_cross_products(again), strict=True):
+        found[number] = np.linalg.cholesky(products).T @ rough[number]
     return found
 
 
-def _by_block(work: Callable[[Span], Floats], spans: list[Span]) -> list[list[Floats]]:
-    """Run `work` on every block of every span, on all cores, and group the results by span."""
+def _summed_cross_products(spans: list[Span]) -> list[Floats]:
+    """Work on every block of every span, on all cores, and add up the results by span."""
     blocks = [span.blocks() for span in spans]
-    results = iter(run(work, list(itertools.chain(*blocks)), "fitting"))
-    return [list(itertools.islice(results, len(each))) for each in blocks]
+    results = iter(run(_cross_products, list(itertools.chain(*blocks)), "fitting"))
+    return [np.sum(list(itertools.islice(results, len(each))), axis=0) for each in blocks]
 
 
 def _cross_products(block: Span) -> Floats:
@@ -87,14 +83,10 @@ def _cross_products(block: Span) -> Floats:
     return products
 
 
-def _householder(block: Span) -> Floats:
-    return _triangle(np.column_stack([block.X, block.y]))
-
-
-def _triangle(rows: Floats) -> Floats:
-    square = np.zeros((rows.shape[1], rows.shape[1]))
-    square[: len(rows)] = np.linalg.qr(rows, mode="r")
-    return square
+def _by_householder(span: Span) -> Floats:
+    triangle = qr_triangle(span.X, span.y)
+    width = triangle.shape[1]
+    return np.vstack([triangle, np.zeros((width - len(triangle), width))])
 
 
 def _condition(products: Floats) -> float:
