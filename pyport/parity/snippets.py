@@ -9,8 +9,9 @@ from typing import Any
 from pyport.parity.case import Case, python_form
 from pyport.parity.errors import ConversionError
 from pyport.parity.values.python_code import MODULES, as_source, encode
-from pyport.parity.values.r_code import r_code, r_name, r_string
+from pyport.parity.values.r_code import r_code
 from pyport.parity.values.rvalue import RType, RValue
+from pyport.semantics.quoting import quote_name, quote_string
 
 _MOST_ELEMENTS = 2500
 _TOO_LONG = "# The inputs are too large to print."
@@ -31,17 +32,17 @@ def r_snippet(case: Case) -> str:
     lines = []
     for origin in call.origins():
         if origin.folder:
-            lines.append(f"pkgload::load_all({r_string(str(origin.folder))})")
+            lines.append(f"pkgload::load_all({quote_string(str(origin.folder))})")
         elif origin.package:
-            lines.append(f"library({r_name(origin.package)})")
-        lines += [f"source({r_string(str(script))})" for script in origin.scripts]
+            lines.append(f"library({quote_name(origin.package)})")
+        lines += [f"source({quote_string(str(script))})" for script in origin.scripts]
     if case.seed is not None:
         kind = f', sample.kind = "{case.sample_kind}"' if case.sample_kind else ""
         lines.append(f"set.seed({case.seed}{kind})")
     arguments = call.arguments or ()
     keywords = case.answer.keywords or [keyword for keyword, _ in arguments]
     written = [
-        f"{r_name(keyword)} = {r_code(value)}" if keyword else r_code(value)
+        f"{quote_name(keyword)} = {r_code(value)}" if keyword else r_code(value)
         for keyword, (_, value) in zip(keywords, arguments, strict=True)
     ]
     return "\n".join([*lines, f"{call.target.as_code()}({', '.join(written)})"])

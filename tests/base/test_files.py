@@ -10,10 +10,10 @@ import pytest
 import statsmodels.formula.api as smf
 
 from pyport import base
-from pyport.base.files.names import make_names
 from pyport.catalog import PORTS
 from pyport.parity import Positions, assert_parity
 from pyport.semantics.missing import is_na
+from pyport.semantics.names import make_names
 
 FIVE_LINES = "a,b\n1,2\n3,4\n5,6\n7,8\n"
 

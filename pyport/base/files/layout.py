@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyport.base.files.fields import Records
-from pyport.base.files.names import make_names
 from pyport.base.files.options import ColumnClass, Options
+from pyport.semantics.names import make_names
 from pyport.semantics.types import Bools, Ints
 
 # R settles the number of columns from this many lines.

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pyport.parity.errors import ConversionError, RError, RWorkerError
-from pyport.parity.values.r_code import r_name
 from pyport.parity.values.rvalue import RType, RValue, strings
+from pyport.semantics.quoting import quote_name
 
 # Of a package's folder only these are installed, so nothing else there can change an answer.
 INSTALLED_PARTS = ("DESCRIPTION", "NAMESPACE", "R", "src", "data", "inst", "configure", "tools")
@@ -70,7 +70,7 @@ class Reference(NamedTuple):
     meaning: Meaning
 
     def as_code(self) -> str:
-        return r_name(self.text) if self.meaning is Meaning.NAME else f"({self.text})"
+        return quote_name(self.text) if self.meaning is Meaning.NAME else f"({self.text})"
 
 
 class Seed(NamedTuple):

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from pyport.parity.values.rvalue import CATEGORIES, ESTIMATES, RType, RValue
+from pyport.semantics.quoting import quote_name, quote_string
 
 _TYPED_NA = {
     RType.LOGICAL: "NA",
@@ -14,18 +15,6 @@ _TYPED_NA = {
     RType.COMPLEX: "NA_complex_",
     RType.CHARACTER: "NA_character_",
 }
-
-
-def r_string(text: str) -> str:
-    escaped = text.replace("\\", "\\\\").replace('"', '\\"')
-    return '"' + "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in escaped) + '"'
-
-
-def r_name(name: str) -> str:
-    """Write `name` as a symbol, whatever it holds."""
-    if name.isascii() and name[:1].isalpha() and name.replace(".", "_").isidentifier():
-        return name
-    return "`" + name.replace("\\", "\\\\").replace("`", "\\`") + "`"
 
 
 def r_code(value: RValue, keep_notes: bool = True) -> str:
@@ -39,11 +28,11 @@ def r_code(value: RValue, keep_notes: bool = True) -> str:
     if value.type is RType.OPAQUE:
         return f"<{value.data.kind}>"
     if value.inherits("formula"):
-        return f"as.formula({r_string(value.data[0])})"
+        return f"as.formula({quote_string(value.data[0])})"
     if value.inherits("integer64"):
         numbers = ", ".join(f'"{number}"' for number in value.elements.view(np.int64))
         return f"bit64::as.integer64(c({numbers}))"
-    attributes = [f"{r_name(name)} = {r_code(each)}" for name, each in value.attributes.items()]
+    attributes = [f"{quote_name(name)} = {r_code(each)}" for name, each in value.attributes.items()]
     if attributes:
         return f"structure({_bare(value)}, {', '.join(attributes)})"
     return _bare(value)
@@ -64,7 +53,7 @@ def _bare(value: RValue) -> str:
 def _literal(kind: RType, element: Any) -> str:
     match kind:
         case RType.CHARACTER:
-            return r_string(element)
+            return quote_string(element)
         case RType.LOGICAL:
             return str(bool(element)).upper()
         case RType.INTEGER:
