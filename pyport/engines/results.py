@@ -6,11 +6,11 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from pyport.semantics.printing import format_table
 from pyport.semantics.types import Floats
 
 # A float for a statistic of one value; otherwise of the statistic's shape, and with its labels.
 Estimate: TypeAlias = "float | Floats | pd.Series[float] | pd.DataFrame"
-_MOST_ROWS = 60
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,8 +71,3 @@ def _element_labels(estimate: Estimate) -> "pd.Index[Any] | None":
     if np.ndim(estimate) > 1:
         return pd.MultiIndex.from_product([range(size) for size in np.shape(estimate)])
     return None
-
-
-def format_table(table: pd.DataFrame, has_labels: bool = True) -> str:
-    """Write a table with R's seven digits, and without its middle rows if it is long."""
-    return table.to_string(index=has_labels, float_format="{:.7g}".format, max_rows=_MOST_ROWS)

@@ -1,20 +1,74 @@
 """How R writes numbers."""
 
 import math
+import sys
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from pyport.semantics.missing import is_na
+from pyport.semantics.types import Floats
+
+
+def widest(texts: Iterable[str]) -> int:
+    return max(map(len, texts), default=0)
+
+
+def _write(number: float, specification: str) -> str:
+    if math.isfinite(number):
+        return format(number + 0.0, specification)  # Adding 0 drops the sign of -0.
+    if math.isinf(number):
+        return "Inf" if number > 0 else "-Inf"
+    return "NA" if is_na(np.array(number)) else "NaN"
+
+
+def format_numbers(x: Iterable[float], digits: int = 7, *, scientific: bool = True) -> list[str]:
+    """Do as R's `format`: one width and one notation for all, which is the narrower if allowed."""
+    numbers = [float(number) for number in x]
+    decimals = mantissa_decimals = 0
+    for number in filter(math.isfinite, numbers):
+        mantissa, exponent = f"{number:.{digits - 1}e}".split("e")
+        needed = len(mantissa.partition(".")[2].rstrip("0"))
+        mantissa_decimals = max(mantissa_decimals, needed)
+        decimals = max(decimals, needed - int(exponent))
+    texts = [_write(number, f".{decimals}f") for number in numbers]
+    if scientific:
+        texts = min(texts, [_write(n, f".{mantissa_decimals}e") for n in numbers], key=widest)
+    width = widest(texts)
+    return [text.rjust(width) for text in texts]
 
 
 def number_as_text(value: float, digits: int = 15) -> str:
-    """Write a double as R does: in fixed or scientific notation, whichever is shorter."""
-    if math.isnan(value):
-        return "NaN"
-    if math.isinf(value):
-        return "Inf" if value > 0 else "-Inf"
-    if value == 0:
-        return "0"
-    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
-    if "." in mantissa:
-        mantissa = mantissa.rstrip("0").rstrip(".")
-    decimals = len(mantissa.partition(".")[2]) - int(exponent)
-    fixed = f"{value:.{max(decimals, 0)}f}"
-    scientific = f"{mantissa}e{exponent}"
-    return fixed if len(fixed) <= len(scientific) else scientific
+    """Write a double as R's `as.character` does."""
+    return "NaN" if math.isnan(value) else format_numbers([value], digits)[0]
+
+
+def format_signif(number: float, digits: int) -> str:
+    """Do as R's `format(signif(number, digits))`."""
+    if math.isfinite(number):
+        number = float(f"{number:.{digits}g}")
+    return format_numbers([number], digits)[0]
+
+
+def zapsmall(x: Floats, digits: int = 7) -> Floats:
+    """Round to `digits` digits of the largest."""
+    largest = np.abs(x[~np.isnan(x)]).max(initial=0)
+    if not 0 < largest < math.inf:
+        return x
+    return x.round(max(math.floor(digits - math.log10(largest) + 0.5), 0))
+
+
+def format_pval(p: Sequence[float] | Floats, digits: int = 5) -> list[str]:
+    """Do as R's `format.pval`, which shows only a bound for those below the machine's precision."""
+    p = np.asarray(p, float)
+    texts = np.full(len(p), "NA", object)
+    is_tiny = p < sys.float_info.epsilon
+    is_large = p >= (1e-4 if digits > 1 else 1e-3)
+    for group in (is_large, ~is_large & (p >= sys.float_info.epsilon)):
+        texts[group] = format_numbers(p[group], digits)
+    # The bound gives up digits, and then its space, so as not to be much wider than the others.
+    width = widest(texts[p >= sys.float_info.epsilon])
+    bound_digits = max(width - 7 if 0 < width < digits + 4 else digits - 2, 1)
+    space = "" if bound_digits == 1 and width <= 6 else " "
+    texts[is_tiny] = f"<{space}{number_as_text(sys.float_info.epsilon, bound_digits)}"
+    return list(texts)

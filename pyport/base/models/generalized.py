@@ -10,7 +10,7 @@ from typing import Literal, NoReturn, overload
 import numpy as np
 
 from pyport.base.models import printing
-from pyport.base.models.design import Recipe, Table, Training, as_r_matrix, learn
+from pyport.base.models.design import ModelArguments, Table, Training, as_r_matrix, learn
 from pyport.base.models.families import Binomial, Family, Outcome, Poisson
 from pyport.base.models.family_functions import as_family
 from pyport.base.models.fits import Fit, Numbers, Prediction, Specification, by_row
@@ -20,6 +20,7 @@ from pyport.base.models.options import check_options
 from pyport.base.models.problems import glm_problem, warn_of_fractions
 from pyport.base.models.summaries import GlmSummary, coefficient_table
 from pyport.semantics.missing import NA
+from pyport.semantics.numbers import format_signif
 from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_finite_vector
 from pyport.validation.scalars import as_integer, as_number, check_choice
@@ -89,7 +90,7 @@ def glm(
     if not as_number("epsilon", epsilon) > 0:
         raise ValueError(f"epsilon must be above 0, not {epsilon}.")
     control = Control(epsilon, as_integer("maxit", maxit, 1))
-    recipe = Recipe(formula, subset, weights, offset, contrasts)
+    recipe = ModelArguments(formula, subset, weights, offset, contrasts)
     training = learn(recipe, data)
     if start is not None:
         control = control._replace(start=_as_start(start, training.names))
@@ -147,7 +148,7 @@ class Glm(Fit):
     """
 
     def __init__(
-        self, recipe: Recipe, training: Training, family: Family, control: Control
+        self, recipe: ModelArguments, training: Training, family: Family, control: Control
     ) -> None:
         self.family = family
         self._control = control
@@ -247,7 +248,7 @@ class Glm(Fit):
         return Specification(self._recipe, names, self._problem, self.family, self._control)
 
     def __repr__(self) -> str:
-        deviances = [printing.rounded(x, 4) for x in (self.null_deviance, self.deviance, self.aic)]
+        deviances = [format_signif(x, 4) for x in (self.null_deviance, self.deviance, self.aic)]
         lines = [
             f"Call:  {printing.call('glm', self._recipe, self.family)}",
             "",

@@ -11,7 +11,7 @@ import pandas as pd
 
 from pyport.base.linalg import least_squares
 from pyport.base.models import printing
-from pyport.base.models.design import NewRows, Recipe, Table, Training, as_r_matrix, learn
+from pyport.base.models.design import ModelArguments, NewRows, Table, Training, as_r_matrix, learn
 from pyport.base.models.families import Gaussian, Outcome
 from pyport.base.models.fits import Fit, Numbers, Prediction, Specification, by_row
 from pyport.base.models.fitting import DEFAULT_CONTROL, Problem
@@ -20,6 +20,7 @@ from pyport.base.models.frame import Column, numeric_column
 from pyport.base.models.options import check_options
 from pyport.base.models.problems import check_predictors, numeric_response
 from pyport.base.models.summaries import LmSummary, coefficient_table
+from pyport.semantics.numbers import format_numbers
 from pyport.semantics.types import Floats
 from pyport.validation.arrays import as_vector
 from pyport.validation.scalars import as_integer, as_number, check_choice, match_choice
@@ -78,7 +79,7 @@ def lm(
     dtype: float64
     """
     check_options("lm", options)
-    recipe = Recipe(formula, subset, weights, offset, contrasts)
+    recipe = ModelArguments(formula, subset, weights, offset, contrasts)
     return Lm(recipe, learn(recipe, data))
 
 
@@ -106,7 +107,7 @@ class Lm(Fit):
     0  24.467  14.809  34.125
     """
 
-    def __init__(self, recipe: Recipe, training: Training) -> None:
+    def __init__(self, recipe: ModelArguments, training: Training) -> None:
         self._y = numeric_response(training)
         check_predictors(training)
         _, _, weights, offset = training.frame
@@ -284,7 +285,8 @@ class Lm(Fit):
         estimates = self._solution.coefficients
         ends = np.column_stack([estimates - reach, estimates + reach])
         tail = 50 * (1 - level)
-        headings = [f"{share} %" for share in printing.fixed([tail, 100 - tail], digits=3)]
+        shares = format_numbers([tail, 100 - tail], 3, scientific=False)
+        headings = [f"{share.strip()} %" for share in shares]
         names = self._training.names
         wanted = range(len(names)) if parm is None else as_vector("parm", parm).tolist()
         places = [_place_of(each, names) for each in wanted]

@@ -10,6 +10,8 @@ from pyport.base.models.design import as_r_matrix
 from pyport.base.models.families import Family
 from pyport.base.models.fits import Numbers
 from pyport.base.quantiles import quantile
+from pyport.semantics.numbers import format_numbers, format_pval, format_signif, zapsmall
+from pyport.semantics.printing import format_named_vector
 
 # With more residual degrees of freedom than this, R prints the residuals' quartiles.
 _MOST_LISTED = 5
@@ -83,7 +85,7 @@ class LmSummary:
     is_weighted: bool
 
     def __repr__(self) -> str:
-        sigma = printing.rounded(self.sigma, 4)
+        sigma = format_signif(self.sigma, 4)
         lines = [
             "Call:",
             self.call,
@@ -103,11 +105,10 @@ class LmSummary:
         if self.df[1] == 0:
             return f"ALL {self.df[0]} residuals are 0: no residual degrees of freedom!"
         if self.df[1] <= _MOST_LISTED:
-            labels = [str(label) for label in self.residuals.index]
-            return printing.named_row(labels, printing.together(self.residuals, 4), gap=1)
-        quartiles = printing.zapped(quantile(self.residuals), 5)
+            return format_named_vector(self.residuals.index, self.residuals, 4, gap=1)
+        quartiles = zapsmall(quantile(self.residuals), 5)
         labels = ["Min", "1Q", "Median", "3Q", "Max"]
-        return printing.named_row(labels, printing.together(quartiles, 4), gap=1)
+        return format_named_vector(labels, quartiles, 4, gap=1)
 
     def _fit_lines(self) -> list[str]:
         from scipy.special import fdtrc
@@ -115,7 +116,7 @@ class LmSummary:
         if self.fstatistic is None:
             return []
         value, numdf, dendf = self.fstatistic
-        [p] = printing.p_values(np.array([fdtrc(numdf, dendf, value)]), 4)
+        [p] = format_pval([fdtrc(numdf, dendf, value)], 4)
         return [
             f"Multiple R-squared:  {self.r_squared:.4g},  "
             f"Adjusted R-squared:  {self.adj_r_squared:.4g}",
@@ -176,10 +177,10 @@ class GlmSummary:
     omitted: int
 
     def __repr__(self) -> str:
-        [dispersion] = printing.together([self.dispersion], 7)
-        null, residual = printing.together([self.null_deviance, self.deviance], 5)
-        df_null, df_residual = printing.together([self.df_null, self.df_residual], 15)
-        [aic] = printing.together([self.aic], 5)
+        [dispersion] = format_numbers([self.dispersion], 7)
+        null, residual = format_numbers([self.null_deviance, self.deviance], 5)
+        df_null, df_residual = format_numbers([self.df_null, self.df_residual], 15)
+        [aic] = format_numbers([self.aic], 5)
         lines = [
             "Call:",
             self.call,

@@ -14,7 +14,7 @@ from pyport.base.random.normal import qnorm
 from pyport.cran.boot_package.bootstrap import Boot, check_boot
 from pyport.cran.boot_package.influence import influence_values
 from pyport.cran.boot_package.plan import Sim
-from pyport.engines.results import format_table
+from pyport.semantics.printing import format_table
 from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_finite_vector
 from pyport.validation.options import refuse_unsupported

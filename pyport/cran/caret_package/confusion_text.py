@@ -2,13 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-import numpy as np
 import pandas as pd
 
 from pyport import base
-from pyport.base.models.printing import p_values, together
-from pyport.cran.caret_package.printing import lay_out
-from pyport.validation.labels import as_text
+from pyport.semantics.coercion import as_text
+from pyport.semantics.numbers import format_numbers, format_pval
+from pyport.semantics.printing import format_matrix
 
 if TYPE_CHECKING:
     from pyport.cran.caret_package.confusion import ConfusionMatrix
@@ -26,27 +25,26 @@ def describe(result: "ConfusionMatrix") -> str:
     overall = _overall(result.overall)
     shown = result.by_class.T.drop(_HIDDEN[result.mode])
     if isinstance(shown, pd.Series):
-        statistics = dict(zip(shown.index, together(shown, _DIGITS), strict=True))
+        statistics = dict(zip(shown.index, format_numbers(shown, _DIGITS), strict=True))
         paragraphs += [*map(_listed, overall), _listed(statistics)]
         paragraphs.append(_listed({"'Positive' Class": str(result.positive)}))
     else:
-        columns = [[str(name), *together(shown[name], _DIGITS)] for name in shown]
         paragraphs += ["Overall Statistics", *map(_listed, overall), "Statistics by Class:"]
-        paragraphs.append(lay_out(columns, ["", *shown.index]))
+        paragraphs.append(format_matrix(shown, _DIGITS, wrap=False))
     return "\n\n".join(paragraphs)
 
 
 def _table(table: pd.DataFrame) -> str:
-    labels = [str(table.index.name or ""), *(f"  {as_text(label)}" for label in table.index)]
-    columns = [[as_text(label), *map(as_text, counts)] for label, counts in table.items()]
-    title = " " * max(map(len, labels)) + str(table.columns.name or "")
-    return f"{title.rstrip()}\n{lay_out(columns, labels)}".lstrip("\n")
+    texts = table.map(as_text).rename(index=lambda x: f"  {as_text(x)}", columns=as_text)
+    margin = max(map(len, [str(table.index.name or ""), *texts.index]))
+    title = " " * margin + str(table.columns.name or "")
+    return f"{title.rstrip()}\n{format_matrix(texts, wrap=False)}".lstrip("\n")
 
 
 def _overall(overall: "pd.Series[float]") -> list[dict[str, str]]:
     text = {name: as_text(base.round(value, _DIGITS)) for name, value in overall.items()}
-    chances = np.array([overall["AccuracyPValue"], overall["McnemarPValue"]])
-    accuracy_p, mcnemar_p = p_values(chances, _DIGITS)
+    p_values = [overall["AccuracyPValue"], overall["McnemarPValue"]]
+    accuracy_p, mcnemar_p = format_pval(p_values, _DIGITS)
     accuracy = {
         "Accuracy": text["Accuracy"],
         "95% CI": f"({text['AccuracyLower']}, {text['AccuracyUpper']})",

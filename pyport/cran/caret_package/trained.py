@@ -8,21 +8,18 @@ import pandas as pd
 
 from pyport.base.models.generalized import Glm
 from pyport.base.models.linear import Lm
-from pyport.base.models.printing import together
 from pyport.base.random.rng import RNG, resolve_rng
 from pyport.cran.caret_package.control import TrainControl, describe
 from pyport.cran.caret_package.knn_learner import KnnModel
 from pyport.cran.caret_package.learners import Learner
 from pyport.cran.caret_package.performance import metrics_for
 from pyport.cran.caret_package.predictors import Predictors, Source, refuse_values
-from pyport.cran.caret_package.printing import lay_out
 from pyport.cran.caret_package.scaling import Scaling
+from pyport.semantics.coercion import as_text
 from pyport.semantics.missing import NA
+from pyport.semantics.printing import format_matrix
 from pyport.semantics.types import Data, Factor
-from pyport.validation.labels import as_text
 from pyport.validation.scalars import check_choice
-
-_DIGITS = 7
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -140,12 +137,12 @@ class Train:
         return "\n\n".join(paragraphs)
 
     def _table(self, metrics: list[str]) -> str:
-        columns = [[name, *together(self.results[name], _DIGITS)] for name in metrics]
+        table = self.results[metrics].set_axis([""] * len(self.results))
         parameter = self._learner.parameter
         candidates: list[Any] = self.results[parameter].tolist()
         if candidates != ["none"]:
-            columns.insert(0, [parameter, *map(as_text, candidates)])
-        return lay_out(columns, [""] * len(columns[0]), gap=2)
+            table.insert(0, parameter, [as_text(each) for each in candidates])
+        return format_matrix(table, gap=2)
 
 
 def _describe_scaling(scaling: Scaling, x: Predictors) -> str:

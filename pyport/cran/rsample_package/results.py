@@ -9,7 +9,7 @@ import pandas as pd
 
 from pyport.cran.rows import Frame, take_rows
 from pyport.cran.splits import Splitter, other_rows
-from pyport.engines.results import format_table
+from pyport.semantics.printing import format_table
 from pyport.semantics.types import Ints
 
 
