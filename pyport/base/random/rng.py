@@ -22,10 +22,12 @@ from pyport.validation.scalars import as_integer, check_choice
 
 Kind = Literal["Mersenne-Twister", "L'Ecuyer-CMRG"]
 SampleKind = Literal["Rejection", "Rounding"]
+BinomKind = Literal["Buggy BTPE", "BTPE"]
 GENERATORS = {generator.name: generator for generator in [MERSENNE_TWISTER, LECUYER]}
 _LARGEST_SEED = 2**31 - 1
-# How the first element of R's `.Random.seed` numbers the samplers, and the method for normal draws.
+# How the first element of R's `.Random.seed` numbers the samplers and the methods of drawing.
 _SAMPLERS: list[SampleKind] = ["Rounding", "Rejection"]
+_BINOM_KINDS: list[BinomKind] = ["Buggy BTPE", "BTPE"]
 _INVERSION = 4
 
 _every_rng: "weakref.WeakSet[RNG]" = weakref.WeakSet()
@@ -82,6 +84,8 @@ class RNG:
         # Whoever moves `stream` holds this.
         self.lock = threading.RLock()
         _every_rng.add(self)
+        # Only a `random_seed` from an R later than 4.6 changes this.
+        self.binom_kind: BinomKind = "Buggy BTPE"
 
     def __getstate__(self) -> dict[str, Any]:
         with self.lock:
@@ -89,6 +93,7 @@ class RNG:
             return {
                 "stream": copy.copy(self.stream),
                 "sample_kind": self.sample_kind,
+                "binom_kind": self.binom_kind,
                 "is_seeded": True,
             }
 
@@ -120,6 +125,7 @@ class RNG:
         with self.lock:
             sampler = _SAMPLERS.index(self.sample_kind)
             code = self.stream.generator.code + 100 * _INVERSION + 10_000 * sampler
+            code += 100_000 * _BINOM_KINDS.index(self.binom_kind)
             return np.append(code, self.stream.state.view(np.int32)).astype(np.int64)
 
     @random_seed.setter
@@ -128,10 +134,11 @@ class RNG:
         numbers = pd.array(as_vector("random_seed", values), "Int64").to_numpy(
             np.int64, na_value=-(2**31)
         )
-        sampler, kinds = divmod(int(numbers[0]) if len(numbers) else -1, 10_000)
+        binom, kinds = divmod(int(numbers[0]) if len(numbers) else -1, 100_000)
+        sampler, kinds = divmod(kinds, 10_000)
         normal, code = divmod(kinds, 100)
         generator = next((each for each in GENERATORS.values() if each.code == code), None)
-        if generator is None or normal != _INVERSION or sampler not in (0, 1):
+        if generator is None or normal != _INVERSION or not {sampler, binom} <= {0, 1}:
             raise ValueError(
                 f"random_seed must be of the generator {' or '.join(GENERATORS)} with normal draws "
                 f"by inversion, but it starts with {numbers[:1].tolist()}."
@@ -145,7 +152,16 @@ class RNG:
         with self.lock:
             self.stream = Stream(generator, numbers[1:].astype(np.uint32))
             self.sample_kind = _SAMPLERS[sampler]
+            self.binom_kind = _BINOM_KINDS[binom]
             self.is_seeded = True
+
+    def check_binom_kind(self) -> None:
+        """Refuse to make binomial draws by the old method where R would use its corrected one."""
+        if self.binom_kind == "BTPE":
+            raise ValueError(
+                'The stream\'s random_seed has binom.kind "BTPE", which pyport does not have; '
+                'call RNGkind(binom.kind = "Buggy BTPE") in R before it draws.'
+            )
 
     def positions(self, n: int, size: int, replace: bool = True) -> Ints:
         """Draw R's `sample.int(n, size, replace) - 1`, without the checks of `sample`."""

@@ -95,7 +95,8 @@ attempt <- function(work, seed = NULL) {
   answer$warnings <- noted$warnings
   if (!identical(start, globalenv()$.Random.seed)) answer$drew <- TRUE
   if (!is.null(seed)) {
-    if (!identical(RNGkind(), DEFAULT_KINDS)) answer$kinds <- RNGkind()
+    kinds <- RNGkind()[seq_along(DEFAULT_KINDS)] # After 4.6 there is a fourth, which only binomial draws heed.
+    if (!identical(kinds, DEFAULT_KINDS)) answer$kinds <- kinds
     answer$next_uniforms <- stats::runif(2)
   }
   answer
