@@ -1,6 +1,7 @@
 """R's `model.matrix`: the design that a formula makes of its data, and then of new data."""
 
 import functools
+import math
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,9 +14,10 @@ from pyport.base.models.coding import Block, Categorical, Coding, learn_coding
 from pyport.base.models.contrasts import CONTRASTS, Contrast
 from pyport.base.models.formula.bases import Memory
 from pyport.base.models.formula.evaluation import Columns
-from pyport.base.models.formula.terms import RESPONSE, Terms, read_formula
+from pyport.base.models.formula.limits import check_shape
+from pyport.base.models.formula.terms import RESPONSE, Part, Terms, read_formula
 from pyport.base.models.formula.values import Value
-from pyport.base.models.frame import Column, Frame, evaluate_frame, subset_rows
+from pyport.base.models.frame import Column, ModelFrame, evaluate_frame, subset_rows
 from pyport.semantics.types import Array, Floats
 from pyport.validation.frames import IS_MATRIX
 from pyport.validation.scalars import check_choice
@@ -24,7 +26,7 @@ from pyport.validation.scalars import check_choice
 Table: TypeAlias = pd.DataFrame | Mapping[str, object]
 
 
-class Recipe(NamedTuple):
+class ModelArguments(NamedTuple):
     """The arguments of a fit that say what to make of its data."""
 
     formula: str
@@ -63,23 +65,36 @@ class Design:
 
     def assemble(self, read: dict[int, Array], rows: int) -> Block:
         """Make the columns from what each coding has read."""
-        blocks = []
-        if self.terms.has_intercept:
-            blocks.append(Block(np.ones((1, rows)), ["(Intercept)"]))
-        # Without an intercept, the first factor takes its place by keeping all its levels.
-        has_constant = self.terms.has_intercept
-        for term in self.terms.terms:
-            parts = []
-            for place, has_contrasts in term:
-                coding = self.codings[place]
-                parts.append(coding.block(read[place], has_contrasts and has_constant))
-                has_constant = has_constant or isinstance(coding, Categorical)
-            blocks.append(functools.reduce(Block.times, parts))
-        names = [name for block in blocks for name in block.names]
-        columns = np.empty((len(names), rows))
-        if blocks:
-            np.concatenate([block.columns for block in blocks], out=columns)
+        terms = self._coded_terms()
+        widths = [math.prod(map(self._width, term)) for term in terms]
+        check_shape("The model matrix", rows, self.terms.has_intercept + sum(widths))
+        names = ["(Intercept)"] if self.terms.has_intercept else []
+        columns = np.empty((len(names) + sum(widths), rows))
+        columns[: len(names)] = 1
+        for term in terms:
+            parts = [self.codings[place].block(read[place], coded) for place, coded in term]
+            block = functools.reduce(Block.times, parts)
+            columns[len(names) : len(names) + len(block.names)] = block.columns
+            names += block.names
         return Block(columns, names)
+
+    def _coded_terms(self) -> list[tuple[Part, ...]]:
+        """Without an intercept, the first factor takes its place by keeping all its levels."""
+        terms = list(self.terms.terms)
+        if self.terms.has_intercept:
+            return terms
+        for number, term in enumerate(terms):
+            for place, part in enumerate(term):
+                if isinstance(self.codings[part.variable], Categorical):
+                    terms[number] = (*term[:place], Part(part.variable, False), *term[place + 1 :])
+                    return terms
+        return terms
+
+    def _width(self, part: Part) -> int:
+        coding = self.codings[part.variable]
+        if isinstance(coding, Categorical):
+            return len(coding.levels) - part.has_contrasts
+        return len(coding.suffixes)
 
 
 class Training(NamedTuple):
@@ -88,7 +103,7 @@ class Training(NamedTuple):
     design: Design
     X: Floats
     names: tuple[str, ...]
-    frame: Frame
+    frame: ModelFrame
     # How many rows were dropped for a missing value.
     omitted: int
 
@@ -100,7 +115,7 @@ class Training(NamedTuple):
         return self.frame.variables[RESPONSE]
 
 
-def learn(recipe: Recipe, data: Table, drops_unused: bool = True) -> Training:
+def learn(recipe: ModelArguments, data: Table, drops_unused: bool = True) -> Training:
     """Build a design in R's order: the variables on all rows, then the subset, then no NA."""
     columns = Columns("data", data)
     terms = read_formula(recipe.formula, columns.data)
@@ -182,5 +197,5 @@ def model_matrix(
     1          1.0  2.0  1.0   2.0
     2          1.0  3.0  1.0   3.0
     """
-    training = learn(Recipe(formula, contrasts=contrasts_arg), data, drops_unused=False)
+    training = learn(ModelArguments(formula, contrasts=contrasts_arg), data, drops_unused=False)
     return as_r_matrix(training.X, training.frame.labels, training.names)

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pyport.base.linalg import LeastSquaresFit
-from pyport.base.models.design import NewRows, Recipe, Table, Training, as_r_matrix
+from pyport.base.models.design import ModelArguments, NewRows, Table, Training, as_r_matrix
 from pyport.base.models.families import Family
 from pyport.base.models.fitting import Control, Problem
 from pyport.base.models.formula.evaluation import Columns
@@ -59,7 +59,7 @@ class Prediction:
 class Specification(NamedTuple):
     """All that it takes to fit a model again, as a `glm`."""
 
-    recipe: Recipe
+    recipe: ModelArguments
     names: tuple[str, ...]
     problem: Problem
     family: Family
@@ -75,7 +75,9 @@ def _index_of(names: tuple[str, ...]) -> "pd.Index[str]":
 class Fit(ABC):
     """A fitted model. `solution` is its last least-squares step."""
 
-    def __init__(self, recipe: Recipe, training: Training, solution: LeastSquaresFit) -> None:
+    def __init__(
+        self, recipe: ModelArguments, training: Training, solution: LeastSquaresFit
+    ) -> None:
         self._recipe = recipe
         self._training = training
         self._solution = solution

@@ -9,6 +9,7 @@ import pandas as pd
 from pyport.base.models.formula import values
 from pyport.base.models.formula.bases import Memory
 from pyport.base.models.formula.evaluation import Columns, evaluate
+from pyport.base.models.formula.expressions import Name
 from pyport.base.models.formula.parsing import parse
 from pyport.base.models.formula.terms import Terms
 from pyport.base.models.formula.values import Kind, Value
@@ -19,7 +20,7 @@ from pyport.validation.arrays import as_vector, check_length
 Column = Data | str | None
 
 
-class Frame(NamedTuple):
+class ModelFrame(NamedTuple):
     """`variables` are keyed by their places in the `Terms`."""
 
     variables: dict[int, Value]
@@ -28,8 +29,8 @@ class Frame(NamedTuple):
     # The sum of the argument and of the formula's own offsets.
     offset: Floats | None
 
-    def take(self, rows: Array) -> "Frame":
-        return Frame(
+    def take(self, rows: Array) -> "ModelFrame":
+        return ModelFrame(
             {place: value[rows] for place, value in self.variables.items()},
             self.labels[rows],
             None if self.weights is None else self.weights[rows],
@@ -51,9 +52,16 @@ def evaluate_frame(
     memories: list[Memory],
     weights: Column = None,
     offset: Column = None,
-) -> Frame:
+) -> ModelFrame:
     """Work out some of the variables, among them any offsets, on every row."""
-    found = {place: evaluate(terms.variables[place], columns, memories[place]) for place in places}
+    found = {}
+    for place in places:
+        variable = terms.variables[place]
+        if place in terms.removed and isinstance(variable, Name):
+            # R still drops the rows where it is missing, but its type does not matter.
+            found[place] = columns.na_pattern(variable.name)
+        else:
+            found[place] = evaluate(variable, columns, memories[place])
     labels = columns.row_labels(list(found.values()))
     for place, value in found.items():
         # A dict may give one value for all its rows, as for R's `data.frame`.
@@ -63,7 +71,7 @@ def evaluate_frame(
     offsets = [values.numbers(found[place], "An offset") for place in terms.offsets]
     if offset is not None:
         offsets.append(numeric_column("offset", offset, columns, len(labels)))
-    return Frame(
+    return ModelFrame(
         found,
         labels,
         None if weights is None else numeric_column("weights", weights, columns, len(labels)),

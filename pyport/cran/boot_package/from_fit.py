@@ -5,7 +5,7 @@ import functools
 import numpy as np
 import pandas as pd
 
-from pyport.base.models.design import Recipe, learn
+from pyport.base.models.design import ModelArguments, learn
 from pyport.base.models.families import Family
 from pyport.base.models.fits import Fit
 from pyport.base.models.fitting import Problem
@@ -15,9 +15,9 @@ from pyport.base.models.formula.reach import is_fixed, is_row_by_row
 from pyport.base.models.frame import Column
 from pyport.base.models.problems import glm_problem
 from pyport.cran.boot_package.refits import (
-    Model,
+    FoldDesign,
+    RefittableModel,
     Rows,
-    Split,
     check_row_counts,
     check_same_columns,
 )
@@ -25,7 +25,7 @@ from pyport.semantics.types import Bools, Floats
 from pyport.validation.arrays import as_vector
 
 
-def from_fit(fit: Fit, data: pd.DataFrame) -> Model:
+def from_fit(fit: Fit, data: pd.DataFrame) -> RefittableModel:
     """An `lm` counts as a Gaussian `glm`."""
     recipe, names, fitted_to, family, control = fit._specification()
     if recipe.subset is not None:
@@ -43,8 +43,10 @@ def from_fit(fit: Fit, data: pd.DataFrame) -> Model:
     are_codes_fixed = all(is_row_by_row(parse("glmfit", code)) for code in codes)
     # A start is given in the basis that each fold learns.
     if is_fixed(training.design.terms) and are_codes_fixed and control.start is None:
-        return Model(problem, family, None, control)
-    return Model(problem, family, functools.partial(_relearn, recipe, family, data), control)
+        return RefittableModel(problem, family, None, control)
+    return RefittableModel(
+        problem, family, functools.partial(_relearn, recipe, family, data), control
+    )
 
 
 def _columns(problem: Problem) -> Floats:
@@ -57,7 +59,9 @@ def _on_rows(column: Column, rows: Bools) -> Column:
     return np.asarray(as_vector("glmfit", column)[rows])
 
 
-def _relearn(recipe: Recipe, family: Family, data: pd.DataFrame, left_out: Bools) -> Split:
+def _relearn(
+    recipe: ModelArguments, family: Family, data: pd.DataFrame, left_out: Bools
+) -> FoldDesign:
     kept = ~left_out
     on_kept = recipe._replace(
         weights=_on_rows(recipe.weights, kept), offset=_on_rows(recipe.offset, kept)
@@ -69,7 +73,7 @@ def _relearn(recipe: Recipe, family: Family, data: pd.DataFrame, left_out: Bools
     everywhere = training.design.rows_of(Columns("data", data), recipe.offset)
     if training.omitted or np.isnan(held_out.X).any():
         raise ValueError("The formula must give no missing values on a fold, but it does.")
-    return Split(
+    return FoldDesign(
         glm_problem(training, family),
         Rows(held_out.X, 0 if held_out.offset is None else held_out.offset),
         Rows(everywhere.X, 0 if everywhere.offset is None else everywhere.offset),

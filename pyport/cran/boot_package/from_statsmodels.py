@@ -13,9 +13,16 @@ import pandas as pd
 from pyport.base import factor
 from pyport.base.models.families import Binomial, Family, Gaussian, Poisson
 from pyport.base.models.fitting import Problem, fit_glm
+from pyport.base.models.formula.reach import is_fixed_predictor, is_row_by_row
 from pyport.base.models.splines import bs
-from pyport.cran.boot_package.refits import Model, Rows, Split, check_row_counts, check_same_columns
-from pyport.cran.boot_package.terms import check_remembered, is_fixed, learns_nothing
+from pyport.cran.boot_package.refits import (
+    FoldDesign,
+    RefittableModel,
+    Rows,
+    check_row_counts,
+    check_same_columns,
+)
+from pyport.cran.boot_package.terms import check_remembered, r_counterpart
 from pyport.semantics.types import Bools, Floats
 
 _FAMILIES: dict[str, type[Family]] = {
@@ -32,12 +39,12 @@ _LINKS = {
 _NEUTRAL = {"offset": 0, "exposure": 0, "freq_weights": 1, "var_weights": 1, "n_trials": 1}
 
 
-def from_statsmodels(fit: Any, data: pd.DataFrame, names: Mapping[str, Any]) -> Model:
+def from_statsmodels(fit: Any, data: pd.DataFrame, names: Mapping[str, Any]) -> RefittableModel:
     """`names` resolves the variables and functions of the formula that are not in `data`."""
     _check_supported(fit)
     model = fit.model
     family = _family(model)
-    formula = _Formula(model, names)
+    formula = _FormulaEngine(model, names)
     response, design = formula.matrices(data)
     check_row_counts(len(data), len(design), len(model.endog))
     check_same_columns(
@@ -51,11 +58,23 @@ def from_statsmodels(fit: Any, data: pd.DataFrame, names: Mapping[str, Any]) -> 
     factors = formula.factors(design, data)
     if formula.is_patsy:
         check_remembered(factors, formula.names)
-    has_fixed_response = learns_nothing(formula.factors(response, data), formula.names)
-    if has_fixed_response and is_fixed(factors, design.columns, formula.names):
-        return Model(problem, family, relearn=None)
+    has_fixed_response = all(
+        is_row_by_row(r_counterpart(code, formula.names))
+        for code in formula.factors(response, data)
+    )
+    has_fixed_design = all(
+        is_fixed_predictor(r_counterpart(code, formula.names), _is_main_effect(code, design))
+        for code in factors
+    )
+    if has_fixed_response and has_fixed_design:
+        return RefittableModel(problem, family, relearn=None)
     y = problem.y if has_fixed_response else None
-    return Model(problem, family, functools.partial(formula.relearn, data, y))
+    return RefittableModel(problem, family, functools.partial(formula.relearn, data, y))
+
+
+def _is_main_effect(code: str, design: pd.DataFrame) -> bool:
+    is_in_interaction = any(code in column and ":" in column for column in design.columns)
+    return "Intercept" in design.columns and not is_in_interaction
 
 
 def _check_supported(fit: Any) -> None:
@@ -90,7 +109,7 @@ def _family(model: Any) -> Family:
     return _FAMILIES[name](_LINKS[link.lower()])
 
 
-class _Formula:
+class _FormulaEngine:
     """Evaluates a model's formula with the engine that statsmodels used: patsy or formulaic."""
 
     def __init__(self, model: Any, names: Mapping[str, Any]) -> None:
@@ -128,7 +147,7 @@ class _Formula:
             codes = [each.expr for term in matrix.model_spec.terms for each in term.factors]
         return [code for code in codes if code not in data.columns]
 
-    def relearn(self, data: pd.DataFrame, y: Floats | None, left_out: Bools) -> Split:
+    def relearn(self, data: pd.DataFrame, y: Floats | None, left_out: Bools) -> FoldDesign:
         """`y` is the response, or None if that too must be learnt from the training rows."""
         response, training = self.matrices(data[~left_out])
         if len(response) != np.count_nonzero(~left_out):
@@ -137,7 +156,7 @@ class _Formula:
         everywhere = self._design_like(training, data)
         training_y = _as_r_codes_it(response, data[~left_out]) if y is None else y[~left_out]
         problem = Problem.unweighted(np.asarray(training, float), training_y)
-        return Split(problem, Rows(held_out), Rows(everywhere))
+        return FoldDesign(problem, Rows(held_out), Rows(everywhere))
 
     def _design_like(self, training: Any, data: pd.DataFrame) -> Floats:
         import formulaic

@@ -14,8 +14,8 @@ from pyport.base.models.fits import Fit
 from pyport.base.random.rng import RNG
 from pyport.cran.boot_package.from_fit import from_fit
 from pyport.cran.boot_package.from_statsmodels import from_statsmodels
-from pyport.cran.boot_package.refits import Model, Predictions
-from pyport.engines.least_squares.held_out import LeastSquares, Run
+from pyport.cran.boot_package.refits import Predictions, RefittableModel
+from pyport.engines.least_squares.held_out import EqualFolds, LeastSquares
 from pyport.runtime.progress import progress
 from pyport.runtime.threads import serial_blas
 from pyport.semantics.types import Floats, Ints
@@ -116,7 +116,7 @@ def _nearest_count(n: int, wanted: int) -> int:
     return nearest
 
 
-def _refits(model: Model, fold_of: Ints) -> Iterator[Predictions]:
+def _refits(model: RefittableModel, fold_of: Ints) -> Iterator[Predictions]:
     rank = model.estimable().shape[1]
     for fold in np.unique(fold_of):
         yield model.refit(fold_of == fold, fold, rank)
@@ -137,7 +137,7 @@ def _delta(
     return np.array([raw, raw + adjustment])
 
 
-def _delta_from_one_fit(model: Model, fold_of: Ints, cost: Cost) -> Floats:
+def _delta_from_one_fit(model: RefittableModel, fold_of: Ints, cost: Cost) -> Floats:
     """Derive every fold's model from the fit to all rows and the fold's held-out residuals."""
     X = model.estimable()
     y = model.problem.y
@@ -149,7 +149,7 @@ def _delta_from_one_fit(model: Model, fold_of: Ints, cost: Cost) -> Floats:
     sizes = size_of[folds]
     distinct_sizes, counts = np.unique(sizes, return_counts=True)
     fit = LeastSquares(X[rows], y[rows])
-    residuals = fit.held_out(list(map(Run, distinct_sizes.tolist(), counts.tolist())), folds)
+    residuals = fit.held_out(list(map(EqualFolds, distinct_sizes.tolist(), counts.tolist())), folds)
     # In the orthonormal basis, leaving a fold out moves the coefficients by minus these.
     shifts = np.add.reduceat(fit.X @ fit.to_basis * residuals[:, None], np.cumsum(sizes) - sizes)
     if cost is squared_error:

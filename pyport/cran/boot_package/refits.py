@@ -20,7 +20,7 @@ class Rows(NamedTuple):
     offset: Floats | float = 0
 
 
-class Split(NamedTuple):
+class FoldDesign(NamedTuple):
     """The training rows, and the others as a formula makes them that learnt from those alone."""
 
     training: Problem
@@ -36,12 +36,12 @@ class Predictions(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Model:
+class RefittableModel:
     """`relearn` takes the rows left out. It is None if rows of the full design will do."""
 
     problem: Problem
     family: Family
-    relearn: Callable[[Bools], Split] | None
+    relearn: Callable[[Bools], FoldDesign] | None
     control: Control = DEFAULT_CONTROL
 
     @property
@@ -66,7 +66,7 @@ class Model:
         else:
             X, _, _, offset, _ = self.problem
             held_out = Rows(X[left_out], offset[left_out])
-            split = Split(self.problem.take(~left_out), held_out, Rows(X, offset))
+            split = FoldDesign(self.problem.take(~left_out), held_out, Rows(X, offset))
         training = split.training
         fit = fit_glm(training, self.family, self.control)
         if len(fit.last_step.kept) < rank:

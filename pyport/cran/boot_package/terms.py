@@ -1,13 +1,13 @@
-"""Reads the Python expressions of a formula, to see what they learn from the data."""
+"""The Python expressions of a statsmodels formula, as R's that learn as much from the data."""
 
 import ast
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pyport.base import poly, scale
+from pyport.base.models.formula.expressions import CallArgument, Expression, FunctionCall, Name
 
 Names = Mapping[str, Any]
 
@@ -49,48 +49,33 @@ def check_remembered(factors: list[str], names: Names) -> None:
                 )
 
 
-def learns_nothing(factors: list[str], names: Names) -> bool:
-    """Say whether each row's values follow from that row alone."""
-    return all(_is_row_by_row(ast.parse(code, mode="eval").body, names) for code in factors)
+def r_counterpart(code: str, names: Names) -> Expression:
+    """Return an expression of the same reach: `I` is row by row, and `c` may use all the rows."""
+    return _translate(ast.parse(code, mode="eval").body, names)
 
 
-def is_fixed(factors: list[str], columns: "pd.Index[str]", names: Names) -> bool:
-    """Say whether rows of the full design give the same fits as a design learnt from those rows."""
-    for code in factors:
-        expression = ast.parse(code, mode="eval").body
-        parts = [expression]
-        if isinstance(expression, ast.Call) and _keeps_its_span(expression.func, names):
-            is_in_interaction = any(code in column and ":" in column for column in columns)
-            if "Intercept" not in columns or is_in_interaction:
-                return False
-            parts = [*expression.args, *(keyword.value for keyword in expression.keywords)]
-        if not all(_is_row_by_row(part, names) for part in parts):
-            return False
-    return True
-
-
-def _keeps_its_span(function: ast.expr, names: Names) -> bool:
-    found = _resolve(function, names)
-    return found is poly or found is scale or _is_the_engines(function, _SAME_SPAN, names)
-
-
-def _is_row_by_row(node: ast.AST, names: Names) -> bool:
+def _translate(node: ast.expr, names: Names) -> Expression:
+    function = "c"
+    operands = [each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)]
     match node:
         case ast.Name() | ast.Constant():
-            return True
+            return Name(ast.unparse(node))
         case ast.BinOp(op=ast.MatMult()):
-            return False
+            pass
         case ast.BinOp() | ast.UnaryOp() | ast.Compare():
-            operands = [each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)]
-            return all(_is_row_by_row(each, names) for each in operands)
-        case ast.Call(func=function, args=arguments, keywords=keywords):
-            values = [*arguments, *(keyword.value for keyword in keywords)]
-            return _is_elementwise(function, names) and all(
-                _is_row_by_row(value, names) for value in values
-            )
-    return False
+            function = "I"
+        case ast.Call():
+            function = _r_function(node.func, names)
+            operands = [*node.args, *(keyword.value for keyword in node.keywords)]
+    # The extra name keeps a call without operands from passing for a constant.
+    values = [Name("."), *(_translate(operand, names) for operand in operands)]
+    return FunctionCall(function, tuple(CallArgument(None, value) for value in values))
 
 
-def _is_elementwise(function: ast.expr, names: Names) -> bool:
-    is_ufunc = isinstance(_resolve(function, names), np.ufunc)
-    return is_ufunc or _is_the_engines(function, _ROW_BY_ROW, names)
+def _r_function(function: ast.expr, names: Names) -> str:
+    found = _resolve(function, names)
+    if found is poly or found is scale or _is_the_engines(function, _SAME_SPAN, names):
+        return "scale"
+    if isinstance(found, np.ufunc) or _is_the_engines(function, _ROW_BY_ROW, names):
+        return "I"
+    return "c"

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyport.base.factors import coded, factor
-from pyport.base.models.design import Design, Recipe, learn
+from pyport.base.models.design import Design, ModelArguments, learn
 from pyport.base.models.formula.evaluation import Columns
 from pyport.base.models.formula.values import Matrix
 from pyport.cran.caret_package.strata import is_numeric
@@ -79,10 +79,10 @@ class Source(NamedTuple):
 
 
 def from_formula(formula: str, data: Any, omits_missing: bool) -> Source:
-    training = learn(Recipe(formula), data, drops_unused=False)
+    training = learn(ModelArguments(formula), data, drops_unused=False)
     if training.omitted and not omits_missing:
         numbered = as_frame("data", data).reset_index(drop=True)
-        row = numbered.index.difference(learn(Recipe(formula), numbered).frame.labels)[0]
+        row = numbered.index.difference(learn(ModelArguments(formula), numbered).frame.labels)[0]
         raise ValueError(
             f"data must have no missing values unless na_action is 'na.omit', "
             f"but row {row} has one."

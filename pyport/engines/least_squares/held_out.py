@@ -22,14 +22,14 @@ _LEAST_REMAINING = 1e-3
 _CONDENSED_ABOVE = 20
 
 
-class Run(NamedTuple):
+class EqualFolds(NamedTuple):
     """Consecutive folds of one size."""
 
     size: int
     folds: int
 
 
-class _Block(NamedTuple):
+class _FoldBatch(NamedTuple):
     """The rows of consecutive folds of one size, which make one job."""
 
     rows: slice
@@ -56,7 +56,7 @@ class LeastSquares:
         self.to_basis: Array = np.linalg.inv(triangle[:-1, :-1])
         self.coefficients: Array = np.linalg.solve(triangle[:-1, :-1], triangle[:-1, -1])
 
-    def held_out(self, runs: list[Run], names: Ints | None = None) -> Floats:
+    def held_out(self, runs: list[EqualFolds], names: Ints | None = None) -> Floats:
         """Return each row's residual when its fold is left out. `names` numbers the folds."""
         residuals = np.empty(len(self.y))
         unsafe = run(lambda block: self._downdate(block, residuals), self._blocks(runs), "folds")
@@ -66,19 +66,19 @@ class LeastSquares:
             residuals[fold.rows] = self.y[fold.rows] - self.X[fold.rows] @ refit.coefficients
         return residuals
 
-    def _blocks(self, runs: list[Run]) -> list[_Block]:
+    def _blocks(self, runs: list[EqualFolds]) -> list[_FoldBatch]:
         blocks = []
         start = 0
         first_fold = 0
         for size, count in runs:
             for folds in slices(0, count, max(block_rows(self.X) // size, 1)):
                 rows = slice(start + folds.start * size, start + folds.stop * size)
-                blocks.append(_Block(rows, size, first_fold + folds.start))
+                blocks.append(_FoldBatch(rows, size, first_fold + folds.start))
             start += size * count
             first_fold += count
         return blocks
 
-    def _downdate(self, block: _Block, out: Floats) -> list[_Fold]:
+    def _downdate(self, block: _FoldBatch, out: Floats) -> list[_Fold]:
         """Store the block's held-out residuals, and return the folds for which they are unsafe."""
         basis = self.X[block.rows] @ self.to_basis
         residuals = self.y[block.rows] - self.X[block.rows] @ self.coefficients
@@ -122,7 +122,7 @@ def held_out_squares(X: Floats, y: Floats, k: int) -> float:
     """Return the sum of squared held-out residuals over k contiguous folds."""
     n, p = X.shape
     size, longer = divmod(n, k)
-    runs = [Run(size + 1, longer), Run(size, k - longer)]
+    runs = [EqualFolds(size + 1, longer), EqualFolds(size, k - longer)]
     with serial_blas():
         if size > _CONDENSED_ABOVE * p and X.size > factors.BLOCK_CELLS:
             # A fold's triangular factor gives every fit and sum of squares that its rows give.
@@ -130,6 +130,6 @@ def held_out_squares(X: Floats, y: Floats, k: int) -> float:
             condensed = np.vstack(triangles(spans))
             X = condensed[:, :p]
             y = condensed[:, p]
-            runs = [Run(p + 1, k)]
+            runs = [EqualFolds(p + 1, k)]
         residuals = LeastSquares(X, y).held_out(runs)
         return float(residuals @ residuals)

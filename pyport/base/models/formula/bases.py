@@ -10,6 +10,7 @@ import numpy as np
 
 from pyport import base
 from pyport.base.models import splines
+from pyport.base.models.formula.limits import check_shape
 from pyport.base.models.formula.values import Kind, Matrix, Value, flag, kind_of, numbers, single
 from pyport.semantics.types import Floats
 from pyport.validation.scalars import as_integer
@@ -23,6 +24,7 @@ def poly(
 ) -> Matrix:
     if "degree" not in memory:
         memory["degree"] = _whole("degree", degree, default=1)
+    check_shape("its basis", len(x), memory["degree"])
     is_raw = flag("raw", raw)
     columns = base.poly(
         numbers(x), memory["degree"], raw=is_raw, _state=memory.setdefault("fit", {})
@@ -95,10 +97,12 @@ def _knots(
     high = float(ends.max())
     if inner is not None:
         given = numbers(inner)
+        check_shape("its basis", len(x), least_df + len(given))
         if not ((given > low) & (given < high)).all():
             raise ValueError(f"knots must lie between the boundary knots, {low:g} and {high:g}.")
         return splines.Knots(low, given, high)
     wanted = _whole("df", df, default=least_df)
+    check_shape("its basis", len(x), max(wanted, least_df))
     if wanted < least_df:
         warnings.warn(f"A spline's df has been raised from {wanted} to {least_df}.", stacklevel=2)
     return splines.Knots.at_quantiles(present, max(wanted - least_df, 0), low, high)

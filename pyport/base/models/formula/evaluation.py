@@ -12,11 +12,19 @@ import numpy as np
 import pandas as pd
 
 from pyport.base.models.formula.bases import Memory
-from pyport.base.models.formula.expressions import Call, Constant, Expression, Name, Operation
+from pyport.base.models.formula.expressions import (
+    Constant,
+    Expression,
+    FunctionCall,
+    Name,
+    OperatorChain,
+    UnaryOperation,
+)
 from pyport.base.models.formula.functions import column_bind, function_named
 from pyport.base.models.formula.operators import BINARY, UNARY
 from pyport.base.models.formula.values import Value, as_value, logicals
-from pyport.validation.frames import as_frame
+from pyport.semantics.missing import NA
+from pyport.validation.frames import as_frame, to_pandas
 
 # R's own variables, which a column of the same name hides, and Python's spellings of two.
 _BUILT_IN = {"pi": math.pi, "T": True, "F": False, "True": True, "False": False}
@@ -48,6 +56,13 @@ class Columns:
             return _constant(_BUILT_IN[name])
         self.known.add(name)
         return as_value(f"column {name!r} of {self.name}", self._column(label))
+
+    def na_pattern(self, name: str) -> Value:
+        """Return NA where a column of any type is missing, and 0 elsewhere."""
+        label = name if name in self.data else self._label_written(name)
+        column = _BUILT_IN[name] if label is None else to_pandas(self._column(label))
+        is_missing = np.asarray(pd.DataFrame(np.atleast_1d(column)).isna().any(axis=1))
+        return np.where(is_missing, NA, 0)
 
     def _column(self, label: Any) -> Any:
         if not isinstance(self.data, pd.DataFrame):
@@ -93,14 +108,23 @@ def evaluate(expression: Expression, columns: Columns, memory: Memory | None = N
             raise ValueError("NULL can stand only for an option that is left out.")
         case Constant(value=value):
             return _constant(value)
-        case Operation(operator, operands):
-            table = UNARY if len(operands) == 1 else BINARY
-            if operator not in table:
-                raise ValueError(f"A formula must have just one '~', unlike {expression.text}.")
-            evaluated = [evaluate(operand, columns) for operand in operands]
-            return _computed(expression, functools.partial(table[operator], *evaluated))
-        case Call():
+        case UnaryOperation(operator, operand):
+            return _operate(expression, UNARY.get(operator), evaluate(operand, columns))
+        case OperatorChain(first, rest):
+            left = evaluate(first, columns)
+            for operator, operand in rest:
+                left = _operate(expression, BINARY.get(operator), left, evaluate(operand, columns))
+            return left
+        case FunctionCall():
             return _computed(expression, _bound(expression, columns, memory))
+
+
+def _operate(
+    expression: Expression, operator: Callable[..., Value] | None, *operands: Value
+) -> Value:
+    if operator is None:
+        raise ValueError(f"A formula must have just one '~', unlike {expression.text}.")
+    return _computed(expression, functools.partial(operator, *operands))
 
 
 def _constant(value: Any) -> Value:
@@ -119,7 +143,7 @@ def _computed(expression: Expression, compute: Callable[[], Value]) -> Value:
         raise ValueError(f"In {expression.text}, {error}") from None
 
 
-def _bound(call: Call, columns: Columns, memory: Memory | None) -> Callable[[], Value]:
+def _bound(call: FunctionCall, columns: Columns, memory: Memory | None) -> Callable[[], Value]:
     """Return the function of a call, with its arguments evaluated."""
     function = function_named(call.function)
     if function.compute is column_bind:
@@ -140,7 +164,7 @@ def _bound(call: Call, columns: Columns, memory: Memory | None) -> Callable[[], 
 
 
 @functools.lru_cache(maxsize=1024)
-def _check_arguments(call: Call) -> None:
+def _check_arguments(call: FunctionCall) -> None:
     function = function_named(call.function)
     signature = inspect.signature(function.compute)
     positional = [None for name, _ in call.arguments if name is None]

@@ -1,25 +1,12 @@
 """R's expressions as trees, and the text that R writes for them, which names a model's terms."""
 
 import functools
-import json
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from pyport.base.files.names import make_names
+from pyport.semantics.quoting import quote_name
 
 _WITHOUT_SPACES = {"^", "/", ":", "%%", "%/%"}
-
-
-def as_symbol(name: str) -> str:
-    """Put a name in backticks if R's code could not spell it otherwise."""
-    if make_names([name]) == [name]:
-        return name
-    escaped = name.replace("\\", "\\\\").replace("`", "\\`")
-    return f"`{escaped}`"
-
-
-def as_string(value: str) -> str:
-    return json.dumps(value, ensure_ascii=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +15,7 @@ class Name:
 
     @functools.cached_property
     def text(self) -> str:
-        return as_symbol(self.name)
+        return quote_name(self.name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,25 +27,56 @@ class Constant:
 
 
 @dataclass(frozen=True, eq=False)
-class Operation:
-    """An operator with one operand or two. As in R, a pair of parentheses is the operator "("."""
+class UnaryOperation:
+    """As in R, a pair of parentheses is the operator "("."""
 
     operator: str
-    operands: "tuple[Expression, ...]"
+    operand: "Expression"
+
+    @property
+    def operands(self) -> "tuple[Expression, ...]":
+        return (self.operand,)
 
     @functools.cached_property
     def text(self) -> str:
-        texts = [operand.text for operand in self.operands]
-        if self.operator == "(":
-            return f"({texts[0]})"
-        if len(texts) == 1:
-            return self.operator + texts[0]
-        if self.operator in _WITHOUT_SPACES:
-            return self.operator.join(texts)
-        return f" {self.operator} ".join(texts)
+        closing = ")" if self.operator == "(" else ""
+        return self.operator + self.operand.text + closing
 
 
-class Argument(NamedTuple):
+class Operand(NamedTuple):
+    """A right operand, with the binary operator before it."""
+
+    operator: str
+    value: "Expression"
+
+    @property
+    def text(self) -> str:
+        space = "" if self.operator in _WITHOUT_SPACES else " "
+        return space + self.operator + space + self.value.text
+
+
+@dataclass(frozen=True, eq=False)
+class OperatorChain:
+    """Binary operators that apply from left to right. It is flat, so a long sum is not deep."""
+
+    first: "Expression"
+    rest: tuple[Operand, ...]
+
+    @property
+    def operands(self) -> "tuple[Expression, ...]":
+        return (self.first, *(operand.value for operand in self.rest))
+
+    @functools.cached_property
+    def text(self) -> str:
+        return self.first.text + "".join(operand.text for operand in self.rest)
+
+    def head(self, operators: int) -> "Expression":
+        """Return the expression that the first operators make; -1 leaves out the last one."""
+        rest = self.rest[:operators]
+        return OperatorChain(self.first, rest) if rest else self.first
+
+
+class CallArgument(NamedTuple):
     name: str | None
     value: "Expression"
 
@@ -66,15 +84,15 @@ class Argument(NamedTuple):
     def text(self) -> str:
         if self.name is None:
             return self.value.text
-        return f"{as_symbol(self.name)} = {self.value.text}"
+        return f"{quote_name(self.name)} = {self.value.text}"
 
 
 @dataclass(frozen=True, eq=False)
-class Call:
+class FunctionCall:
     """`function` is as it was written, with any `package::` before it."""
 
     function: str
-    arguments: tuple[Argument, ...]
+    arguments: tuple[CallArgument, ...]
 
     @property
     def operands(self) -> "tuple[Expression, ...]":
@@ -86,7 +104,7 @@ class Call:
         return f"{self.function}({listed})"
 
 
-Expression: TypeAlias = Name | Constant | Operation | Call
+Expression: TypeAlias = Name | Constant | UnaryOperation | OperatorChain | FunctionCall
 
 
 def names_in(expression: Expression) -> set[str]:

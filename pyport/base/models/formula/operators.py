@@ -8,11 +8,12 @@ import pandas as pd
 from pandas.arrays import BooleanArray
 
 from pyport.base.models.formula import values
+from pyport.base.models.formula.limits import MAX_CELLS, check_limit
 from pyport.base.models.formula.values import Value, has_labels, logicals, numbers, recycled
 from pyport.base.vectors import seq
+from pyport.semantics.factors import match_labels
 from pyport.semantics.missing import NA
 from pyport.semantics.types import Floats
-from pyport.validation.labels import match_labels
 
 
 def _arithmetic(operation: np.ufunc, left: Value, right: Value) -> Floats:
@@ -71,6 +72,7 @@ def _or(left: Value, right: Value) -> Value:
 def _sequence(start: Value, end: Value) -> Value:
     first = values.single("its start", numbers(start))
     last = values.single("its end", numbers(end))
+    check_limit("the sequence", abs(last - first) + 1, MAX_CELLS, "elements")
     return seq(int(first) if first.is_integer() else first, last)
 
 

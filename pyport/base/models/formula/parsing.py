@@ -8,16 +8,19 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from pyport.base.models.formula.expressions import (
-    Argument,
-    Call,
+    CallArgument,
     Constant,
     Expression,
+    FunctionCall,
     Name,
-    Operation,
-    as_string,
+    Operand,
+    OperatorChain,
+    UnaryOperation,
 )
+from pyport.base.models.formula.limits import MAX_DEPTH, check_limit
 from pyport.semantics.missing import NA
 from pyport.semantics.numbers import number_as_text
+from pyport.semantics.quoting import quote_string
 
 _TOKEN = re.compile(
     r"""
@@ -46,7 +49,7 @@ _ADVICE = {
 }
 
 
-class _Kind(StrEnum):
+class _Syntax(StrEnum):
     NUMBER = "number"
     NAME = "name"
     QUOTED = "quoted"
@@ -55,23 +58,23 @@ class _Kind(StrEnum):
     END = "end"
 
 
-class _Token(NamedTuple):
-    kind: _Kind
+class _Lexeme(NamedTuple):
+    kind: _Syntax
     text: str
     position: int
 
 
-def _tokens(code: str) -> Iterator[_Token]:
+def _tokens(code: str) -> Iterator[_Lexeme]:
     for found in _TOKEN.finditer(code):
         if found.lastgroup == "space":
             continue
         text = "^" if found[0] == "**" else found[0]
-        yield _Token(_Kind(str(found.lastgroup)), text, found.start())
-    yield _Token(_Kind.END, "", len(code))
+        yield _Lexeme(_Syntax(str(found.lastgroup)), text, found.start())
+    yield _Lexeme(_Syntax.END, "", len(code))
 
 
-def _unquoted(token: _Token) -> str:
-    if token.kind is _Kind.NAME:
+def _unquoted(token: _Lexeme) -> str:
+    if token.kind is _Syntax.NAME:
         return token.text
     return re.sub(r"\\(.)", r"\1", token.text[1:-1])
 
@@ -93,11 +96,12 @@ class _Parser:
         self._code = code
         self._tokens = list(_tokens(code))
         self._place = 0
+        self._depth = 0
 
-    def _peek(self, ahead: int = 0) -> _Token:
+    def _peek(self, ahead: int = 0) -> _Lexeme:
         return self._tokens[self._place + ahead]
 
-    def _take(self) -> _Token:
+    def _take(self) -> _Lexeme:
         self._place += 1
         return self._peek(-1)
 
@@ -106,59 +110,64 @@ class _Parser:
         if token.text != text:
             raise self._unexpected(token)
 
-    def _unexpected(self, token: _Token) -> ValueError:
+    def _unexpected(self, token: _Lexeme) -> ValueError:
         problem = "ends too soon"
-        if token.kind is not _Kind.END:
+        if token.kind is not _Syntax.END:
             advice = _ADVICE.get(token.text, "")
             problem = f"has an unexpected {token.text!r} at position {token.position}{advice}"
         return ValueError(f"{self._name} must be in R's syntax, but {self._code!r} {problem}.")
 
     def expression(self, above: int = 0) -> Expression:
-        left = self._operand()
+        self._depth += 1
+        check_limit(self._name, self._depth, MAX_DEPTH, "levels of nesting")
+        first = self._operand()
+        rest = []
         while _BINARY.get(self._peek().text, 0) > above:
             operator = self._take().text
             strength = _BINARY[operator]
             # Only powers group from the right.
             right = self.expression(strength - 1 if operator == "^" else strength)
-            left = Operation(operator, (left, right))
+            rest.append(Operand(operator, right))
             if strength == _COMPARISON == _BINARY.get(self._peek().text):
                 raise self._unexpected(self._peek())
-        return left
+        self._depth -= 1
+        return OperatorChain(first, tuple(rest)) if rest else first
 
     def _operand(self) -> Expression:
         token = self._take()
         match token.kind:
-            case _Kind.NUMBER:
+            case _Syntax.NUMBER:
                 number = float(token.text.removesuffix("L"))
                 if token.text.endswith("L") and number.is_integer():
                     return Constant(str(int(number)), int(number))
                 return Constant(number_as_text(number), number)
-            case _Kind.STRING:
-                return Constant(as_string(_unquoted(token)), _unquoted(token))
-            case _Kind.NAME if token.text in _CONSTANTS:
+            case _Syntax.STRING:
+                text = _unquoted(token)
+                return Constant(quote_string(text, escapes_invisible=False), text)
+            case _Syntax.NAME if token.text in _CONSTANTS:
                 return Constant(token.text, _CONSTANTS[token.text])
-            case _Kind.NAME if self._peek().text == "(":
-                return Call(token.text, self._arguments())
-            case _Kind.NAME | _Kind.QUOTED:
+            case _Syntax.NAME if self._peek().text == "(":
+                return FunctionCall(token.text, self._arguments())
+            case _Syntax.NAME | _Syntax.QUOTED:
                 return Name(_unquoted(token))
-            case _Kind.SYMBOL if token.text in _UNARY:
-                return Operation(token.text, (self.expression(_UNARY[token.text]),))
-            case _Kind.SYMBOL if token.text == "(":
+            case _Syntax.SYMBOL if token.text in _UNARY:
+                return UnaryOperation(token.text, self.expression(_UNARY[token.text]))
+            case _Syntax.SYMBOL if token.text == "(":
                 inside = self.expression()
                 self.expect(")")
-                return Operation("(", (inside,))
+                return UnaryOperation("(", inside)
         raise self._unexpected(token)
 
-    def _arguments(self) -> tuple[Argument, ...]:
+    def _arguments(self) -> tuple[CallArgument, ...]:
         self.expect("(")
-        arguments: list[Argument] = []
+        arguments: list[CallArgument] = []
         while self._peek().text != ")":
             if arguments:
                 self.expect(",")
             name = None
-            if self._peek().kind in (_Kind.NAME, _Kind.QUOTED) and self._peek(1).text == "=":
+            if self._peek().kind in (_Syntax.NAME, _Syntax.QUOTED) and self._peek(1).text == "=":
                 name = _unquoted(self._take())
                 self.expect("=")
-            arguments.append(Argument(name, self.expression()))
+            arguments.append(CallArgument(name, self.expression()))
         self.expect(")")
         return tuple(arguments)
