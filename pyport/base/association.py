@@ -9,10 +9,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyport.base.long_double.sums import deviations, long_total, quietly
 from pyport.base.ordering import rank
+from pyport.semantics.long_double.arrays import as_double, as_long_double
+from pyport.semantics.long_double.sums import (
+    cross_covariances,
+    pairwise_association,
+    quietly,
+    spreads,
+)
 from pyport.semantics.missing import NA
-from pyport.semantics.types import Array, Floats
+from pyport.semantics.types import Floats
 
 
 class Use(enum.StrEnum):
@@ -63,7 +69,7 @@ def _jointly(x: Floats, y: Floats | None, measure: Measure) -> Floats:
         return np.full((len(x), len(other)), NA)
     first = _scores(x, measure.method)
     second = first if y is None else _scores(y, measure.method)
-    result = _covariances(first, second, measure.method).astype(np.float64)
+    result = _covariances(first, second, measure.method)
     is_unknown = np.logical_or.outer(np.isnan(x).any(axis=1), np.isnan(other).any(axis=1))
     if measure.is_correlation:
         if y is None:
@@ -79,19 +85,17 @@ def _jointly(x: Floats, y: Floats | None, measure: Measure) -> Floats:
     return result
 
 
-def _scores(variables: Floats, method: Method) -> Array:
-    """Return what `_covariances` takes: ranks for Kendall's method, and otherwise deviations."""
-    if method is not Method.PEARSON:
-        variables = np.array([rank(each) for each in variables]).reshape(variables.shape)
-    return variables if method is Method.KENDALL else deviations(variables)
+def _scores(variables: Floats, method: Method) -> Floats:
+    """Return the values themselves for Pearson's method, and otherwise their ranks."""
+    if method is Method.PEARSON:
+        return variables
+    return np.array([rank(each) for each in variables], np.float64).reshape(variables.shape)
 
 
-def _covariances(first: Array, second: Array, method: Method) -> Array:
-    """Return a matrix of long doubles."""
+def _covariances(first: Floats, second: Floats, method: Method) -> Floats:
     if method is not Method.KENDALL:
-        # No BLAS handles long doubles, so their dot product adds in order.
-        return np.asarray(np.inner(first, second) / (first.shape[1] - 1))
-    counts = np.empty((len(first), len(second)), np.longdouble)
+        return cross_covariances(first, second)
+    counts = np.empty((len(first), len(second)))
     for row, column in np.ndindex(counts.shape):
         if second is first and column < row:
             counts[row, column] = counts[column, row]
@@ -101,10 +105,12 @@ def _covariances(first: Array, second: Array, method: Method) -> Array:
     return counts
 
 
-def _spreads(scores: Array, method: Method) -> Floats:
+def _spreads(scores: Floats, method: Method) -> Any:
     """Return the standard deviations, whose roots are taken before they are rounded to doubles."""
-    variances = [_covariances(each, each, method)[0, 0] for each in scores[:, np.newaxis]]
-    return np.sqrt(variances).astype(np.float64)
+    if method is not Method.KENDALL:
+        return spreads(scores)
+    counts = as_long_double([2 * _concordance(each, each) for each in scores])
+    return as_double(np.sqrt(counts))
 
 
 def _concordance(x: Floats, y: Floats) -> int:
@@ -139,12 +145,5 @@ def _of_pair(x: Floats, y: Floats, measure: Measure) -> Any:
         return NA
     if measure.method is not Method.PEARSON:
         return _jointly(x[np.newaxis], y[np.newaxis], measure)[0, 0]
-    # Here R takes each mean in one pass, and keeps long doubles to the end.
-    centred = np.array([each - long_total(each) / len(each) for each in (x, y)])
-    covariances = _covariances(centred, centred, measure.method)
-    if not measure.is_correlation:
-        return covariances[0, 1]
-    spreads = np.sqrt(covariances.diagonal())
-    if not spreads.all():
-        return NA
-    return np.clip(covariances[0, 1] / spreads.prod(), -1, 1)
+    result = pairwise_association(x, y, measure.is_correlation)
+    return np.clip(result, -1, 1) if measure.is_correlation else result

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from pyport.base.association import Measure, Method, Use, associations
-from pyport.base.long_double.sums import covariance
 from pyport.base.summaries import each_row
+from pyport.semantics.long_double.sums import covariance
 from pyport.semantics.missing import NA
 from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_numeric, check_at_most_matrix, refuse_frame

@@ -8,8 +8,8 @@ from typing import Any, Literal, overload
 import numpy as np
 import pandas as pd
 
-from pyport.base.long_double.sums import average, quietly, running_totals, total
 from pyport.base.selection import without_extremes
+from pyport.semantics.long_double.sums import average, quietly, running_totals, total
 from pyport.semantics.missing import NA
 from pyport.semantics.types import Data, Floats, Ints, Vector
 from pyport.validation.arrays import as_elements, as_numeric, holds_integers

@@ -7,8 +7,8 @@ from typing import Any, TypeAlias, overload
 import numpy as np
 import pandas as pd
 
-from pyport.base.long_double.sums import long_total, total
 from pyport.base.models.memory import remembering
+from pyport.semantics.long_double.sums import average, total
 from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_finite_vector, as_numeric, as_vector, check_at_most_matrix
 from pyport.validation.frames import labelled_like, to_pandas
@@ -92,8 +92,8 @@ def _is_flag(value: Any, flag: bool) -> bool:
 
 def _column_means(columns: Floats) -> Floats:
     is_present = ~np.isnan(columns)
-    totals = long_total(np.where(is_present, columns, 0))
-    return np.asarray(totals / is_present.sum(axis=-1), np.float64)
+    pairs = zip(columns, is_present, strict=True)
+    return np.array([average(column[kept], is_refined=False) for column, kept in pairs])
 
 
 def _root_mean_squares(columns: Floats) -> Floats:

@@ -12,8 +12,8 @@ import statsmodels.formula.api as smf
 
 import pyport
 from pyport import base, datasets
-from pyport.base.long_double import loops
 from pyport.parity import assert_parity
+from pyport.semantics.long_double import loops
 
 ARRESTS = datasets.us_arrests()
 DAY = datetime.date(2027, 1, 31)

@@ -14,11 +14,19 @@ from pyport.catalog import PORTS
 from pyport.catalog.check import Checker
 from pyport.engines.neighbours import distances
 from pyport.parity import RSession
+from pyport.semantics import decimals
+from pyport.semantics.long_double import arrays, loops
 
 
 @pytest.fixture
 def no_long_double(monkeypatch):
+    """As on Apple silicon."""
     monkeypatch.setattr(np, "longdouble", np.float64)
+    monkeypatch.setattr(arrays, "IS_X86", False)
+    monkeypatch.setattr(decimals, "_EXACT_DIGITS", 15)
+    loops.total.module.wait()
+    monkeypatch.setattr(loops.total.module, "is_loaded", False)
+    monkeypatch.setattr(loops.total.module, "stays_plain", True)
 
 
 @pytest.fixture
@@ -34,6 +42,13 @@ def another_blas(monkeypatch):
 
 def replayed(port):
     return Checker(RSession(live=False)).check(port)
+
+
+def test_an_x86_whose_numpy_has_no_long_double_needs_no_allowance(monkeypatch, either_path):
+    monkeypatch.setattr(np, "longdouble", np.float64)
+    names = ["sum", "mean", "cumsum", "var", "cov", "cor", "scale", "rmultinom", "FNN::knn.reg"]
+    rows = [row for name in names for row in replayed(PORTS[name])]
+    assert [row for row in rows if row.failures or row.unlike] == []
 
 
 def test_where_long_double_is_a_double(no_long_double):
@@ -57,7 +72,8 @@ def test_the_allowance_lets_no_mistake_through(no_long_double):
 
 def test_the_commands_say_so_even_in_a_log_in_cp1252(tmp_path):
     program = """
-import sys, numpy
+import sys, sysconfig, numpy
+sysconfig.get_platform = lambda: "macosx-11.0-arm64"
 numpy.longdouble = numpy.float64
 from pyport.cli import main
 sys.exit(main(["check", "mean"]) or main(["examples", "43", "knn-errors"]))

@@ -21,6 +21,7 @@ from pyport.base.random.rng import RNG, resolve_rng
 from pyport.base.random.samples import as_weights
 from pyport.base.random.source import draw_in_pieces
 from pyport.runtime.signatures import IntVector, Words
+from pyport.semantics.long_double.arrays import as_double, as_long_double
 from pyport.semantics.types import Data, Floats, Ints
 from pyport.validation.frames import IS_MATRIX
 from pyport.validation.scalars import as_count
@@ -82,6 +83,8 @@ def rbinom(n: Data, size: Data, prob: Data, *, rng: RNG | None = None) -> Ints:
     array([2, 2, 3, 5, 2])
     """
     parameters = _as_whole("size", size), as_parameter("prob", prob, PROBABILITY)
+    rng = resolve_rng(rng)
+    rng.check_binom_kind()
     draws = draw(binomial.binomials, as_draw_count(n), parameters, rng)
     return _with_quantiles(draws, "binom", *parameters)
 
@@ -285,9 +288,10 @@ def rmultinom(n: int, size: int, prob: Data, *, rng: RNG | None = None) -> Ints 
 
 def _shares_of_the_rest(prob: Floats) -> Floats:
     """R keeps what the earlier classes have left in long double."""
-    steps = np.append(prob.astype(np.longdouble).cumsum()[-1], -prob[:-1])
+    wide = as_long_double(prob)
+    steps = np.append(wide.cumsum()[-1], -wide[:-1])
     with np.errstate(all="ignore"):
-        shares = (prob / steps.cumsum()).astype(np.float64)
+        shares = as_double(wide / steps.cumsum())
     shares = np.where(prob == 0, 0, np.where((shares > 0) & (shares < 1), shares, 1))
     shares[-1] = 1
     return shares

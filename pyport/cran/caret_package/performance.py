@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from pyport import base
-from pyport.base.long_double.sums import average
 from pyport.cran.caret_package.confusion_statistics import agreement
+from pyport.semantics.long_double.sums import average
 from pyport.semantics.missing import NA
 from pyport.semantics.types import Factor, Floats
 

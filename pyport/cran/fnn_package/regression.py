@@ -9,6 +9,7 @@ from pyport.base import mean, sum
 from pyport.cran.fnn_package.kd_tree import nearest_by_tree
 from pyport.engines.neighbours.distances import Distance
 from pyport.engines.neighbours.index import search
+from pyport.semantics.long_double.sums import average
 from pyport.semantics.types import Array, Bools, Data, Floats, Ints
 from pyport.validation.arrays import as_matrix, as_numeric, as_vector, check_length
 from pyport.validation.frames import to_pandas
@@ -132,10 +133,7 @@ def _leave_one_out(x: Floats, response: Floats, k: int, algorithm: str) -> KnnRe
 
 def _row_means(values: Floats) -> Floats:
     """R's `rowMeans` adds and divides in long double, without the second pass of `mean`."""
-    totals = np.zeros(len(values), np.longdouble)
-    for column in values.T:
-        totals += column
-    return np.asarray(totals / values.shape[1], np.float64)
+    return np.asarray(average(values, is_refined=False))
 
 
 def _nearest(x: Floats, z: Floats, k: int, algorithm: str) -> Ints:
