@@ -11,7 +11,8 @@ namespace_from <- function(folder, parts, digest) {
   if (!dir.exists(library)) {
     # An installation that is cut short must not be taken for a whole one.
     draft <- tempfile()
-    install_into(draft, folder, parts)
+    # The package's digest stands for the files that installing reads.
+    without_noting(install_into(draft, folder, parts))
     file.rename(draft, library)
   }
   .libPaths(c(library, .libPaths()))
@@ -27,19 +28,15 @@ namespace_from <- function(folder, parts, digest) {
 # Installs a source folder for this process alone, and returns the package's name.
 installed_from <- function(folder) {
   library <- in_scratch("library")
-  install_into(library, folder)
+  without_noting(install_into(library, folder))
   .libPaths(c(library, .libPaths()))
   read.dcf(file.path(folder, "DESCRIPTION"), "Package")[[1]]
 }
 
 # Its functions keep their files and lines, for traces.
 install_into <- function(library, folder, parts = list.files(folder)) {
-  # The package's digest stands for the files that installing reads.
-  was_noting <- inputs$is_noting
-  inputs$is_noting <- FALSE
-  on.exit(inputs$is_noting <- was_noting)
   copy <- tempfile()
-  on.exit(unlink(copy, recursive = TRUE), add = TRUE)
+  on.exit(unlink(copy, recursive = TRUE))
   for (each in c(library, copy)) dir.create(each, showWarnings = FALSE, recursive = TRUE)
   # Installing leaves compiled files in the folder.
   file.copy(Filter(file.exists, file.path(folder, parts)), copy, recursive = TRUE)

@@ -38,7 +38,9 @@ places_of <- function(calls) {
   lapply(Filter(function(srcref) !is.null(attr(srcref, "srcfile")$path), srcrefs), place_of)
 }
 
-fail_within <- function(places, error, warning) {
+fail_at <- function(line, error, file = job$path) fail_within(list(list(file = file, line = line)), error)
+
+fail_within <- function(places, error, warning = NULL) {
   message <- conditionMessage(error)
   # R names a file that it cannot open only in a warning.
   if (any(startsWith(c(warning, ""), "cannot open"))) message <- paste0(message, ": ", warning)

@@ -13,11 +13,6 @@ append_to <- function(name, value) {
   })
 }
 
-fail_at <- function(line, error, file = job$path) {
-  append_to("failure", list(as.integer(line), enc2utf8(conditionMessage(error)), file))
-  quit("no", 1)
-}
-
 # A script may ask for its frames to find out whether it is the one that Rscript runs.
 as_main <- function(code) {
   at_top_level <- list(sys.nframe = function() 0L, sys.calls = function() NULL)

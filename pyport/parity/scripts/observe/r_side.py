@@ -51,15 +51,13 @@ def run_r(
     watcher: Watcher | None,
     cached: CachedRun | None = None,
 ) -> RRun:
+    root = launch.folder_of(script)
+    own = scratch / "r"
     files = cached.restore() if cached else None
     if files is not None:
-        return _read_run(
-            Sandbox(launch.folder_of(script), scratch), scratch / "r", files, launch, vectors
-        )
+        return _read_run(Sandbox(root, scratch), own, files, launch, vectors)
     entry = "run_script_for_reuse" if cached else "run_script"
-    own = scratch / "r"
     own.mkdir()
-    root = launch.folder_of(script)
     with Sandbox(root, scratch, launch.share) as sandbox:
         path = sandbox.inside(script.path)
         arguments = script_arguments(replace(script, path=path)) | _limits(launch.seed)
@@ -68,11 +66,12 @@ def run_r(
             entry, arguments, folder, own, watcher, sandbox.variables, launch.timeout
         )
         files = sandbox.written()
-    failures = [_failure(*each.data) for each in read_messages(own / "failure")]
+    failures = [_failure(each) for each in read_messages(own / "failure")]
     if failures or ending.status or not (own / "ending").exists():
         progress = own / "progress"
         line = int(progress.read_text() or 1) if progress.exists() else 1
-        run = Run([], [*failures, Failure(Place(str(path), line), ending.describe())][0])
+        crash = Failure(Place(str(path), line), ending.describe())
+        run = Run([], failures[0] if failures else crash)
         run.rename(sandbox.name_of)
         return RRun(run, NULL)
     r = _read_run(sandbox, own, files, launch, vectors)
@@ -139,13 +138,11 @@ def _limits(seed: int | None) -> dict[str, RValue]:
     }
 
 
-def _failure(line: RValue, message: RValue, file: RValue, *context: RValue) -> Failure:
-    failure = Failure(Place(file.data[0], int(line.elements[0])), message.data[0])
-    if not context:
-        return failure
-    files, lines, searched = context
+def _failure(described: RValue) -> Failure:
+    line, message, file, files, lines, searched = described.data
+    place = Place(file.data[0], int(line.elements[0]))
     callers = tuple(map(Place, files.data, lines.elements.tolist()))
-    return failure._replace(callers=callers, searched="".join(searched.data))
+    return Failure(place, message.data[0], callers=callers, searched="".join(searched.data))
 
 
 def _named(record: RValue, name_of: Callable[[str], str]) -> RValue:
