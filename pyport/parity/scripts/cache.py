@@ -65,19 +65,19 @@ class CachedRun:
         except Exception:
             # Damage shows as any of a dozen errors, and R can always run again.
             shutil.rmtree(self._scratch / "r", ignore_errors=True)
-        with contextlib.suppress(OSError):
-            if files is None:
-                # Whatever the new run does, it has the last word.
+        if files is None:
+            # Whatever the new run does, it has the last word.
+            with contextlib.suppress(OSError):
                 self._file.unlink()
-            else:
-                os.utime(self._file)
-        if files is not None:
-            self.is_reused = True
-            self.remarks.append("R's earlier run was reused. To run R again, pass --fresh.")
+            return None
+        with contextlib.suppress(OSError):
+            os.utime(self._file)
+        self.is_reused = True
+        self.remarks.append("R's earlier run was reused. To run R again, pass --fresh.")
         return files
 
     def _unpack(self) -> dict[str, bytes] | None:
-        with zipfile.ZipFile(self._file) as entry:
+        with cache.open_trusted(self._file) as stream, zipfile.ZipFile(stream) as entry:
             index = json.loads(entry.read("index"))
             for kind, name, state in index["dependencies"]:
                 if Dependency(Kind(kind), name).state(self._launch.keep) != state:
