@@ -16,6 +16,7 @@ import pandas as pd
 
 from pyport.parity.errors import ConversionError
 from pyport.parity.values.wrappers import Attributed, Pair, Positions
+from pyport.semantics.factors import arrow_as_factor, is_arrow_factor
 from pyport.semantics.missing import NA, is_na
 
 _CONSTANTS = {
@@ -155,6 +156,8 @@ def _encode_pandas(value: Any) -> Any:
             return _encode_index(value)
         case pd.arrays.DatetimeArray() | pd.arrays.TimedeltaArray():
             return _call("pd.array", pd.Index(value))
+        case pd.arrays.ArrowExtensionArray() if is_arrow_factor(value):
+            return _encode_pandas(arrow_as_factor(value))
         case pd.api.extensions.ExtensionArray():
             return _call("pd.array", list(value.astype(object)), dtype=str(value.dtype))
         case pd.Series():
