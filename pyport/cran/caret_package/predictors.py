@@ -7,21 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pyport.base.factors import coded, factor
+from pyport.base.factors import factor
 from pyport.base.models.design import Design, ModelArguments, learn
 from pyport.base.models.formula.evaluation import Columns
 from pyport.base.models.formula.values import Matrix
 from pyport.cran.caret_package.strata import is_numeric
+from pyport.semantics.coercion import as_text
+from pyport.semantics.factors import codes_and_levels, is_factor, match_labels
 from pyport.semantics.types import Array, Bools, Data, Factor, Floats
-from pyport.validation.arrays import (
-    as_finite_vector,
-    as_numeric,
-    as_vector,
-    check_length,
-    is_factor,
-)
+from pyport.validation.arrays import as_finite_vector, as_numeric, as_vector, check_length
 from pyport.validation.frames import as_frame, to_pandas
-from pyport.validation.labels import as_labels, as_text, match_labels
+from pyport.validation.labels import as_labels
 
 _NUMBERS = (np.dtype(np.int64), np.dtype(np.float64))
 
@@ -150,7 +146,7 @@ def _encode(name: str, frame: pd.DataFrame, names: list[str], dtypes: list[Any])
 
 
 def _codes(name: str, column: Any, levels: "pd.Index[Any]") -> Floats:
-    codes, found = coded(name, column)
+    codes, found = codes_and_levels(as_vector(name, column))
     places: Floats = np.append(match_labels(found, levels), np.nan)[codes]
     if (places < 0).any():
         row = (places < 0).argmax()
