@@ -52,11 +52,16 @@ SCREENS = {
 }
 
 
+def load_kernels():
+    for name, module in kernels.MODULES.items():
+        if name.startswith("pyport.engines.neighbours."):
+            module.load_for(np.inf)
+
+
 @pytest.fixture(params=SCREENS)
 def screen(request, monkeypatch):
     """One screen, with tiles, leaves and blocks so small that every input takes several."""
-    for module in (tree.walk.module, product.multiply.module, refinement._measure.module):
-        module.load_for(np.inf)
+    load_kernels()
     monkeypatch.setattr(index.Index, "plan", lambda self, z, *_: SCREENS[request.param](self, z))
     monkeypatch.setattr(product.ProductScan, "_uses_kernel", lambda *_: "lanes" in request.param)
     for module, name, value in [
@@ -188,7 +193,7 @@ def test_rows_that_share_a_hash_stay_apart(monkeypatch):
 @pytest.mark.parametrize("columns", [2, 40])
 def test_identical_points_take_little_memory(columns):
     x, y = np.ones((50_000, columns)), np.arange(50_000)
-    kernels.compile_all()
+    load_kernels()
     tracemalloc.start()
     predicted = pyport.knn(x, y, x, 5)
     peak = tracemalloc.get_traced_memory()[1]
