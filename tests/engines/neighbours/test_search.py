@@ -16,7 +16,6 @@ from pyport.engines.neighbours import (
     folds as folds_module,
     index,
     product,
-    refinement,
     scan,
     tiles,
     tree,
