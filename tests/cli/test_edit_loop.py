@@ -129,6 +129,9 @@ u <- runif(1)
         entry.write_bytes(damaged)
         check_runs_again()
     assert compare().is_r_reused
+    entry.chmod(0o666)
+    check_runs_again()
+    assert compare().is_r_reused
     before = os.stat("lib.R")
     write({"lib.R": "k <- 2"})
     os.utime("lib.R", ns=(before.st_atime_ns, before.st_mtime_ns))
