@@ -6,6 +6,8 @@ import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from pyport.parity.bridge.requests import Answer, Call, Origin, Outcome, Provenance, text_digest
 from pyport.parity.errors import RecordingError
 from pyport.parity.recording import format_1
@@ -13,6 +15,8 @@ from pyport.parity.recording.lines import Entry, as_line, content_digest, read_l
 from pyport.parity.recording.r_json import as_json, from_json
 from pyport.parity.sandbox.copy import path_from
 from pyport.parity.values.python_code import decode
+from pyport.parity.values.rvalue import CATEGORIES, RType, RValue
+from pyport.parity.values.to_r import to_r
 
 FORMAT = 3
 
@@ -156,6 +160,9 @@ class Recording:
         return answer
 
     def _entries_for(self, call: Call) -> list[Entry]:
+        if self._stored_header["format"] < 3 and call.arguments:
+            plain = (x._replace(value=_without_dictionaries(x.value)) for x in call.arguments)
+            call = call._replace(arguments=tuple(plain))
         if self._stored_header["format"] != 1:
             return self._by_key.get(_key(call, _describe(call)), [])
         found = self._by_key.get(format_1.key_of(call))
@@ -199,6 +206,18 @@ class Recording:
 
     def _error(self, problem: str) -> RecordingError:
         return RecordingError(f"The recording {self.path} {problem}. {self._advice}")
+
+
+def _without_dictionaries(value: RValue) -> RValue:
+    """Convert Arrow's factors as they were when formats 1 and 2 were written."""
+    if value.type is RType.LIST:
+        return value._replace(data=list(map(_without_dictionaries, value.data)))
+    if not value.notes.is_dictionary:
+        return value
+    levels = value.attributes.get(CATEGORIES, value.attributes["levels"]).elements.tolist()
+    codes = np.where(value.missing, 0, value.elements)
+    labels = value.without_attributes("levels", "class", CATEGORIES).attributes
+    return to_r(np.array([None, *levels], object)[codes]).with_attributes(labels)
 
 
 def _decode_example(example: Entry) -> dict[str, Any]:

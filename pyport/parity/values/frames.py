@@ -11,7 +11,7 @@ import pandas as pd
 from pyport.parity.values.converters import register_converter
 from pyport.parity.values.rvalue import CATEGORIES, NA_INTEGER, RType, RValue, strings
 from pyport.parity.values.to_r import NA_INTEGER64, as_names
-from pyport.parity.values.wrappers import Attributed, Formula, Labelled
+from pyport.parity.values.wrappers import Attributed, Formula, Labelled, Noted
 from pyport.semantics.coercion import as_text
 from pyport.semantics.factors import arrow_as_factor, is_arrow_factor
 from pyport.validation.frames import IS_MATRIX
@@ -77,7 +77,7 @@ def _extension_to_r(array: Any) -> Any:
     if type(array) is pd.arrays.NumpyExtensionArray:  # Text may be of a subclass.
         return np.asarray(array)
     if is_arrow_factor(array):
-        return arrow_as_factor(array)
+        return Noted(arrow_as_factor(array), {"is_dictionary": True})
     if array.dtype.kind in "biuf":
         dtype = getattr(array.dtype, "numpy_dtype", None)
         return np.ma.masked_array(array.to_numpy(dtype, na_value=0), array.isna())

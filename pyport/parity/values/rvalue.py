@@ -84,6 +84,8 @@ class Notes(NamedTuple):
     # The row names of a data frame before keys and repeats were respelt for R. Recordings of
     # format 1 know a call by them.
     plain_rows: "RValue | None" = None
+    # A factor from Arrow. Recordings before format 3 know a call by its plain values.
+    is_dictionary: bool = False
 
 
 class RValue(NamedTuple):

@@ -110,3 +110,14 @@ def test_a_removed_column_counts_only_for_its_missing_values(r, convert):
     )
     day = pd.Series(pd.date_range("2020", periods=30)).mask(DATA.index == 1)
     assert_close(in_r, lambda _: coefficients("y ~ . - day", convert(DATA.assign(day=day))), DATA)
+
+
+@pytest.mark.parametrize("formula", ["y ~ factor(g)", "y ~ f"])
+def test_integers_with_na_from_a_file_name_their_levels_in_full(r, tmp_path, formula):
+    file = tmp_path / "d.csv"
+    file.write_text("y,g\n1,100000\n2,200000\n4,200000\n3,NA\n2,100000\n")
+    d = base.read_csv(file)
+    d["f"] = base.factor(d.g)
+    fit = "function(file, f) { d <- read.csv(file); d$f <- factor(d$g); coef(lm(f, d)) }"
+    expected = r.function(fit)(str(file), formula)
+    assert list(base.lm(formula, d).coefficients.index) == list(expected.index)

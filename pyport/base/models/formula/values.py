@@ -65,6 +65,25 @@ def has_labels(value: Value) -> bool:
 
 def as_value(name: str, column: Any) -> Value:
     """Convert a column of the user's, which may be a matrix."""
+    value = _converted(name, column)
+    # pandas holds integers with NA as doubles, and R's readers as integers.
+    if isinstance(value, pd.Categorical):
+        is_whole = value.categories.dtype.kind == "f" and _are_whole(value.categories.to_numpy())
+        return value.rename_categories(int) if is_whole and value.isna().any() else value
+    if isinstance(value, np.ndarray) and value.dtype.kind == "f":
+        is_missing = np.isnan(value)
+        if is_missing.any() and _are_whole(value[~is_missing]):
+            return IntegerArray(np.where(is_missing, 0, value).astype(np.int64), is_missing)
+    return value
+
+
+def _are_whole(numbers: Floats) -> bool:
+    """Say whether they are R's integers, and large enough for R to write a double otherwise."""
+    largest = np.abs(numbers).max(initial=0)
+    return bool(1e5 <= largest < 2**31 and (numbers == np.round(numbers)).all())
+
+
+def _converted(name: str, column: Any) -> Value:
     if type(column) is np.ndarray and column.ndim == 1 and column.dtype in (np.float64, np.int64):
         return column
     column = to_pandas(column)
