@@ -5,7 +5,7 @@ import functools
 from pyport.base.random.rng import RNG, resolve_rng
 from pyport.engines.resampling.named import Name, NamedStatistic
 from pyport.engines.resampling.replicates import draw_in_turn, replicate
-from pyport.engines.resampling.statistic import Statistic
+from pyport.engines.resampling.statistic import Evaluator, Statistic
 from pyport.engines.resampling.summary import summarise
 from pyport.engines.results import BtResult
 from pyport.semantics.types import Data, StatisticFunction
@@ -65,7 +65,7 @@ def bt(
     0.1061
     """
     rows = as_resampled("df", df)
-    statistic: Statistic
+    statistic: Evaluator
     if isinstance(f, str):
         statistic = NamedStatistic("f", f, rows, probs)
     elif probs is None:

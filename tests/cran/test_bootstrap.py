@@ -180,9 +180,14 @@ def correlations(ran_gen, data):
         lambda d, fitted: d.assign(y=d.y[base.sample(range(30))].to_numpy()),
     ],
 )
-def test_ran_gen_may_not_take_positions_for_labels(ran_gen):
-    with pytest.raises(ValueError, match="reset_index"):
-        correlations(ran_gen, SORTED)
+def test_ran_gen_may_take_positions_for_labels(ran_gen):
+    numbered = SORTED.reset_index(drop=True)
+    assert np.array_equal(correlations(ran_gen, SORTED).t, correlations(ran_gen, numbered).t)
+
+
+def test_pandas_may_not_undo_the_shuffle_of_ran_gen():
+    with pytest.raises(ValueError, match="undoes the resampling"):
+        correlations(lambda d, fitted: d.assign(y=d.y.iloc[base.sample(range(30))]), SORTED)
 
 
 def test_ran_gen_may_align_the_data_with_what_shares_its_labels():
@@ -205,7 +210,7 @@ def test_ran_gen_may_align_the_data_with_what_shares_its_labels():
     ],
 )
 def test_pandas_may_not_undo_a_permutation(data, statistic):
-    with pytest.raises(ValueError, match="undoes the permutation"):
+    with pytest.raises(ValueError, match="undoes the resampling"):
         cran.boot(data, statistic, 9, sim="permutation")
 
 

@@ -14,8 +14,9 @@ from pyport.cran.boot_package.parametric import simulated_statistic
 from pyport.cran.boot_package.plan import Plan, Sim, split_by_stratum
 from pyport.engines.resampling.named import Name, NamedStatistic
 from pyport.engines.resampling.replicates import replicate
-from pyport.engines.resampling.statistic import Statistic
-from pyport.engines.results import bootstrap_table, format_table
+from pyport.engines.resampling.statistic import Evaluator, Statistic
+from pyport.engines.results import bootstrap_table
+from pyport.semantics.printing import format_table
 from pyport.semantics.types import Data, Floats, StatisticFunction
 from pyport.validation.options import refuse_unsupported
 from pyport.validation.resampled import as_resampled
@@ -59,7 +60,7 @@ class Boot:
     t: Floats
     R: int
     sim: str
-    _statistic: Statistic
+    _statistic: Evaluator
     _plan: Plan
     # The stream before the resamples, from which they can be drawn again, and the draws taken.
     _start: RNG
@@ -177,7 +178,7 @@ def boot(
     refuse_unsupported("boot", arguments, _UNSUPPORTED)
     kind = _as_sim(sim)
     R = as_integer("R", R, 1)
-    evaluator: Statistic
+    evaluator: Evaluator
     if isinstance(statistic, str):
         _refuse_with(kind, ran_gen=ran_gen)
         evaluator = _named(statistic, data, kind, arguments)
@@ -189,8 +190,6 @@ def boot(
         _refuse_with(kind, ran_gen=ran_gen)
         rows = as_resampled("data", data)
         evaluator = Statistic("statistic", statistic, rows, vectorized, arguments)
-    if kind is Sim.PERMUTATION:
-        evaluator.check_for_permutations()
     is_simple = bool(simple) and kind is Sim.ORDINARY
     plan = Plan(evaluator.n, R, split_by_stratum(strata, evaluator.n), kind, is_simple)
 
@@ -207,7 +206,7 @@ def boot(
     return Boot(t0, t, R, kind.value, evaluator, plan, start, draws)
 
 
-def _named(name: str, data: Any, sim: Sim, arguments: dict[str, Any]) -> Statistic:
+def _named(name: str, data: Any, sim: Sim, arguments: dict[str, Any]) -> Evaluator:
     if sim is not Sim.ORDINARY:
         raise ValueError(f"statistic must be a function when sim is {sim.value!r}, not {name!r}.")
     for each in arguments:

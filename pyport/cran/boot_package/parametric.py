@@ -1,6 +1,5 @@
 """Presents a parametric bootstrap as a statistic of resamples, so that one engine runs both."""
 
-import functools
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +9,6 @@ import numpy as np
 from pyport.base.random.rng import RNG
 from pyport.engines.resampling.arguments import matching_names_first
 from pyport.engines.resampling.copies import disposable, snapshot
-from pyport.engines.resampling.row_labels import refuse_positions_for_labels
 from pyport.engines.resampling.statistic import Statistic
 from pyport.semantics.types import Ints, StatisticFunction
 from pyport.validation.frames import as_narwhals
@@ -60,10 +58,8 @@ def simulated_statistic(
     if not _has_rows(data):
         stand_in = np.zeros(1)
         return Statistic("statistic", _WithoutRows(simulation, data), stand_in, arguments=arguments)
-    data = as_resampled("data", data)
-    trial = functools.partial(simulation, **disposable(dict(arguments)))
-    refuse_positions_for_labels("ran_gen or statistic", trial, data)
-    return Statistic("statistic", simulation, data, arguments=arguments)
+    name = "statistic" if ran_gen is None else "ran_gen or statistic"
+    return Statistic(name, simulation, as_resampled("data", data), arguments=arguments)
 
 
 def _has_rows(data: Any) -> bool:

@@ -12,7 +12,8 @@ import numpy as np
 import pandas as pd
 
 from pyport.base import factor
-from pyport.engines.resampling.rehearsals import Call, are_close, numbers_in, rehearse
+from pyport.engines.resampling.row_labels import Call
+from pyport.engines.resampling.trials import are_close, numbers_in, trial_call
 from pyport.validation.frames import as_narwhals, to_pandas
 
 _SHUFFLES = 8
@@ -102,14 +103,14 @@ def check_order(name: str, call: Call, data: Any, value: Any) -> None:
     """Refuse unlabelled values that come in another order when only the rows' order changes."""
     n = data.shape[0]
     numbers = numbers_in(value)
-    # Elsewhere, a bare array is taken at its word, so that the common case is not rehearsed.
+    # Elsewhere, a bare array is taken at its word, so that the common case needs no trial.
     is_suspect = is_unlabelled(value) or as_narwhals(data) is not None
     if not is_suspect or numbers is None or np.shape(value)[:1] in ((), (1,), (n,)):
         return
     generator = np.random.default_rng(0)
     has_moved = False
     for _ in range(_SHUFFLES):
-        shuffled = numbers_in(rehearse(call, data, generator.permutation(n)))
+        shuffled = numbers_in(trial_call(call, data, generator.permutation(n)))
         if shuffled is None or not are_close(np.sort(numbers), np.sort(shuffled)):
             return
         has_moved |= not are_close(numbers, shuffled)

@@ -1,8 +1,7 @@
 """Records what pandas does with the labels of any object while a statistic runs.
 
-A key can be a list, a single number or an array that was computed from a resample, and the object
-can be anywhere. Only the methods of `pd.Index` see them all, and Python's profiling hook shows
-calls of those without changing pandas or reaching other threads.
+The object can be anywhere, and only the methods of `pd.Index` see them all. Python's profiling
+hook shows calls of those without changing pandas or reaching other threads.
 """
 
 import cProfile
@@ -16,78 +15,122 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pyport.semantics.types import Ints
 
-
-class Purpose(Enum):
-    LOOK_UP = auto()
-    ALIGN = auto()
-    COMPARE = auto()
-
-
-_PURPOSES = {
-    "get_loc": Purpose.LOOK_UP,
-    "get_indexer": Purpose.LOOK_UP,
-    "get_indexer_non_unique": Purpose.LOOK_UP,
-    # pandas asks this before it aligns two objects.
-    "equals": Purpose.ALIGN,
-    "join": Purpose.ALIGN,
-    "union": Purpose.ALIGN,
-    "isin": Purpose.COMPARE,
-    "__eq__": Purpose.COMPARE,
-    "__ne__": Purpose.COMPARE,
-}
+class Operation(Enum):
+    LOOKUP = auto()
+    ALIGNMENT = auto()
+    # The statistic's own code takes the labels for values.
+    READ = auto()
+    # pandas labels a new object 0, 1, 2 ...
+    NUMBERING = auto()
+    # pandas picks or reorders rows.
+    SELECTION = auto()
 
 
 class LabelUse(NamedTuple):
-    """`keys` is what `labels` were searched for, aligned with or compared with."""
+    """`keys` is what `labels` were searched for or aligned with."""
 
-    purpose: Purpose
+    operation: Operation
     labels: "pd.Index[Any]"
-    keys: Any
-
-    def listed_keys(self) -> list[Any]:
-        return list(self.keys) if pd.api.types.is_list_like(self.keys) else [self.keys]
-
-    def integer_keys(self) -> Ints:
-        """Return the keys, or none of them unless they are integers."""
-        keys = self.keys
-        if not isinstance(keys, (np.ndarray, pd.Index)):
-            keys = pd.Index(self.listed_keys(), tupleize_cols=False)
-        if not (isinstance(keys.dtype, np.dtype) and keys.dtype.kind in "iu"):
-            return np.empty(0, np.int64)
-        return np.asarray(keys, np.int64).ravel()
+    keys: Any = None
 
 
-def _is_a_step_of_another(frame: FrameType) -> bool:
-    """A lookup asks `equals` as a shortcut, for example, and a join looks labels up."""
+_LOOKUPS = {
+    "get_loc", "_get_indexer_strict", "slice_indexer", "reindex", "drop", "join", "isin",
+    "difference", "setdiff1d",
+}  # fmt: skip
+# pandas asks `equals` before it aligns two objects.
+_ALIGNMENTS = {"equals", "union", "intersection"}
+_CONSTRUCTORS = {
+    "default_index": Operation.NUMBERING,
+    "take": Operation.SELECTION,
+    "__getitem__": Operation.SELECTION,
+    "_getitem_slice": Operation.SELECTION,
+}
+# These search labels of their own making: categories, groups, or a step of another lookup.
+_INTERNALS = (
+    "pandas.core.arrays",
+    "pandas.core.indexes.base",
+    "pandas.core.indexes.range",
+    "pandas.core.generic._take_with_is_copy",  # pandas 2 asks `equals` to warn of copies.
+)
+# These only carry labels from their input to their output.
+_LIBRARIES = {"pandas", "numpy", "scipy", "sklearn", "statsmodels", "patsy", "formulaic", "pyport"}
+
+
+def _module(frame: FrameType | None) -> str:
+    return str(frame.f_globals.get("__name__")) if frame else ""
+
+
+def _pandas_callers(frame: FrameType) -> list[str]:
+    """Return the functions of pandas that led to this call, from the innermost to the outermost."""
+    functions = []
     caller = frame.f_back
-    while caller and caller.f_globals.get("__name__", "").startswith("pandas.core.indexes."):
-        if caller.f_code.co_name in _PURPOSES:
-            return True
+    while caller and _module(caller).startswith("pandas."):
+        functions.append(f"{_module(caller)}.{caller.f_code.co_name}")
         caller = caller.f_back
-    return False
+    return functions
+
+
+def _is_internal(callers: list[str]) -> bool:
+    is_group_method = bool(callers) and callers[-1].startswith("pandas.core.groupby")
+    return is_group_method or any(caller.startswith(_INTERNALS) for caller in callers)
+
+
+def _are_integers(keys: Any) -> bool:
+    listed = keys if isinstance(keys, (list, np.ndarray)) else [keys]
+    return pd.api.types.infer_dtype(listed) == "integer"
+
+
+def _use_in(frame: FrameType) -> LabelUse | None:
+    name = frame.f_code.co_name
+    if name == "groupby" and frame.f_locals.get("level") is not None:
+        rows = getattr(frame.f_locals.get("self"), "index", None)
+        return LabelUse(Operation.READ, rows) if isinstance(rows, pd.Index) else None
+    is_search = name in _LOOKUPS or name in _ALIGNMENTS
+    is_from_library = _module(frame.f_back).partition(".")[0] in _LIBRARIES
+    if not is_search and (is_from_library or not _module(frame).startswith("pandas.")):
+        return None
+    parameters = frame.f_code.co_varnames[: frame.f_code.co_argcount]
+    labels, keys, *_ = [*map(frame.f_locals.get, parameters), None, None]
+    if name == "__getitem__" and isinstance(labels, pd.Series) and _are_integers(keys):
+        # pandas 2 does not ask an index of text or dates for these.
+        return LabelUse(Operation.LOOKUP, labels.index, keys)
+    if not isinstance(labels, pd.Index) or name in ("__len__", "__init__"):
+        return None
+    if not is_search:
+        return LabelUse(Operation.READ, labels)
+    callers = _pandas_callers(frame)
+    if _is_internal(callers):
+        return None
+    if name == "slice_indexer":
+        keys = [end for end in (keys, frame.f_locals.get("end")) if end is not None]
+    if name in _ALIGNMENTS or (name == "reindex" and labels.equals(keys)):
+        return LabelUse(Operation.ALIGNMENT, labels, keys) if callers else None
+    return LabelUse(Operation.LOOKUP, labels, keys)
 
 
 @contextmanager
-def watching_labels() -> Iterator[list[LabelUse]]:
+def record_label_uses() -> Iterator[list[LabelUse]]:
     """Within this block, each use of labels by this thread is added to the list."""
     uses: list[LabelUse] = []
 
-    def note(frame: FrameType, event: str, _: Any) -> None:
-        code = frame.f_code
-        if event != "call" or code.co_name not in _PURPOSES or code.co_argcount < 2:
-            return
-        labels, keys = map(frame.f_locals.get, code.co_varnames[:2])
-        if isinstance(labels, pd.Index) and not _is_a_step_of_another(frame):
-            uses.append(LabelUse(_PURPOSES[code.co_name], labels, keys))
+    def record(frame: FrameType, event: str, value: Any) -> None:
+        use = None
+        if event == "call":
+            use = _use_in(frame)
+        elif event == "return" and frame.f_code.co_name in _CONSTRUCTORS:
+            is_index = isinstance(value, pd.Index)
+            use = LabelUse(_CONSTRUCTORS[frame.f_code.co_name], value) if is_index else None
+        if use:
+            uses.append(use)
 
     previous = sys.getprofile()
     is_cprofile = isinstance(previous, cProfile.Profile)
     if not (previous is None or callable(previous) or is_cprofile):
         yield uses  # Another profiler that is written in C could not be put back.
         return
-    sys.setprofile(note)
+    sys.setprofile(record)
     try:
         yield uses
     finally:

@@ -11,7 +11,6 @@ from pyport.base.quantiles import as_probabilities, quantiles_by_rank
 from pyport.base.summaries import median_by_rank
 from pyport.engines.resampling.layout import Layout
 from pyport.engines.resampling.ranks import Ranking
-from pyport.engines.resampling.statistic import Statistic
 from pyport.semantics.types import Data, Floats, Ints
 from pyport.validation.arrays import as_numeric, holds_integers
 from pyport.validation.scalars import check_choice
@@ -19,8 +18,10 @@ from pyport.validation.scalars import check_choice
 Name = Literal["mean", "median", "sd", "var", "cor", "quantile"]
 
 
-class NamedStatistic(Statistic):
-    """A statistic of pyport's own. It reads no labels and changes nothing, so it needs no watch."""
+class NamedStatistic:
+    """A statistic of pyport's own. It reads no labels and changes nothing, so it needs no guard."""
+
+    layout: Layout
 
     def __init__(self, argument: str, name: str, data: Any, probs: Data | None) -> None:
         check_choice(argument, name, get_args(Name))
@@ -32,8 +33,12 @@ class NamedStatistic(Statistic):
         self._of_block = _evaluator(name, _as_columns(name, data), probs)
 
     def original(self) -> Floats:
-        value: Floats = self.on_block(np.arange(self.n)[np.newaxis])[0]
+        value = self.on_resample(np.arange(self.n))
         self.layout = Layout(self.name, value.shape)
+        return value
+
+    def on_resample(self, index: Ints) -> Floats:
+        value: Floats = self.on_block(index[np.newaxis])[0]
         return value
 
     def on_block(self, block: Ints) -> Floats:

@@ -16,7 +16,7 @@ import numpy as np
 from pyport.base.random.rng import RNG, DrawAttempted, frozen
 from pyport.base.random.stream import Stream
 from pyport.engines.resampling.other_generators import GeneratorWatch
-from pyport.engines.resampling.statistic import Statistic
+from pyport.engines.resampling.statistic import Evaluator
 from pyport.runtime.progress import progress
 from pyport.runtime.threads import ahead, slices
 from pyport.semantics.types import Floats, Ints
@@ -41,7 +41,7 @@ def draw_in_turn(n: int, rng: RNG, numbers: slice) -> Ints:
 
 
 def replicate(
-    statistic: Statistic, count: int, draw: Draw, rng: RNG, n_jobs: int | None
+    statistic: Evaluator, count: int, draw: Draw, rng: RNG, n_jobs: int | None
 ) -> Replicates:
     """Evaluate the statistic on the data as given, and on each of `count` resamples."""
     watch = None if n_jobs in (None, 1) else GeneratorWatch(in_worker=False)
@@ -61,7 +61,7 @@ def replicate(
     return Replicates(original, values)
 
 
-def _until_it_draws(statistic: Statistic, block: Ints, advance: Advance) -> list[Floats | float]:
+def _until_it_draws(statistic: Evaluator, block: Ints, advance: Advance) -> list[Floats | float]:
     """Evaluate as many leading rows of `block` as need none of pyport's random numbers."""
     values: list[Floats | float] = []
     with frozen(), suppress(DrawAttempted):
@@ -76,7 +76,7 @@ def _until_it_draws(statistic: Statistic, block: Ints, advance: Advance) -> list
     return values
 
 
-def _in_worker(statistic: Statistic, block: Ints) -> list[Floats | float]:
+def _in_worker(statistic: Evaluator, block: Ints) -> list[Floats | float]:
     watch = GeneratorWatch(in_worker=True)
     values = _until_it_draws(statistic, block, advance=lambda count: None)
     return [] if watch.saw_draws() else values
@@ -92,7 +92,7 @@ class _Workers(NamedTuple):
 
 @contextmanager
 def _workers(
-    statistic: Statistic, count: int, n_jobs: int | None, advance: Advance
+    statistic: Evaluator, count: int, n_jobs: int | None, advance: Advance
 ) -> Iterator[_Workers]:
     most_rows = max(_TASK_CELLS // statistic.n, 1)
     if n_jobs in (None, 1):

@@ -1,185 +1,184 @@
-"""Makes sure that pandas takes positions in a statistic's data for positions.
+"""Holds a statistic to one rule: row labels may not pick or pair other rows than positions would.
 
-R's `x[i]` picks rows by position. pandas' `x[i]` and `x.loc[i]` pick them by label, and pandas
-aligns by label too. That is the same only while the labels are 0, 1, 2 ... Dropping the labels
-would mend such a statistic, but break one that reads them. So it is rehearsed on real resamples
-under other labels, to find out which kind it is.
+R's `x[i]` and `x * y` go by position, and pandas' by label. The first real calls are watched. One
+that breaks the rule is made again on renumbered rows if that is the cure, and refused otherwise.
 """
 
+import copy
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from contextlib import suppress
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from pyport.engines.resampling.label_uses import LabelUse, Purpose, watching_labels
-from pyport.engines.resampling.rehearsals import Call, are_close, numbers_in, pilots, rehearse
+from pyport.base.random.rng import DrawAttempted, resolve_rng
+from pyport.engines.resampling.label_uses import LabelUse, Operation, record_label_uses
 from pyport.semantics.types import Ints
 from pyport.validation.frames import has_row_labels
 
-ADVICE = "pick rows with .iloc[index], or renumber them first with reset_index(drop=True)"
-_PILOTS = 4
+Call = Callable[[Any, Ints], Any]
+Labels: TypeAlias = "pd.Index[Any]"
+
+# A watched call takes several times as long.
+WATCHED_CALLS = 6
+
+_POSITIONS = (
+    "takes positions for row labels that are not 0, 1, 2 ...; pick rows with .iloc[index], "
+    "renumber them first with reset_index(drop=True), or give true labels as a pd.Index"
+)
+_ALIGNED = (
+    "has pandas pair rows by their row labels and not by position, which undoes the resampling; "
+    "take the values with .to_numpy() or .reset_index(drop=True) after .iloc[index]"
+)
+_REPEATED = (
+    "picks rows by row labels, which repeat; pick them with .iloc[index], or renumber them first "
+    "with reset_index(drop=True)"
+)
 
 
-def with_usable_labels(name: str, call: Call, data: Any) -> Any:
-    """Return `data` with the row labels under which the statistic gives R's answer."""
-    if not has_row_labels(data):
-        return data
-    n = len(data)
-    numbered = data.reset_index(drop=True)
-    apart = _put_apart(data)
-    [pilot] = pilots(n, 1)
-    when_apart = [rehearse(call, apart, np.arange(n))]
-    with watching_labels() as uses:
-        when_apart.append(rehearse(call, apart, pilot))
-    when_numbered = _Trials(call, [np.arange(n), pilot]).on(numbered)
-    mixes_them = any(_meets_positions(use, data.index, pilot) for use in uses)
-    if not mixes_them and _agree(when_numbered, when_apart):
-        if any(_seeks_own_labels(use, n) for use in uses) and data.index.has_duplicates:
-            _check_repeats(name, rehearse(call, data, pilot), when_numbered[1])
-        return data
+class LabelGuard:
+    """Calls a statistic on `data`, the first time with the rows as given."""
 
-    # Fails in the same way whatever the labels, so its own error says most.
-    errors = {repr(outcome) for outcome in (when_numbered[0], rehearse(call, data, np.arange(n)))}
-    if isinstance(when_numbered[0], Exception) and len(errors) == 1:
-        return data
+    def __init__(self, name: str, data: Any) -> None:
+        self.data = data
+        self._name = name
+        self._given = data
+        self._clean_calls = 0
+        self._reads_labels = False
+        # What the first call does with labels owes nothing to a resample.
+        self._baseline: list[LabelUse] = []
 
-    trials = _Trials(call, [np.arange(n), *pilots(n, _PILOTS)])
-    if _never_reads_labels(trials, data, mixes_them):
-        return numbered
-    # Labels that the statistic names itself, or shares with other data, move with their rows.
-    if mixes_them and not _agree(trials.on(data), trials.moved(data, lambda moved: moved)):
-        raise _positions_for_labels(name, n)
-    return data
-
-
-def refuse_positions_for_labels(name: str, call: Call, data: Any) -> None:
-    """Serve a function that draws for each row, whose value no trial on moved rows can repeat."""
-    if not has_row_labels(data):
-        return
-    [pilot] = pilots(len(data), 1)
-    with watching_labels() as uses:
-        rehearse(call, _put_apart(data.copy()), pilot)
-    if any(_meets_positions(use, data.index, pilot) for use in uses):
-        raise _positions_for_labels(name, len(data))
-
-
-def _put_apart(data: Any) -> Any:
-    """No position is one of these labels, so a statistic that takes one for a label stands out."""
-    return data.set_axis(pd.RangeIndex(-2 * len(data), -len(data)))
+    def call(self, statistic: Call, index: Ints) -> Any:
+        data = self.data
+        if self._clean_calls >= WATCHED_CALLS:
+            return statistic(data, index)
+        rewind = _checkpoint()
+        error = None
+        with record_label_uses() as uses:
+            try:
+                value = statistic(data, index.copy())
+            except Exception as raised:
+                error = raised
+        audit = _Audit(data, index, uses, self._baseline if self._clean_calls else uses)
+        # New labels lack the attributes of the old ones, such as the year of a date.
+        self._reads_labels |= audit.reads_labels or isinstance(getattr(error, "obj", 0), pd.Index)
+        fault = audit.fault
+        if self._reads_labels and data is not self._given:
+            fault = _POSITIONS
+        is_curable = has_row_labels(data) and not self._reads_labels
+        if fault == _POSITIONS and is_curable and (error or not audit.has_fixed_keys()):
+            self.data = data.reset_index(drop=True)
+            rewind()
+            return self.call(statistic, index)
+        if fault:
+            raise ValueError(f"{self._name} {fault}.") from error
+        if error:
+            raise error
+        if not self._clean_calls:
+            self._baseline = [use for use in uses if isinstance(use.keys, pd.Index)]
+        self._clean_calls += 1
+        return value
 
 
-def _positions_for_labels(name: str, n: int) -> ValueError:
-    return ValueError(
-        f"{name} takes positions for the data's row labels, which are not 0 to {n - 1}; {ADVICE}."
-    )
+def _checkpoint() -> Callable[[], None]:
+    """Return a function that takes back the default stream's draws from here on."""
+    with suppress(DrawAttempted):
+        rng = resolve_rng(None)
+        with rng.lock:
+            saved = copy.copy(rng)
+        return lambda: setattr(rng, "stream", saved.stream)
+    return lambda: None  # A frozen stream cannot move.
 
 
-def _check_repeats(name: str, as_given: Any, as_numbered: Any) -> None:
-    """R's row names never repeat, while `x.loc[x.index[i]]` picks every row of like label."""
-    if numbers_in(as_numbered) is not None and not _agree([as_given], [as_numbered]):
-        raise ValueError(f"{name} picks rows by the data's row labels, which repeat; {ADVICE}.")
+class _Audit:
+    """Finds any `fault` in the uses of labels by one call."""
+
+    def __init__(
+        self, data: Any, index: Ints, uses: list[LabelUse], baseline: list[LabelUse]
+    ) -> None:
+        is_pandas = isinstance(data, (pd.DataFrame, pd.Series))
+        self._rows: Labels = data.index if is_pandas else pd.RangeIndex(data.shape[0])
+        self._index = index.ravel()
+        self._drawn_labels = self._rows[self._index] if has_row_labels(data) else None
+        self._baseline = baseline
+        self._uses = uses
+        self._python_keys: set[int] = set()
+        self.reads_labels = False
+        faults = [self._fault_in(use) for use in uses]
+        # Renumbering may cure the other faults along with this one.
+        self.fault = _POSITIONS if _POSITIONS in faults else next(filter(None, faults), None)
+
+    def has_fixed_keys(self) -> bool:
+        """Keys that are not NumPy's, as in `d.drop([3, 7])`, may well be meant as labels."""
+        drawn = set(self._index.tolist())
+        left_out = set(range(len(self._rows))) - drawn
+        return self._python_keys not in (set(), drawn, left_out)
+
+    def _fault_in(self, use: LabelUse) -> str | None:
+        if use.operation is Operation.READ:
+            self.reads_labels |= self._are_rows(use.labels)
+        elif isinstance(use.keys, pd.Index):
+            return self._fault_in_match(use)
+        elif use.operation is Operation.LOOKUP:
+            return self._fault_in_lookup(use.labels, use.keys)
+        return None
+
+    def _are_rows(self, labels: Labels) -> bool:
+        """Tell row labels from the names of columns, coefficients and groups."""
+        if labels.dtype.kind in "iu" and labels.name is None:
+            return True
+        is_alike = labels.names == self._rows.names and labels.dtype == self._rows.dtype
+        return is_alike and bool(labels[:1].isin(self._rows).any())
+
+    def _fault_in_lookup(self, labels: Labels, keys: Any) -> str | None:
+        """Integers that could be positions must find the rows at those positions."""
+        listed = keys if pd.api.types.is_list_like(keys) else [keys]
+        if isinstance(listed, set):
+            listed = list(listed)
+        found = pd.Index(listed if np.ndim(listed) == 1 else [], tupleize_cols=False)
+        if found.empty or not (self._are_rows(labels) or np.array_equal(found, self._index)):
+            return None
+        are_positions = found.dtype.kind in "iu" and 0 <= found.min() <= found.max() < len(labels)
+        are_labels = self.reads_labels and found.equals(self._drawn_labels)
+        if are_positions and not are_labels and not labels[found].equals(found):
+            self._python_keys.update(key for key in listed if type(key) is int)
+            return _POSITIONS
+        return _REPEATED if _repeat(labels, found) else None
+
+    def _fault_in_match(self, use: LabelUse) -> str | None:
+        """Rows may be matched in another order only if the statistic has not moved them."""
+        labels, keys = use.labels, use.keys
+        is_lookup = use.operation is Operation.LOOKUP
+        if not (self._are_rows(labels) or len(labels) == len(keys) == len(self._rows)):
+            return None
+        if is_lookup and _repeat(labels, keys):
+            return _REPEATED
+        if labels.equals(keys) or _is_subsequence(keys, labels) or _is_subsequence(labels, keys):
+            return None
+        # Looking rows up is pairing them if all the data's rows are asked for.
+        paired = [keys] if is_lookup and not keys.equals(self._rows) else [labels, keys]
+        if self._made_by(Operation.NUMBERING, paired):
+            return _POSITIONS
+        if is_lookup and labels.equals(self._rows):
+            return None
+        if not is_lookup and self._made_by(Operation.SELECTION, paired):
+            return _ALIGNED
+        for first in self._baseline:
+            if first.labels.equals(labels) and (is_lookup or keys.equals(first.keys)):
+                self.reads_labels = True
+                return None
+        return None if is_lookup and self._made_by(Operation.NUMBERING, [labels]) else _ALIGNED
+
+    def _made_by(self, operation: Operation, candidates: list[Labels]) -> bool:
+        made = (use.labels for use in self._uses if use.operation is operation)
+        return any(labels.is_(each) for labels in made for each in candidates)
 
 
-@dataclass(frozen=True)
-class _Trials:
-    """The statistic's outcomes on a few resamples."""
-
-    call: Call
-    resamples: list[Ints]
-
-    def on(self, data: Any) -> list[Any]:
-        return [rehearse(self.call, data, index) for index in self.resamples]
-
-    def aliased(self, data: Any) -> list[Any]:
-        """Count every other row from the end, in both the labels and the resample."""
-        outcomes = []
-        for number, index in enumerate(self.resamples):
-            aliases = np.arange(len(data))
-            aliases[number % 2 :: 2] -= len(data)
-            outcomes.append(rehearse(self.call, _opaque(data.set_axis(aliases)), aliases[index]))
-        return outcomes
-
-    def moved(self, data: Any, relabel: Callable[[Any], Any]) -> list[Any]:
-        """Shuffle the rows, and have each resample pick the same ones in their new places."""
-        order = np.random.default_rng(1).permutation(len(data))
-        places = order.argsort()
-        moved = relabel(data.take(order))
-        return [rehearse(self.call, moved, places[index[order]]) for index in self.resamples]
+def _repeat(labels: Labels, keys: Labels) -> bool:
+    return labels.has_duplicates and bool(labels[labels.duplicated()].isin(keys).any())
 
 
-def _opaque(data: Any) -> Any:
-    """Make the labels categories, which can be looked up but not computed with."""
-    categories = pd.Categorical.from_codes(np.arange(len(data)), data.index)
-    return data.set_axis(pd.CategoricalIndex(categories))
-
-
-def _never_reads_labels(trials: _Trials, data: Any, mixes_them: bool) -> bool:
-    """Say whether the value stays as it is while each row's label and position change together."""
-    with watching_labels() as uses:
-        expected = trials.on(data.reset_index(drop=True))
-    # A test for one label is false under all others, so no value would show it.
-    if any(_seeks_a_lost_label(use, data.index) for use in uses):
-        return False
-    if _agree(expected, trials.aliased(data)):
-        return True
-    # Aliases fail for positions that are computed, such as those that a resample leaves out.
-    return mixes_them and _agree(
-        expected, trials.moved(data, lambda moved: _opaque(moved.reset_index(drop=True)))
-    )
-
-
-def _seeks_a_lost_label(use: LabelUse, labels: "pd.Index[Any]") -> bool:
-    """Say whether numbered rows were searched for one of `labels` that is no position."""
-    if use.purpose is Purpose.ALIGN or use.labels.dtype.kind != "i":
-        return False
-    integers = use.integer_keys()
-    if len(integers):
-        keys = integers[(integers < 0) | (integers >= len(labels))].tolist()
-    else:
-        keys = use.listed_keys()
-    return any(pd.api.types.is_scalar(key) and key in labels for key in keys)
-
-
-def _are_apart(labels: Any, n: int) -> bool:
-    return labels.dtype.kind == "i" and len(labels) > 0 and labels.max() < -n
-
-
-def _seeks_own_labels(use: LabelUse, n: int) -> bool:
-    return use.purpose is Purpose.LOOK_UP and _are_apart(use.integer_keys(), n)
-
-
-def _meets_positions(use: LabelUse, given: "pd.Index[Any]", index: Ints) -> bool:
-    """Say whether pandas set positions against the labels that were put apart from them."""
-    n = len(given)
-
-    def are_numbered(labels: Any) -> bool:
-        return len(labels) > 0 and np.array_equal(labels, np.arange(len(labels)))
-
-    keys = use.integer_keys()
-    if use.purpose is Purpose.ALIGN:
-        if _are_apart(use.labels, n):
-            return are_numbered(keys)
-        return _are_apart(keys, n) and are_numbered(use.labels)
-    if not (len(keys) and _are_apart(use.labels, n) and keys.min() >= 0 and keys.max() < n):
-        return False
-    # Other data may supply the `given` labels of the rows that were drawn, or of those left out.
-    sides = [index, np.delete(np.arange(n), index)]
-    if any(np.isin(keys, rows).all() for rows in sides):
-        return True
-    is_given = given.dtype.kind == "i" and np.array_equal(keys, given)
-    return not (is_given or any(pd.Index(keys).isin(given[rows]).all() for rows in sides))
-
-
-def _agree(first: list[Any], second: list[Any]) -> bool:
-    """Say whether two runs gave the same numbers, in any order, and gave some at all."""
-    pairs = []
-    for ours, theirs in zip(map(numbers_in, first), map(numbers_in, second), strict=True):
-        if ours is None and theirs is None:
-            continue
-        if ours is None or theirs is None or len(ours) != len(theirs):
-            return False
-        pairs.append(np.sort([ours, theirs]))
-    # Taken together, so that a value near 0 is judged on the scale of the others.
-    return bool(pairs) and are_close(*np.hstack(pairs))
+def _is_subsequence(part: Labels, whole: Labels) -> bool:
+    """Say whether `part` is what a filter leaves of `whole`."""
+    return whole[whole.isin(part)].equals(part)

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
@@ -10,17 +10,28 @@ import pandas as pd
 from pyport.engines.resampling.arguments import matching_names_first
 from pyport.engines.resampling.copies import disposable, snapshot
 from pyport.engines.resampling.groups import check_order, find_keys, is_unlabelled
-from pyport.engines.resampling.label_uses import watching_labels
 from pyport.engines.resampling.layout import Layout, as_values, axes_of, names_parts
-from pyport.engines.resampling.other_labels import check_other_labels, rehearsed_uses
-from pyport.engines.resampling.rehearsals import pilots, rehearse
-from pyport.engines.resampling.row_labels import with_usable_labels
-from pyport.engines.resampling.shuffles import check_stays_shuffled
+from pyport.engines.resampling.row_labels import LabelGuard
+from pyport.engines.resampling.trials import pilot_resamples, trial_call
 from pyport.semantics.types import Floats, Ints, StatisticFunction
 from pyport.validation.scalars import check_function
 
-# How many resamples are rehearsed to see what tells the parts of a value apart.
+# How many resamples are tried to see what tells the parts of a value apart.
 _PILOTS = 8
+
+
+class Evaluator(Protocol):
+    """What the engine needs of a statistic of n rows. `original` comes first, and sets `layout`."""
+
+    n: int
+    vectorized: bool
+    layout: Layout
+
+    def original(self) -> Floats: ...
+
+    def on_resample(self, index: Ints) -> Floats | float: ...
+
+    def on_block(self, block: Ints) -> Floats: ...
 
 
 class Statistic:
@@ -43,10 +54,9 @@ class Statistic:
         self.name = name
         self.n: int = data.shape[0]
         self.vectorized = vectorized
-        self._data = snapshot(data)
+        self._guard = LabelGuard(name, snapshot(data))
         self._arguments = {key: snapshot(value) for key, value in (arguments or {}).items()}
         self._function = matching_names_first(function, self._arguments, unnamed=2)
-        self._has_been_watched = False
 
     def _call(self, data: Any, index: Ints) -> Any:
         if not self._arguments:
@@ -56,29 +66,10 @@ class Statistic:
     def _call_on_one(self, data: Any, index: Ints) -> Any:
         return self._call(data, index[None] if self.vectorized else index)
 
-    def _call_on_resamples(self, index: Ints) -> Any:
-        """Watch the first call for labels. By then, imports and compiling are out of the way."""
-        if self._has_been_watched:
-            return self._call(self._data, index)
-        with watching_labels() as uses:
-            value = self._call(self._data, index)
-        check_other_labels(self.name, self._call_on_one, self._data, uses)
-        self._has_been_watched = True
-        return value
-
-    def check_for_permutations(self) -> None:
-        """Refuse a statistic on which shuffling the rows would be lost."""
-        check_stays_shuffled(self.name, self._call_on_one, self._data)
-
     def original(self) -> Floats:
         """Return the value on the data as given, and learn its layout."""
-        self._data = with_usable_labels(self.name, self._call_on_one, self._data)
-        try:
-            value = self._call_on_one(self._data, np.arange(self.n))
-        except KeyError:
-            uses = rehearsed_uses(self._call_on_one, self._data, np.arange(self.n))
-            check_other_labels(self.name, self._call_on_one, self._data, uses)
-            raise
+        index = np.arange(self.n)
+        value = self._guard.call(self._call, index[None] if self.vectorized else index)
         self.layout = self._layout_of(value)
         if self.vectorized:
             return as_values(self.name, value)[0]  # type: ignore[no-any-return]
@@ -87,7 +78,7 @@ class Statistic:
     def _layout_of(self, value: Any) -> Layout:
         keys = None
         if not self.vectorized and is_unlabelled(value):
-            keys = find_keys(value, self._data, self._pilot_values())
+            keys = find_keys(value, self._guard.data, self._pilot_values())
         if keys and keys.are_groups:
             grouped = keys.labelled(self.name, value)
             return Layout(self.name, grouped.shape, (keys.labels, grouped.columns), keys)
@@ -101,16 +92,18 @@ class Statistic:
             raise ValueError(f"{self.name} must return at least one number, not none.")
         labels = []
         for axis, found in enumerate(axes, -len(axes)):
-            is_named = names_parts(found, self._data, functools.partial(self._pilot_labels, axis))
+            is_named = names_parts(
+                found, self._guard.data, functools.partial(self._pilot_labels, axis)
+            )
             labels.append(found if is_named else None)
         has_row_names = bool(labels) and labels[0] is not None
         if not (self.vectorized or keys or has_row_names):
-            check_order(self.name, self._call, self._data, value)
+            check_order(self.name, self._call, self._guard.data, value)
         return Layout(self.name, shape, tuple(labels), keys)
 
     def _pilot_values(self) -> Iterator[Any]:
-        for index in pilots(self.n, _PILOTS):
-            yield rehearse(self._call_on_one, self._data, index)
+        for index in pilot_resamples(self.n, _PILOTS):
+            yield trial_call(self._call_on_one, self._guard.data, index)
 
     def _pilot_labels(self, axis: int) -> "Iterator[pd.Index[Any]]":
         for axes in map(axes_of, self._pilot_values()):
@@ -119,7 +112,7 @@ class Statistic:
 
     def on_resample(self, index: Ints) -> Floats | float:
         """Return the value of a statistic that is not vectorized."""
-        value = self._call_on_resamples(index)
+        value = self._guard.call(self._call, index)
         if isinstance(value, float) and self.layout.shape == ():
             return value
         return self.layout.arranged(value)
@@ -128,7 +121,7 @@ class Statistic:
         """Return the value for each row of `block`."""
         if not self.vectorized:
             return np.array([self.on_resample(index) for index in block])
-        value = self._call_on_resamples(block)
+        value = self._guard.call(self._call, block)
         self._check_block(np.shape(value), len(block))
         return self.layout.arranged(value, leading=(len(block),))
 

@@ -1,21 +1,20 @@
-"""Trial calls of a statistic, which show how it behaves and leave no trace on any stream."""
+"""Trial calls, which show what tells apart the parts of a value that has no names."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pyport.base.random.rng import rehearsal
+from pyport.engines.resampling.row_labels import Call
 from pyport.semantics.types import Floats, Ints
 from pyport.validation.arrays import as_floats
 from pyport.validation.frames import to_pandas
 
-Call = Callable[[Any, Ints], Any]
 
-
-def rehearse(call: Call, data: Any, index: Ints) -> Any:
+def trial_call(call: Call, data: Any, index: Ints) -> Any:
     """Return the statistic's value, or the exception that it raises."""
     try:
         with rehearsal(), warnings.catch_warnings(action="ignore"):
@@ -24,7 +23,7 @@ def rehearse(call: Call, data: Any, index: Ints) -> Any:
         return error
 
 
-def pilots(n: int, count: int) -> Iterator[Ints]:
+def pilot_resamples(n: int, count: int) -> Iterator[Ints]:
     """Yield resamples of n rows, the same every time."""
     generator = np.random.default_rng(0)
     for _ in range(count):
@@ -32,7 +31,7 @@ def pilots(n: int, count: int) -> Iterator[Ints]:
 
 
 def numbers_in(outcome: Any) -> Floats | None:
-    """Return the numbers that a rehearsal gave, or None if it failed or gave only NaN."""
+    """Return the numbers that a trial gave, or None if it failed or gave only NaN."""
     outcome = to_pandas(outcome)
     if isinstance(outcome, pd.DataFrame):
         outcome = outcome.select_dtypes(["number", "bool"])

@@ -3,6 +3,7 @@
 import cProfile
 import sys
 
+import joblib
 import numpy as np
 import pandas as pd
 import pytest
@@ -83,7 +84,12 @@ TAKING_POSITIONS = {
         lambda d, i: pd.concat([pd.Series(d.mpg.to_numpy()[i]), d.weight], axis=1).cov().iloc[0, 1],
         "cov(d$mpg[i], d$weight)",
     ),
+    "with an array": (
+        lambda d, i: (d.mpg * pd.Series(WEIGHT.to_numpy()[i])).sum(),
+        "sum(d$mpg * d$weight[i])",
+    ),
     "isin": (lambda d, i: d.mpg[d.index.isin(i)].sum(), "sum(d$mpg[unique(i)])"),
+    "a set": (lambda d, i: d.mpg[d.index.isin(set(i))].sum(), "sum(d$mpg[unique(i)])"),
     "np.isin": (lambda d, i: d.mpg[np.isin(d.index, i)].sum(), "sum(d$mpg[unique(i)])"),
     "difference": (lambda d, i: d.mpg[d.index.difference(i)].sum(), "sum(d$mpg[-i])"),
     "rarely true": (lambda d, i: d.mpg[i].mean() > 25, "0 + (mean(d$mpg[i]) > 25)"),
@@ -109,7 +115,7 @@ READING_LABELS = {
     ),
     "its own": (lambda d, i: d.mpg[d.index[i]].mean(), "mean(d$mpg[i])"),
     "named ones": (
-        lambda d, i: d.mpg.iloc[i].mean() - d.mpg.drop([3, 7]).mean(),
+        lambda d, i: d.mpg.iloc[i].mean() - d.mpg.drop(pd.Index([3, 7])).mean(),
         "mean(d$mpg[i]) - mean(d$mpg[!label %in% c(3, 7)])",
     ),
     "looked up": (lambda d, i: CARS.weight[d.index[i]].mean(), "mean(d$weight[i])"),
@@ -146,8 +152,10 @@ def test_labels_that_are_read_are_kept(assert_is_rs, case):
     ("data", "statistic"),
     [
         (SORTED, lambda d, i: d.mpg[left_out(i)].sum() / d.index.max()),
-        (SORTED, lambda d, i: d.mpg[left_out(i)].sum() + WEIGHT.to_numpy()[i].sum()),
-        (SORTED, lambda d, i: (d.mpg * pd.Series(WEIGHT.to_numpy()[i])).sum()),
+        (SORTED, lambda d, i: d.mpg.iloc[i].mean() - d.mpg.drop([3, 7]).mean()),
+        (SORTED, lambda d, i: d.mpg[d.cylinders.astype(int).iloc[i]].sum()),
+        (SORTED, lambda d, i: d.assign(w=CARS.weight).w[i].sum()),
+        (SORTED, lambda d, i: d.mpg[i].groupby(level=0).sum().max()),
         (LABELLINGS["filtered"], lambda d, i: d.mpg[i][d.index[i] > 50].sum()),
         (LABELLINGS["named"], lambda d, i: d.mpg[i][d.index[i] != "car 3"].sum()),
         (
@@ -157,7 +165,7 @@ def test_labels_that_are_read_are_kept(assert_is_rs, case):
     ],
 )
 def test_what_renumbering_might_change_is_refused(data, statistic):
-    with pytest.raises(ValueError, match="takes positions for the data's row labels"):
+    with pytest.raises(ValueError, match="takes positions for row labels"):
         pyport.bt(data, statistic, 5)
 
 
@@ -196,8 +204,11 @@ def test_positions_among_other_labels_are_refused(data, pick):
             "with(d[i, ], mean(mpg[cylinders == 4]))",
         ),
         (CARS, lambda d, i: WEIGHT[d.index[i]].sum(), "sum(d$weight[order(label)][i])"),
-        (np.arange(N), lambda ids, i: WEIGHT[ids[i]].sum(), "sum(d$weight[order(label)][i])"),
-        (CARS, lambda _, i: WEIGHT[np.arange(N)[i]].sum(), "sum(d$weight[order(label)][i])"),
+        (
+            np.arange(N),
+            lambda ids, i: WEIGHT[pd.Index(ids[i])].sum(),
+            "sum(d$weight[order(label)][i])",
+        ),
     ],
 )
 def test_true_labels_can_be_looked_up_elsewhere(assert_is_rs, data, statistic, body):
@@ -223,8 +234,69 @@ def test_a_profiler_changes_nothing_and_is_put_back():
         assert sys.getprofile() is before
 
 
-@pytest.mark.parametrize(("data", "most"), [(NUMBERED, 51), (SORTED, 55)])
-def test_a_plain_statistic_is_hardly_rehearsed(data, most):
+@pytest.mark.parametrize("data", [NUMBERED, SORTED], ids=["numbered", "sorted"])
+@pytest.mark.parametrize("sim", ["ordinary", "permutation"])
+def test_a_plain_statistic_is_called_as_often_as_in_r(data, sim):
     calls = []
-    cran.boot(data, lambda d, i: calls.append(i) or d.mpg.iloc[i].mean(), 50)
-    assert len(calls) <= most
+    cran.boot(data, lambda d, i: calls.append(i) or d.mpg.iloc[i].mean(), 10, sim=sim)
+    assert len(calls) == 11
+
+
+@pytest.mark.parametrize("backend", ["threading", "loky"])
+def test_workers_keep_the_rule(backend):
+    def left_out_sum(d, i):
+        return d.mpg[np.setdiff1d(np.arange(len(d)), i)].sum()
+
+    expected = cran.boot(NUMBERED, left_out_sum, 40, rng=base.RNG(1)).t
+    with joblib.parallel_config(backend):
+        found = cran.boot(SORTED, left_out_sum, 40, n_jobs=2, rng=base.RNG(1)).t
+        with pytest.raises(ValueError, match="undoes the resampling"):
+            cran.boot(NUMBERED, lambda d, i: (d.mpg.iloc[i] * d.weight).sum(), 40, n_jobs=2)
+    assert np.array_equal(found, expected)
+
+
+FLOWERS = datasets.iris()[:100].set_axis(["x", "w", "y", "v", "g"], axis=1)
+
+
+def difference_of_means(z, d):
+    return z[d.g == "versicolor"].mean() - z[d.g == "setosa"].mean()
+
+
+@pytest.mark.parametrize("sim", ["ordinary", "permutation"])
+@pytest.mark.parametrize(
+    ("of_resample", "body"),
+    [
+        (difference_of_means, "mean(z[d$g == 'versicolor']) - mean(z[d$g == 'setosa'])"),
+        (lambda z, d: (z * d.w).sum(), "sum(z * d$w)"),
+        (lambda z, d: z[range(50)].mean(), "mean(z[1:50])"),
+        (lambda z, d: z.loc[:49].mean(), "mean(z[1:50])"),
+        (lambda z, d: z[0], "z[1]"),
+        (lambda z, d: z[d.index[d.w > 3]].mean(), "mean(z[d$w > 3])"),
+        (lambda z, d: pd.crosstab(z > 5, d.g).iloc[0, 0], "table(z > 5, d$g)[1, 1]"),
+    ],
+)
+def test_resampled_labels_are_refused_and_the_remedy_gives_rs_value(r, sim, of_resample, body):
+    with pytest.raises(ValueError, match=r"row labels.*reset_index"):
+        cran.boot(FLOWERS, lambda d, i: of_resample(d.x[i], d), 20, sim=sim, rng=base.RNG(1))
+
+    def remedied(d, i):
+        return of_resample(d.x[i].reset_index(drop=True), d)
+
+    in_r = r.function(f"""function(d, sim) {{
+      set.seed(1)
+      with(boot::boot(d, function(d, i) {{ z <- d$x[i]; {body} }}, 20, sim), c(t0, t))
+    }}""")(FLOWERS, sim)
+    b = cran.boot(FLOWERS, remedied, 20, sim=sim, rng=base.RNG(1))
+    assert [*b.t0, *b.t.ravel()] == pytest.approx(list(in_r), rel=1e-9)
+
+
+@pytest.mark.parametrize(
+    "statistic",
+    [
+        lambda d, i: (d.x.iloc[i].sort_values() * d.w).sum(),
+        lambda d, i: (d.x[1:] * d.x[:-1]).iloc[i].sum(),
+    ],
+)
+def test_pandas_may_not_undo_a_sort_or_a_lag(statistic):
+    with pytest.raises(ValueError, match="pair rows by their row labels"):
+        cran.boot(FLOWERS, statistic, 5, sim="permutation")

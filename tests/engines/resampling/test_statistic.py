@@ -112,9 +112,9 @@ def test_a_mistake_of_the_statistics_own_is_not_blamed_on_labels(bootstrap):
         bootstrap(SORTED, lambda d, i: d.iloc[i]["Petal"].mean())
 
 
-def test_rehearsals_take_no_draws():
+def test_a_call_that_is_made_again_takes_its_draws_once():
     def drawing(d, i):
-        return d["Petal.Length"][i].sum() + base.runif(1)[0]
+        return base.runif(1)[0] + d["Petal.Length"][i].sum()
 
     results = []
     for data in (SORTED, SORTED.reset_index(drop=True)):
