@@ -9,14 +9,16 @@ from pyport.parity.recording.lines import content_digest
 _COMPILED = {".o", ".so", ".dll", ".dylib"}
 
 
-def package_in(folder: Path) -> Origin:
+def package_in(folder: Path, also: tuple[str, ...] = ()) -> Origin:
+    """Its digest covers what is installed, and the folders in `also`."""
     description = folder / "DESCRIPTION"
     if not description.is_file():
         raise FileNotFoundError(f"There is no R package at {folder}, since it has no DESCRIPTION.")
     name = re.search(r"^Package:\s*(\S+)", description.read_text("latin-1"), re.MULTILINE)
     if name is None:
         raise ValueError(f"{description} has no field Package.")
-    files = (x for part in INSTALLED_PARTS for x in (folder / part, *(folder / part).rglob("*")))
+    parts = (*INSTALLED_PARTS, *also)
+    files = (x for part in parts for x in (folder / part, *(folder / part).rglob("*")))
     lines = sorted(
         f"{file.relative_to(folder).as_posix()} {content_digest(file)}"
         for file in files

@@ -49,7 +49,10 @@ class RecordedCalls(list[CapturedCall]):
 
 
 def _digest(path: Path) -> str:
-    return package_in(path).digest if is_source_folder(str(path)) else content_digest(path)
+    if is_source_folder(str(path)):
+        # The captured calls come from the examples and the tests.
+        return package_in(path, also=("man", "tests/testthat")).digest
+    return content_digest(path)
 
 
 def is_tested(recording: Path) -> bool:

@@ -68,7 +68,8 @@ def _denominator_cause(r: Floats, python: Floats, lengths: Collection[int]) -> s
     # A variance is off by (n - 1) / n, and a standard deviation by the root of that.
     for ratio in (ratios[0], ratios[0] ** 2):
         n = 1 / (1 - min(ratio, 1 / ratio))
-        if n < 1e5 and abs(n - round(n)) < 1e-6:
+        # A plain factor of 2 has likelier causes.
+        if n < 1e5 and abs(n - round(n)) < 1e-6 and ratios[0] not in (0.5, 2):
             is_plausible = round(n) in lengths if lengths else round(n) > 2
             if is_plausible:
                 return f"n against n - 1, if n is {round(n)}: R's var and sd use ddof=1"

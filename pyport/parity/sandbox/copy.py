@@ -221,7 +221,7 @@ def _files(folder: Path) -> Iterator[Path]:
 
 def _exempt_folders(root: Path) -> list[str]:
     """List the folders that belong to the system and to libraries, and so hold no outputs."""
-    home = Path.home()
+    home = Path(os.path.expanduser("~"))
     folders: list[str | Path] = [
         *("/dev", "/proc", "/sys", sys.prefix, sys.base_prefix, Path(__file__).parents[2]),
         *(home / name for name in (".cache", ".config", ".local", ".matplotlib")),

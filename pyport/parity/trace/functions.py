@@ -73,7 +73,10 @@ def find_divergence(case: Case, port: Callable[..., Any], rules: Rules) -> Diver
     if any(_holds_opaque(argument.value) for argument in case.call.arguments or ()):
         raise TraceError("A trace repeats the call, and R cannot be given its Opaque part again.")
     if not case.r_function.source.session.live:
-        raise TraceError("A trace needs live R, and these answers are recorded.")
+        raise TraceError(
+            "A trace needs live R, and these answers are recorded. For a captured call, "
+            "`pyport capture --port` gives one."
+        )
     python = trace_python(case, port)
     if not python.assignments:
         raise TraceError("The port sets no variables in Python code of your own.")

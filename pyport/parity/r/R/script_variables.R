@@ -96,7 +96,7 @@ changed_variables <- function(step, reads) {
   is_kept <- !is.na(was_at) & !names %in% c(names(written), tables)
   was <- scope$before[was_at[is_kept]]
   if (!identical(now[is_kept], was)) is_kept[is_kept] <- as.logical(mapply(identical, now[is_kept], was))
-  changed <- setdiff(names[!is_kept], loop_variables(code))
+  changed <- setdiff(names[!is_kept], unlist(lapply(run$steps, function(each) loop_variables(each$code))))
   if (sum(!is.na(was_at)) < length(scope$before)) rm(list = setdiff(ls(held), names), envir = held)
   scope$before <- now
   sapply(changed[order(match(changed, all.names(code)))], simplify = FALSE, function(name) {

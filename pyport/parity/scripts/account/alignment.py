@@ -21,6 +21,9 @@ def tokens_agree(r: Token, python: Token, matcher: Matcher) -> bool:
     if r.shown is None or python.shown is None:
         are_data = r.duty is python.duty is Duty.DATA
         return r.text == python.text or (not are_data and r.text.lower() == python.text.lower())
+    # Rounded to a small whole number, a value says too little to answer R's decimals.
+    if python.unit >= 1 and not python.block and abs(r.shown) < 10 and r.shown % 1:
+        return matcher.are_zeros(r.shown, python.shown)
     if r.is_bound:
         return 0 <= python.shown <= r.shown
     if r.exact is not None and python.exact is not None:
@@ -43,6 +46,11 @@ def _uncertainty(token: Token) -> float:
     )
 
 
+def _is_in_place(token: Token, fixed: Token) -> bool:
+    """A number in a heading may be the same by chance."""
+    return bool(fixed.block) or token.shown is None or fixed.label == token.label
+
+
 class _Side:
     """The tokens that need a partner, and where each print and each line of them begins."""
 
@@ -61,6 +69,10 @@ class _Side:
             count = len(list(group))
             ends += [len(ends) + count] * count
         return ends
+
+    def fixed_before(self, i: int) -> list[Token]:
+        end = self.tokens[i].index
+        return self.all[max(self.tokens[i - 1].index + 1 if i else 0, end - 2 * _RUN) : end]
 
     def starts(self, ends: list[int], i: int) -> bool:
         return i == 0 or ends[i - 1] == i
@@ -121,12 +133,12 @@ class Alignment:
             return self._pair_blocks(i, j)
         is_pair = has_both and self.agree(r.tokens[i], python.tokens[j]) and self._may_start(i, j)
         # A key that one side prints as data may be a label on the other, and equal its own value.
-        if not is_pair or self._run_length(i + 1, j):
+        if not is_pair or self._agree_at(i + 1, j):
             fixed = self._fixed_partner(r, i, python, j, is_label_only=is_pair)
             if fixed is not None:
                 self._pair(r.tokens[i], fixed)
                 return i + 1, j
-        if not is_pair or self._run_length(i, j + 1):
+        if not is_pair or self._agree_at(i, j + 1):
             fixed = self._fixed_partner(python, j, r, i, is_label_only=is_pair)
             if fixed is not None:
                 self._pair(fixed, python.tokens[j])
@@ -137,6 +149,10 @@ class Alignment:
         if has_both:
             return self._resumed(i, j)
         return min(i + 1, len(r.tokens)), min(j + 1, len(python.tokens))
+
+    def _agree_at(self, i: int, j: int) -> bool:
+        pairs = zip(self._r.tokens[i : i + 1], self._python.tokens[j : j + 1], strict=False)
+        return any(self.agree(*pair) for pair in pairs)
 
     def _pair(self, r: Token, python: Token) -> None:
         r.partner = python
@@ -180,11 +196,19 @@ class Alignment:
         while count < most and i < len(self._r.tokens) and j < len(self._python.tokens):
             if self._are_whole(i, j):
                 return most
-            if not self.agree(self._r.tokens[i], self._python.tokens[j]):
+            r, python = self._r.tokens[i], self._python.tokens[j]
+            if self.agree(r, python):
+                i += 1
+                j += 1
+            elif any(_is_in_place(r, x) and self.agree(r, x) for x in self._python.fixed_before(j)):
+                i += 1
+            elif any(
+                _is_in_place(python, x) and self.agree(x, python) for x in self._r.fixed_before(i)
+            ):
+                j += 1
+            else:
                 break
             count += 1
-            i += 1
-            j += 1
         return count
 
     def _may_start(self, i: int, j: int) -> bool:
@@ -192,23 +216,7 @@ class Alignment:
         for side, at in ((self._r, i), (self._python, j)):
             if side.is_optional(at, self._optional):
                 needed = max(needed, side.print_ends[at] - at)
-        if needed < 2:
-            return True
-        run = self._run_length(i, j, needed)
-        # Labels that the other side prints as data break the run, but not the print.
-        return run == needed or self._is_among(i, j, needed)
-
-    def _is_among(self, i: int, j: int, needed: int) -> bool:
-        """Say whether one side's optional print is found, in order, close ahead on the other."""
-        is_r = self._r.is_optional(i, self._optional)
-        own, other = (self._r, self._python) if is_r else (self._python, self._r)
-        start, other_start = (i, j) if is_r else (j, i)
-        first = max(other.passed, other.tokens[other_start].index - _RUN)
-        offered = iter(other.all[first : first + 8 * needed + _RUN])
-        return all(
-            any(self.agree(*((token, x) if is_r else (x, token))) for x in offered)
-            for token in own.tokens[start : own.print_ends[start]]
-        )
+        return needed < 2 or self._run_length(i, j, needed) == needed
 
     def _fixed_partner(
         self, side: _Side, i: int, other: _Side, j: int, is_label_only: bool
@@ -221,10 +229,8 @@ class Alignment:
         for fixed in other.all[other.passed : min(end, other.passed + 200)]:
             if fixed.duty is not Duty.FIXED or (is_label_only and fixed.block is None):
                 continue
-            # A number in a heading may be the same by chance.
-            is_in_place = fixed.block or token.shown is None or fixed.label == token.label
             pair = (token, fixed) if side is self._r else (fixed, token)
-            if is_in_place and self.agree(*pair):
+            if _is_in_place(token, fixed) and self.agree(*pair):
                 return fixed
         return None
 

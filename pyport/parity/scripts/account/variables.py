@@ -89,9 +89,7 @@ class Variables:
             finished = [each for each in r if not _is_blank(each)]
             if not finished or finished[-1] is not r[-1]:
                 finished, python_finished = r[-1:], python[-1:]
-        self.partners.update(zip(finished, python_finished, strict=False))
-        if finished and python_finished:
-            self.partners[finished[-1]] = python_finished[-1]
+        self.partners.update(zip(reversed(finished), reversed(python_finished), strict=False))
 
     def _pair_by_value(self) -> None:
         """Search for a partner of another name. A value that may agree by chance gets none."""

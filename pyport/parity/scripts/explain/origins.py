@@ -41,12 +41,16 @@ class Origins:
                 row.notes.append(f"{uses}, which is ignored and not proven.")
 
     def _steps_to(self, subject: Variable | Print, flow: Flow, side: Side) -> Trace:
-        """Return as a trace the variables that lead to a value."""
+        """Return the trace of the unpaired variables that lead to a value, or make one of them."""
+        paired = {x for row in self._ledger.rows if row.python for x in (row.r, row.python)}
         found: set[Variable] = set()
         waiting = flow.inputs(subject.statement, subject.sources)
         while waiting and len(found) < _MOST_STEPS:
             variable = waiting.pop()
-            if variable not in found:
+            if variable not in found and variable not in paired:
+                own = side.run.trace_of(variable.statement)
+                if own is not None:
+                    return own
                 found.add(variable)
                 waiting += flow.inputs(variable.statement, variable.sources)
         trace = Trace(indices=set(self._ledger.indices))
