@@ -50,6 +50,7 @@ _CONSTRUCTORS = {
 # These search labels of their own making: categories, groups, or a step of another lookup.
 _INTERNALS = (
     "pandas.core.arrays",
+    "pandas.core.methods",
     "pandas.core.indexes.base",
     "pandas.core.indexes.range",
     "pandas.core.generic._take_with_is_copy",  # pandas 2 asks `equals` to warn of copies.
