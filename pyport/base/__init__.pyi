@@ -46,7 +46,7 @@ from .random.gamma_family import (
     rgamma as rgamma,
     rt as rt,
 )
-from .random.jittering import jitter as jitter
+from .random.noise import jitter as jitter
 from .random.rng import RNG as RNG, default_rng as default_rng, set_seed as set_seed
 from .random.samples import sample as sample, sample_int as sample_int
 from .rounding import round as round

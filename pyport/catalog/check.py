@@ -27,7 +27,7 @@ _MOST_FAULTS = 3
 
 
 @dataclass
-class Row:
+class CheckRow:
     """How one layer of one port fared."""
 
     port: str
@@ -88,12 +88,12 @@ class Checker:
     record: bool = False
     reference: Path | None = None
 
-    def check(self, port: Port) -> list[Row]:
+    def check(self, port: Port) -> list[CheckRow]:
         session = self.session
         session.reset()
         if session.live and not can_judge(session, port):
             return Checker(RSession(live=False)).check(port)
-        rows = [Row(port.name, layer, session.live) for layer in port.layers]
+        rows = [CheckRow(port.name, layer, session.live) for layer in port.layers]
         name = re.sub(r"\W+", "-", port.name)
         recording = Recording(RECORDINGS / f"{name}.jsonl", "pyport check --record")
         if self.record or not session.live:
@@ -120,7 +120,7 @@ class Checker:
         if self.record:
             recording.begin_example().update({name: encode(x) for name, x in example.items()})
 
-    def _compare(self, judge: Judge, rows: list[Row], recording: Recording) -> None:
+    def _compare(self, judge: Judge, rows: list[CheckRow], recording: Recording) -> None:
         real = judge.port.real()
         if self.session.live:
             generated = generate(judge.port, self.cases, self.seed)
@@ -142,7 +142,7 @@ class Checker:
                 if faults == _MOST_FAULTS:
                     return
 
-    def _explain(self, judge: Judge, row: Row, example: Example, is_generated: bool) -> str:
+    def _explain(self, judge: Judge, row: CheckRow, example: Example, is_generated: bool) -> str:
         if self.session.live and is_generated:
             example = self._shrunk(judge, row, example)
         python = judge.port.layers[row.layer]
@@ -152,14 +152,14 @@ class Checker:
         with warnings.catch_warnings(action="ignore"):
             return failure_message(case, python, verdict.differences, Rules(*tolerance))
 
-    def _shrunk(self, judge: Judge, row: Row, failing: Example) -> Example:
+    def _shrunk(self, judge: Judge, row: CheckRow, failing: Example) -> Example:
         failures = [failing]
 
         @hypothesis.seed(self.seed)
         @_settings(self.cases, hypothesis.Phase.shrink)
         @hypothesis.given(judge.port.generated)
         def agrees(example: Example) -> None:
-            scratch = Row(row.port, row.layer, row.is_live)
+            scratch = CheckRow(row.port, row.layer, row.is_live)
             if not _tally(judge, scratch, example, judge.case(example)):
                 failures.append(example)
                 raise AssertionError
@@ -177,7 +177,7 @@ def can_judge(session: RSession, port: Port) -> bool:
     return not port.requires or bool(session.eval(port.requires))
 
 
-def _tally(judge: Judge, row: Row, example: Example, case: Case) -> bool:
+def _tally(judge: Judge, row: CheckRow, example: Example, case: Case) -> bool:
     """Count one case in `row`, and return whether it passed."""
     python = judge.port.layers[row.layer]
     tolerance = judge.tolerance(example, case)
@@ -194,7 +194,7 @@ def _tally(judge: Judge, row: Row, example: Example, case: Case) -> bool:
     return not differs
 
 
-def _confirm_differences(judge: Judge, rows: list[Row]) -> None:
+def _confirm_differences(judge: Judge, rows: list[CheckRow]) -> None:
     for declared in DECLARED:
         for shown in declared.demonstrations:
             if shown.port != judge.port.name:

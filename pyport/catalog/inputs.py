@@ -73,7 +73,7 @@ def counts(most: int) -> st.SearchStrategy[int]:
     return st.integers(1, most) | st.sampled_from([1, most]) | st.integers(1, min(most, 4))
 
 
-class Classification(NamedTuple):
+class ClassificationCase(NamedTuple):
     x: Floats
     y: Any
     z: Floats
@@ -81,7 +81,7 @@ class Classification(NamedTuple):
 
 
 @st.composite
-def classifications(draw: st.DrawFn, queries: int = 4, most_rows: int = 25) -> Classification:
+def classifications(draw: st.DrawFn, queries: int = 4, most_rows: int = 25) -> ClassificationCase:
     """Generate the arguments of `knn`, with few classes, so that votes tie."""
     n = draw(st.integers(2, most_rows))
     generator = draw(generators)
@@ -93,7 +93,7 @@ def classifications(draw: st.DrawFn, queries: int = 4, most_rows: int = 25) -> C
     if generator.integers(2):
         y = factor(np.asarray(y), names)
     k = pick(generator, 1, n, *generator.integers(1, [n + 1, 5, 5, 7]).tolist())
-    return Classification(both[:n], y, both[n:], min(k, n))
+    return ClassificationCase(both[:n], y, both[n:], min(k, n))
 
 
 def computed_tenths(generator: Generator, size: int) -> Floats:

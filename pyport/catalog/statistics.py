@@ -14,7 +14,7 @@ from pyport.parity import Pair, RSource
 from pyport.semantics.types import Ints
 
 
-class Statistic(NamedTuple):
+class StatisticPair(NamedTuple):
     r: str
     python: Callable[[pd.DataFrame, Ints], Any]
 
@@ -61,44 +61,44 @@ def _with_variances(df: pd.DataFrame, index: Ints) -> Any:
 
 
 STATISTICS = {
-    "func.1": Statistic("func.1", faithful.func_1),
-    "weight": Statistic(
+    "func.1": StatisticPair("func.1", faithful.func_1),
+    "weight": StatisticPair(
         "function(d, i) with(d[i, ], (var(Y) - cov(X, Y)) / (var(X) + var(Y) - 2 * cov(X, Y)))",
         _weight,
     ),
-    "mean": Statistic("function(d, i) mean(d$X[i])", lambda df, index: mean(_x(df, index))),
-    "sd": Statistic("function(d, i) sd(d$X[i])", lambda df, index: sd(_x(df, index))),
-    "mean and sd": Statistic(
+    "mean": StatisticPair("function(d, i) mean(d$X[i])", lambda df, index: mean(_x(df, index))),
+    "sd": StatisticPair("function(d, i) sd(d$X[i])", lambda df, index: sd(_x(df, index))),
+    "mean and sd": StatisticPair(
         "function(d, i) c(mean(d$X[i]), sd(d$X[i]))",
         lambda df, index: [mean(_x(df, index)), sd(_x(df, index))],
     ),
-    "with variances": Statistic(
+    "with variances": StatisticPair(
         "function(d, i) { x <- d$X[i]; n <- length(i); "
         "c(mean(x), var(x) / n, sd(x), if (i[n] > 2) var(x) else c(NaN, 0)[i[n]]) }",
         _with_variances,
     ),
     # Unlike the others, it changes when the rows are only shuffled.
-    "drift": Statistic(
+    "drift": StatisticPair(
         "function(d, i) cov(d$X[i], seq_along(i))",
         lambda df, index: cov(_x(df, index), np.arange(1.0, len(index) + 1)),
     ),
-    "drawing": Statistic(
+    "drawing": StatisticPair(
         "function(d, i) d$X[i[1]] + runif(1)",
         lambda df, index: _x(df, index)[0] + runif(1)[0],
     ),
-    "sometimes drawing": Statistic(
+    "sometimes drawing": StatisticPair(
         "function(d, i) if (i[1] == 3) runif(1) else d$X[i[1]]",
         lambda df, index: runif(1)[0] if index[0] == 2 else _x(df, index)[0],
     ),
-    "by label": Statistic("function(d, i) mean(d$X[i])", lambda df, index: mean(df.X[index])),
-    "left out": Statistic("function(d, i) sum(d$X[-i])", _left_out),
-    "reading labels": Statistic(
+    "by label": StatisticPair("function(d, i) mean(d$X[i])", lambda df, index: mean(df.X[index])),
+    "left out": StatisticPair("function(d, i) sum(d$X[-i])", _left_out),
+    "reading labels": StatisticPair(
         "function(d, i) mean(nchar(rownames(d))[i] * d$X[i])", _label_lengths
     ),
-    "assigning": Statistic(
+    "assigning": StatisticPair(
         "function(d, i) { d$X <- d$X + 1; d[1, 1] <- 0; mean(d$X[i]) }", _assigning
     ),
-    "shares": Statistic(
+    "shares": StatisticPair(
         "function(d, i) "
         "c(table(factor(sign(d$X[i]), -1:1, c('below', 'at', 'above')))) / length(i)",
         _shares,

@@ -18,8 +18,8 @@ from rich.console import Console
 from pyport.cli import terminal
 from pyport.parity.capture.calls import CapturedCase, python_name
 from pyport.parity.capture.job import CaptureJob
-from pyport.parity.capture.r_side import Capture, Function
-from pyport.parity.capture.written_tests import Port, write_tests
+from pyport.parity.capture.r_side import Capture, CapturedFunction
+from pyport.parity.capture.written_tests import PortName, write_tests
 from pyport.parity.compare.differences import Difference
 from pyport.parity.compare.elements import Rules
 from pyport.parity.messages import failure_message
@@ -33,8 +33,8 @@ _SHOWN_STRETCHES = 10
 
 @dataclass
 class _Check:
-    function: Function
-    port: Port | None
+    function: CapturedFunction
+    port: PortName | None
     failures: list[CapturedCase] = field(default_factory=list)
     # The report of the simplest failure.
     message: str = ""
@@ -126,7 +126,7 @@ def run(
     return status
 
 
-def _load(port: Port) -> Callable[..., Any]:
+def _load(port: PortName) -> Callable[..., Any]:
     module = _import(port.module)
     found = getattr(module, port.name, None)
     if not callable(found):
@@ -141,10 +141,11 @@ def _import(module: str) -> Any:
         raise ValueError(f"Importing {module} failed: {type(error).__name__}: {error}") from None
 
 
-def _port_finder(ports: list[str], functions: list[str]) -> Callable[[str], Port | None]:
+def _port_finder(ports: list[str], functions: list[str]) -> Callable[[str], PortName | None]:
     """Each MODULE:NAME goes with a function, in order. A bare MODULE has ports of like names."""
     parts = [
-        Port(*each.replace(".py:", ":").removesuffix(".py").partition(":")[::2]) for each in ports
+        PortName(*each.replace(".py:", ":").removesuffix(".py").partition(":")[::2])
+        for each in ports
     ]
     named = [port for port in parts if port.name]
     if named and len(named) != len(functions):
@@ -154,7 +155,7 @@ def _port_finder(ports: list[str], functions: list[str]) -> Callable[[str], Port
         _load(port)
     by_function = dict(zip(functions, named, strict=False))
     by_name = {
-        plain_name(name): Port(port.module, name)
+        plain_name(name): PortName(port.module, name)
         for port in parts
         if not port.name
         for name in dir(_import(port.module))
@@ -197,7 +198,9 @@ def _replay(check: _Check, criteria: Criteria) -> None:
 
 
 def _print_table(output: Console, checks: list[_Check], has_ports: bool) -> None:
-    table = terminal.table("Function", "Calls", "Kept", *(["Port", "Outcome"] if has_ports else []))
+    table = terminal.table(
+        "Function", "Calls", "Kept", *(["PortName", "Outcome"] if has_ports else [])
+    )
     for check in checks:
         cells = [check.function.name, str(check.function.seen), str(len(check.function.calls))]
         if has_ports:
@@ -272,7 +275,7 @@ def _write(
     has_ports: bool,
 ) -> None:
     ports = {
-        check.function.name: check.port or Port(_USUAL_MODULE, python_name(check.function.name))
+        check.function.name: check.port or PortName(_USUAL_MODULE, python_name(check.function.name))
         for check in checks
         if check.function.calls and (check.port or not has_ports)
     }

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.text import Text
 
 from pyport.catalog import PORTS, machines
-from pyport.catalog.check import Checker, Row
+from pyport.catalog.check import Checker, CheckRow
 from pyport.cli import terminal
 from pyport.guide import side_by_side
 from pyport.parity import RSession, RUnavailableError
@@ -87,7 +87,7 @@ def _describe(session: RSession, reference: Path) -> str:
     return f"{description}.\n"
 
 
-def _report(output: Console, rows: list[Row]) -> None:
+def _report(output: Console, rows: list[CheckRow]) -> None:
     table = terminal.table(*_HEADINGS)
     for row in rows:
         table.add_row(*_cells(row))
@@ -109,7 +109,7 @@ def _report(output: Console, rows: list[Row]) -> None:
     )
 
 
-def _cells(row: Row) -> list[str | Text]:
+def _cells(row: CheckRow) -> list[str | Text]:
     tolerance = f"{row.tolerance:.0e}" if row.tolerance else "exact"
     mode = "live" if row.is_live else "recorded"
     return [

@@ -6,7 +6,7 @@ from pyport import datasets
 from pyport.cli import terminal
 from pyport.examples import report
 from pyport.examples.manifest import EXAMPLES
-from pyport.examples.running import run_example
+from pyport.examples.runner import run_example
 
 
 def run(names: list[str], out: Path, crime: Path | None, record: bool) -> bool:

@@ -13,7 +13,7 @@ from pyport.cli import terminal
 from pyport.guide import side_by_side
 from pyport.guide.answers import (
     EXAMPLE_IMPORTS,
-    Answer,
+    Advice,
     Ported,
     Standing,
     answer_for,
@@ -59,7 +59,7 @@ def _code(text: str, language: str, indent: int = 0) -> Padding:
     return Padding(code, (0, 0, 0, indent + len(text) - len(text.lstrip())))
 
 
-def _show_answer(output: Console, answer: Answer) -> None:
+def _show_answer(output: Console, answer: Advice) -> None:
     if answer.standing in (Standing.NO_PORT, Standing.LEARNER):
         output.print(f"{answer.standing}.")
     for ported in answer.ports:
@@ -128,7 +128,7 @@ def _show_script(output: Console, path: Path) -> None:
     output.print("\npyport show NAME says more about each, with a checked example.")
 
 
-def _advice(answer: Answer) -> str:
+def _advice(answer: Advice) -> str:
     whys = [idiom.why for idiom in answer.idioms if idiom.wrong]
     return f"{answer.advice}\n{whys[0]}" if answer.standing is Standing.TRAP else answer.advice
 

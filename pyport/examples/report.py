@@ -10,13 +10,13 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_for_filename
 
-from pyport.examples.running import Outcome
+from pyport.examples.runner import ExampleResult
 from pyport.parity.scripts.account.rows import Row
 
 _SHOWN_VALUES = 12
 
 
-class Line(NamedTuple):
+class ValueLine(NamedTuple):
     label: str
     published: str
     r: str
@@ -31,10 +31,10 @@ def _text(value: Any) -> str:
     return "\n".join(", ".join(f"{x:.7g}" for x in row) for row in np.atleast_2d(array))
 
 
-def lines(outcome: Outcome, published: dict[str, str]) -> list[Line]:
+def lines(outcome: ExampleResult, published: dict[str, str]) -> list[ValueLine]:
     in_r = outcome.in_r
     return [
-        Line(
+        ValueLine(
             label,
             published.get(label, ""),
             _text(in_r[label]) if label in in_r else "not recorded",
@@ -53,7 +53,7 @@ def _verdict(row: Row | None, label: str) -> str:
     return "same" if is_same else "DIFFERENT"
 
 
-def write(sections: list[tuple[Outcome, list[Line]]], folder: Path) -> Path:
+def write(sections: list[tuple[ExampleResult, list[ValueLine]]], folder: Path) -> Path:
     """Write each figure, and an index.html that needs none of the files."""
     for outcome, _ in sections:
         for number, png in enumerate(outcome.figures, 1):

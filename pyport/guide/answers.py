@@ -72,7 +72,7 @@ class Ported(NamedTuple):
         return re.sub(r"<function (\w+) at \w+>", r"\1", f"{self.name}{inspect.Signature(bare)}")
 
 
-class Answer(NamedTuple):
+class Advice(NamedTuple):
     standing: Standing
     ports: list[Ported]
     idioms: list[Idiom]
@@ -105,7 +105,7 @@ def r_names(ported: Ported) -> list[str]:
     return re.findall(r"`(?:\w+::)?([\w.]+)(?:\(.*?\))?`", ported.summary)
 
 
-def answer_for(name: str) -> Answer:
+def answer_for(name: str) -> Advice:
     """`name` is R's, with or without its package."""
     package, _, name = name.rpartition("::")
     ports = [
@@ -115,9 +115,9 @@ def answer_for(name: str) -> Answer:
     ]
     # FNN's knn is not class's, and stats' filter is not dplyr's.
     if (package, name) in {("FNN", "knn"), ("stats", "filter"), ("stats", "lag")}:
-        return Answer(Standing.UNKNOWN, [], [])
+        return Advice(Standing.UNKNOWN, [], [])
     idioms = [idiom for idiom in all_idioms() if name in idiom.names]
-    return Answer(_standing(name, ports, idioms), ports, idioms)
+    return Advice(_standing(name, ports, idioms), ports, idioms)
 
 
 def _standing(name: str, ports: list[Ported], idioms: list[Idiom]) -> Standing:

@@ -14,7 +14,7 @@ from pyport.parity.session import read_script
 from pyport.resources import R_REFERENCE
 
 
-class Row(NamedTuple):
+class LinePair(NamedTuple):
     r: str
     python: str
 
@@ -59,15 +59,15 @@ def python_statements(name: str) -> list[str]:
     return [re.sub(r"  # noqa.*", "", text) for text in texts]
 
 
-def rows(name: str, reference: Path | None = None) -> list[Row]:
+def rows(name: str, reference: Path | None = None) -> list[LinePair]:
     """With a `reference`, the R is the user's own copy from that file or folder."""
     # r_reference/ has one statement a line, so only its comments and braces stand alone.
     lines = r_sources()[name].splitlines()
     paired = [i for i, line in enumerate(lines) if not line.lstrip().startswith(("#", "}"))]
     partners = dict(zip(paired, python_statements(name), strict=True))
     if reference is None:
-        return [Row(line, partners.get(i, "")) for i, line in enumerate(lines)]
-    statements = [Row(lines[i], partners[i]) for i in paired]
+        return [LinePair(line, partners.get(i, "")) for i, line in enumerate(lines)]
+    statements = [LinePair(lines[i], partners[i]) for i in paired]
     return _beside(_own_copy(name, reference), statements)
 
 
@@ -88,7 +88,7 @@ def _own_copy(name: str, reference: Path) -> list[str]:
     )
 
 
-def _beside(lines: list[str], statements: list[Row]) -> list[Row]:
+def _beside(lines: list[str], statements: list[LinePair]) -> list[LinePair]:
     """Put each Python statement beside the line that is most like its R, keeping their order."""
     theirs = [[word.text for word in words_of(line)] for line in lines]
     ours = [[word.text for word in words_of(row.r)] for row in statements]
@@ -104,10 +104,12 @@ def _beside(lines: list[str], statements: list[Row]) -> list[Row]:
     placed = 0
     for number, line in enumerate(lines):
         if number in partners:
-            made += [Row("", row.python) for row in statements[placed : partners[number]]]
+            made += [LinePair("", row.python) for row in statements[placed : partners[number]]]
             placed = partners[number] + 1
-        made.append(Row(line, statements[partners[number]].python if number in partners else ""))
-    return made + [Row("", row.python) for row in statements[placed:]]
+        made.append(
+            LinePair(line, statements[partners[number]].python if number in partners else "")
+        )
+    return made + [LinePair("", row.python) for row in statements[placed:]]
 
 
 def note(name: str) -> str:

@@ -67,7 +67,7 @@ class Arguments(NamedTuple):
         return lengths
 
 
-class Run(NamedTuple):
+class PortRun(NamedTuple):
     """What a Python function did."""
 
     result: Any
@@ -148,7 +148,7 @@ class Case:
         finally:
             vars(default).update(before)
 
-    def run(self, port: Callable[..., Any]) -> Run:
+    def run(self, port: Callable[..., Any]) -> PortRun:
         arguments = self.python_arguments()
         inputs = {name: x for name, x in arguments.by_name().items() if not np.isscalar(x)}
         before = {name: _fingerprint(value) for name, value in inputs.items()}
@@ -161,4 +161,4 @@ class Case:
                 error = raised
             rng = copy.copy(rng)
         changed = [name for name, value in inputs.items() if _fingerprint(value) != before[name]]
-        return Run(result, error, rng, changed, output.getvalue())
+        return PortRun(result, error, rng, changed, output.getvalue())

@@ -129,9 +129,9 @@ def _error_differences(answer: Answer, error: Exception | None, raises: Raises) 
         if isinstance(error, raises):
             return []
         cause = f"both sides raised; if they should, pass raises={type(error).__name__}"
-    theirs = f"raised {answer.message!r}" if r_raised else f"returned {show(answer.value)}"
-    ours = "returned" if error is None else f"raised {error!r}"
-    return [Difference(Kind.RAISED, RESULT, theirs, ours, cause)]
+    in_r = f"raised {answer.message!r}" if r_raised else f"returned {show(answer.value)}"
+    in_python = "returned" if error is None else f"raised {error!r}"
+    return [Difference(Kind.RAISED, RESULT, in_r, in_python, cause)]
 
 
 def _stream_differences(case: Case, rng: RNG) -> list[Difference]:
@@ -143,6 +143,6 @@ def _stream_differences(case: Case, rng: RNG) -> list[Difference]:
     first, second = answer.next_uniforms
     uniforms = case.new_rng().stream.uniform(rng.stream.position + _SEARCHED_DRAWS)
     found = np.flatnonzero((uniforms[:-1] == first) & (uniforms[1:] == second))
-    theirs = f"took {found[0]} draws" if found.size else "stands somewhere else"
+    in_r = f"took {found[0]} draws" if found.size else "stands somewhere else"
     cause = "stream out of step: draw what R draws, in its order, with pyport.base"
-    return [Difference(Kind.STREAM, ("stream",), theirs, f"took {rng.stream.position}", cause)]
+    return [Difference(Kind.STREAM, ("stream",), in_r, f"took {rng.stream.position}", cause)]

@@ -19,7 +19,7 @@ from numba.extending import intrinsic, register_jitable
 
 from pyport.runtime import cache, lanes_in_llvm, loader
 from pyport.runtime.kernels import MODULES
-from pyport.runtime.signatures import Layout, signature_of
+from pyport.runtime.signatures import ArgumentLayout, signature_of
 
 # Without numba's runtime, a kernel counts no references and cannot allocate.
 _OPTIONS = {"error_model": "numpy", "_nrt": False}
@@ -48,7 +48,7 @@ def _admit_helpers(function: Callable[..., Any], admitted: set[Any]) -> None:
 
 
 @functools.cache
-def _viewer(layout: Layout) -> Any:
+def _viewer(layout: ArgumentLayout) -> Any:
     """Make a function that sees an array, given the address of NumPy's object."""
     array_type = types.Array(numba.from_dtype(layout.dtype), layout.ndim, "C")
     # After Python's header, NumPy's C interface fixes these fields: data, ndim and shape.
@@ -86,12 +86,14 @@ def _c_function(loop: Callable[..., Any]) -> Any:
     names: dict[str, Any] = {"loop": register_jitable(**_OPTIONS)(loop)}
     passed = []
     for i, parameter in enumerate(parameters):
-        if isinstance(parameter, Layout):
+        if isinstance(parameter, ArgumentLayout):
             names[f"view{i}"] = _viewer(parameter)
-        passed.append(f"view{i}(x{i})" if isinstance(parameter, Layout) else f"x{i}")
+        passed.append(f"view{i}(x{i})" if isinstance(parameter, ArgumentLayout) else f"x{i}")
     taken = ", ".join(f"x{i}" for i in range(len(parameters)))
     entry = eval(f"lambda {taken}: loop({', '.join(passed)})", names)
-    c_types = [types.voidptr if isinstance(x, Layout) else _NUMBA_TYPES[x] for x in parameters]
+    c_types = [
+        types.voidptr if isinstance(x, ArgumentLayout) else _NUMBA_TYPES[x] for x in parameters
+    ]
     return numba.cfunc(_NUMBA_TYPES[result](*c_types), **_OPTIONS)(entry)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import llvmlite.binding as llvm
 
 from pyport.runtime.cache import MachineCode
-from pyport.runtime.signatures import Layout, signature_of
+from pyport.runtime.signatures import ArgumentLayout, signature_of
 
 _C_TYPES = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool, None: None}
 # Machine code lives as long as its engine does.
@@ -48,9 +48,11 @@ def _checked(loop: Callable[..., Any], address: int) -> Callable[..., Any]:
     if not address:
         raise OSError(f"the machine code has no {loop.__name__}.")
     parameters, result = signature_of(loop)
-    c_types = [ctypes.py_object if isinstance(x, Layout) else _C_TYPES[x] for x in parameters]
+    c_types = [
+        ctypes.py_object if isinstance(x, ArgumentLayout) else _C_TYPES[x] for x in parameters
+    ]
     function = ctypes.CFUNCTYPE(_C_TYPES[result], *c_types)(address)  # type: ignore[arg-type]
-    arrays = [(i, *each) for i, each in enumerate(parameters) if isinstance(each, Layout)]
+    arrays = [(i, *each) for i, each in enumerate(parameters) if isinstance(each, ArgumentLayout)]
 
     def call(*arguments: Any) -> Any:
         for i, dtype, ndim in arrays:

@@ -7,24 +7,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-class Layout(NamedTuple):
+class ArgumentLayout(NamedTuple):
     """An array whose rows lie one after another in memory."""
 
     dtype: np.dtype[Any]
     ndim: int
 
 
-FloatVector: TypeAlias = Annotated[NDArray[np.float64], Layout(np.dtype(np.float64), 1)]
-FloatMatrix: TypeAlias = Annotated[NDArray[np.float64], Layout(np.dtype(np.float64), 2)]
-SingleVector: TypeAlias = Annotated[NDArray[np.float32], Layout(np.dtype(np.float32), 1)]
-SingleMatrix: TypeAlias = Annotated[NDArray[np.float32], Layout(np.dtype(np.float32), 2)]
-IntVector: TypeAlias = Annotated[NDArray[np.int64], Layout(np.dtype(np.int64), 1)]
-IntMatrix: TypeAlias = Annotated[NDArray[np.int64], Layout(np.dtype(np.int64), 2)]
-Words: TypeAlias = Annotated[NDArray[np.uint32], Layout(np.dtype(np.uint32), 1)]
+FloatVector: TypeAlias = Annotated[NDArray[np.float64], ArgumentLayout(np.dtype(np.float64), 1)]
+FloatMatrix: TypeAlias = Annotated[NDArray[np.float64], ArgumentLayout(np.dtype(np.float64), 2)]
+SingleVector: TypeAlias = Annotated[NDArray[np.float32], ArgumentLayout(np.dtype(np.float32), 1)]
+SingleMatrix: TypeAlias = Annotated[NDArray[np.float32], ArgumentLayout(np.dtype(np.float32), 2)]
+IntVector: TypeAlias = Annotated[NDArray[np.int64], ArgumentLayout(np.dtype(np.int64), 1)]
+IntMatrix: TypeAlias = Annotated[NDArray[np.int64], ArgumentLayout(np.dtype(np.int64), 2)]
+Words: TypeAlias = Annotated[NDArray[np.uint32], ArgumentLayout(np.dtype(np.uint32), 1)]
 
 
 class Signature(NamedTuple):
-    """Each parameter is a `Layout`, or one of int, float and bool. So is the result, or None."""
+    """Each parameter is an `ArgumentLayout`, int, float or bool. So is the result, or None."""
 
     parameters: list[Any]
     result: Any

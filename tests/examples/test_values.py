@@ -9,7 +9,7 @@ import pytest
 from pyport import datasets
 from pyport.catalog.entries import linear_algebra
 from pyport.examples.manifest import EXAMPLES
-from pyport.examples.running import run_example
+from pyport.examples.runner import run_example
 from pyport.faithful import func_1
 from pyport.parity import assert_parity
 

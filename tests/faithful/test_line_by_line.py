@@ -13,7 +13,7 @@ from pyport.catalog.judging import Judge
 from pyport.guide import side_by_side
 from pyport.parity import RError
 from pyport.parity.compare.elements import Rules
-from pyport.parity.trace.events import Role
+from pyport.parity.trace.events import EventRole
 from pyport.parity.trace.functions import find_divergence, trace_python, trace_r
 from pyport.parity.trace.statements import targets_of
 from pyport.parity.values.rvalue import plain_name
@@ -46,7 +46,7 @@ def own_assignments(trace, name):
         each
         for each in trace.assignments
         if plain_name(each.site.function) == plain_name(name)
-        and each.site.role in (Role.WHOLE, Role.PIECE)
+        and each.site.role in (EventRole.WHOLE, EventRole.PIECE)
         and not side_by_side.is_input_check(each.code)
     ]
 

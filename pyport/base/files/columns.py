@@ -12,8 +12,8 @@ import pandas as pd
 
 from pyport.base.factors import factor
 from pyport.base.files.fields import Records
-from pyport.base.files.layout import Layout
-from pyport.base.files.options import ColumnClass, Numerals, Options
+from pyport.base.files.layout import FileLayout
+from pyport.base.files.options import ColumnClass, Numerals, ReadOptions
 from pyport.semantics.cells import BATCH, Cells
 from pyport.semantics.coercion import (
     ALL_LOGICAL_WORDS,
@@ -47,8 +47,8 @@ class _Column:
 @dataclass(frozen=True)
 class ColumnReader:
     records: Records
-    layout: Layout
-    options: Options
+    layout: FileLayout
+    options: ReadOptions
 
     def read(self, as_is: list[bool]) -> dict[int, Vector]:
         """Return the columns that are kept, by position. Text is a factor unless `as_is`."""

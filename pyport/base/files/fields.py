@@ -7,7 +7,7 @@ import numpy as np
 
 from pyport.base.files.options import Dialect
 from pyport.base.files.quoting import Quoting, Spans, find_quoting
-from pyport.base.files.source import Source
+from pyport.base.files.source import FileSource
 from pyport.semantics.cells import ERASED, Bytes, Cells, is_any_of
 from pyport.semantics.types import Bools, Ints
 
@@ -16,7 +16,7 @@ from pyport.semantics.types import Bools, Ints
 class Records:
     """Record i has `counts[i]` fields, from field `firsts[i]` on. An empty line has one."""
 
-    source: Source
+    source: FileSource
     dialect: Dialect
     # The source's data, which here always ends in a newline.
     text: bytes
@@ -122,7 +122,7 @@ class _Pieces(NamedTuple):
     counts: Ints
 
 
-def split(source: Source, dialect: Dialect) -> Records:
+def split(source: FileSource, dialect: Dialect) -> Records:
     data = source.data if source.data.endswith(b"\n") else source.data + b"\n"
     buffer = np.frombuffer(data, np.uint8)
     quoting = find_quoting(data, dialect)

@@ -8,10 +8,10 @@ import pandas as pd
 
 from pyport.base.files.columns import ColumnReader
 from pyport.base.files.fields import Records, split
-from pyport.base.files.layout import HEAD_LINES, Layout, find_columns, find_head, find_layout
+from pyport.base.files.layout import HEAD_LINES, FileLayout, find_columns, find_head, find_layout
 from pyport.base.files.misreads import check_table
-from pyport.base.files.options import Options, as_list
-from pyport.base.files.source import Source
+from pyport.base.files.options import ReadOptions, as_list
+from pyport.base.files.source import FileSource
 from pyport.semantics.coercion import as_text
 from pyport.semantics.missing import is_na
 from pyport.semantics.types import Vector
@@ -20,7 +20,7 @@ from pyport.validation.scalars import as_integer
 _FIRST_BYTES = 2**16
 
 
-def read_frame(source: Source, options: Options) -> pd.DataFrame:
+def read_frame(source: FileSource, options: ReadOptions) -> pd.DataFrame:
     records = _split_enough(source, options)
     layout = find_layout(records, find_head(records, options), options)
     check_table(records, layout, options)
@@ -33,7 +33,7 @@ def read_frame(source: Source, options: Options) -> pd.DataFrame:
     return frame
 
 
-def _split_enough(source: Source, options: Options) -> Records:
+def _split_enough(source: FileSource, options: ReadOptions) -> Records:
     """Split the whole text, or as little as is sure to hold `nrows` rows."""
     size = _FIRST_BYTES
     while options.nrows and size < len(source.data):
@@ -45,7 +45,7 @@ def _split_enough(source: Source, options: Options) -> Records:
     return split(source, options.dialect)
 
 
-def _resolve_as_is(layout: Layout, options: Options) -> list[bool]:
+def _resolve_as_is(layout: FileLayout, options: ReadOptions) -> list[bool]:
     """Say for each column whether its text stays text."""
     given = options.as_is
     columns = range(len(layout.names))
@@ -59,7 +59,7 @@ def _resolve_as_is(layout: Layout, options: Options) -> list[bool]:
 
 
 def _take_row_names(
-    columns: dict[int, Vector], records: Records, layout: Layout, options: Options
+    columns: dict[int, Vector], records: Records, layout: FileLayout, options: ReadOptions
 ) -> "pd.Index[Any] | None":
     """Return the row names if there are any, and remove from `columns` the one that held them."""
     if options.row_names is None or (options.row_names is ... and not layout.has_labels):
@@ -81,7 +81,7 @@ def _take_row_names(
     return index
 
 
-def _find_label_column(column: Any, layout: Layout) -> int:
+def _find_label_column(column: Any, layout: FileLayout) -> int:
     if not isinstance(column, str):
         return as_integer("row_names", column, 0, len(layout.names) - 1, "the last column")
     if layout.names.count(column) != 1:
@@ -105,7 +105,7 @@ def _as_labels(column: Vector) -> Any:
 
 
 def _check_row_names(
-    index: "pd.Index[Any]", records: Records, layout: Layout, options: Options
+    index: "pd.Index[Any]", records: Records, layout: FileLayout, options: ReadOptions
 ) -> None:
     is_wrong = index.isna() | index.duplicated()
     if not is_wrong.any():

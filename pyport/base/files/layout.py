@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyport.base.files.fields import Records
-from pyport.base.files.options import ColumnClass, Options
+from pyport.base.files.options import ColumnClass, ReadOptions
 from pyport.semantics.names import make_names
 from pyport.semantics.types import Bools, Ints
 
@@ -15,7 +15,7 @@ HEAD_LINES = 5
 
 
 @dataclass(frozen=True)
-class Layout:
+class FileLayout:
     """`header`, `rows` and `head` are positions of records. `names` has one for every column."""
 
     header: int | None
@@ -28,7 +28,7 @@ class Layout:
     head: Ints
 
 
-def find_head(records: Records, options: Options) -> Ints:
+def find_head(records: Records, options: ReadOptions) -> Ints:
     """Return the first few records that are not empty. One with only blanks is not empty here."""
     size = HEAD_LINES
     if options.nrows is not None:
@@ -43,7 +43,7 @@ def find_head(records: Records, options: Options) -> Ints:
     return np.arange(min(size, count))
 
 
-def find_layout(records: Records, head: Ints, options: Options) -> Layout:
+def find_layout(records: Records, head: Ints, options: ReadOptions) -> FileLayout:
     counts = _count_head(records, head, options)
     named = sum(counts[:1]) if options.col_names is None else len(options.col_names)
     width = max([named, *counts[1:]])
@@ -68,10 +68,10 @@ def find_layout(records: Records, head: Ints, options: Options) -> Layout:
         names = ["row.names", *names]
     classes = _classify(names, options)
     rows = _find_rows(records, head, header, classes[0], options)
-    return Layout(header, rows, names, classes, has_labels, head)
+    return FileLayout(header, rows, names, classes, has_labels, head)
 
 
-def _count_head(records: Records, head: Ints, options: Options) -> list[int]:
+def _count_head(records: Records, head: Ints, options: ReadOptions) -> list[int]:
     """Count the fields of each record of the head, of which a blank one has none."""
     counts = records.counts[head]
     if options.blank_lines_skip and (counts == 1).any():
@@ -82,7 +82,9 @@ def _count_head(records: Records, head: Ints, options: Options) -> list[int]:
     return [int(count) for count in counts]
 
 
-def _name_columns(records: Records, header: int | None, width: int, options: Options) -> list[str]:
+def _name_columns(
+    records: Records, header: int | None, width: int, options: ReadOptions
+) -> list[str]:
     if options.col_names is not None:
         return options.col_names
     if header is not None:
@@ -90,7 +92,7 @@ def _name_columns(records: Records, header: int | None, width: int, options: Opt
     return [f"V{number}" for number in range(1, width + 1)]
 
 
-def _classify(names: list[str], options: Options) -> list[ColumnClass]:
+def _classify(names: list[str], options: ReadOptions) -> list[ColumnClass]:
     given = options.col_classes
     if isinstance(given, list):
         if len(given) > len(names):
@@ -115,7 +117,7 @@ def find_columns(argument: str, wanted: list[str], names: list[str]) -> dict[int
 
 
 def _find_rows(
-    records: Records, head: Ints, header: int | None, first_class: ColumnClass, options: Options
+    records: Records, head: Ints, header: int | None, first_class: ColumnClass, options: ReadOptions
 ) -> Ints:
     if not len(head):
         return head
@@ -130,6 +132,6 @@ def _find_rows(
     return np.flatnonzero(is_row)[: options.nrows or None]
 
 
-def ignores_blanks(column_class: ColumnClass, options: Options) -> bool:
+def ignores_blanks(column_class: ColumnClass, options: ReadOptions) -> bool:
     """Say whether a field of only blanks is empty in a column of this class."""
     return options.strip_white or column_class.is_bare or column_class is ColumnClass.DROP

@@ -11,8 +11,8 @@ import numpy as np
 
 from pyport.base.files.errors import MisreadError
 from pyport.base.files.fields import Records
-from pyport.base.files.layout import HEAD_LINES, Layout, ignores_blanks
-from pyport.base.files.options import Options
+from pyport.base.files.layout import HEAD_LINES, FileLayout, ignores_blanks
+from pyport.base.files.options import ReadOptions
 from pyport.semantics.cells import ERASED, Cells
 from pyport.semantics.decimals import Kind, parse_decimals
 from pyport.semantics.types import Bools, Ints
@@ -23,7 +23,7 @@ _SPREADSHEET_ERROR = rb"#(N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)"
 _TITLE_ROWS = 50
 
 
-def check_table(records: Records, layout: Layout, options: Options) -> None:
+def check_table(records: Records, layout: FileLayout, options: ReadOptions) -> None:
     """Run every check, those first whose faults would cause the others'."""
     last = len(records.ends) - 1
     if len(layout.rows) == options.nrows and options.nrows:
@@ -52,7 +52,7 @@ def _fields(count: int) -> str:
     return "1 field" if count == 1 else f"{count} fields"
 
 
-def _check_quotes(records: Records, layout: Layout, stop: int, options: Options) -> None:
+def _check_quotes(records: Records, layout: FileLayout, stop: int, options: ReadOptions) -> None:
     """Refuse a quote that is never closed, or only by a mark that was meant for something else."""
     is_read = records.partial_quotes.firsts < stop
     firsts = records.partial_quotes.firsts[is_read]
@@ -75,7 +75,7 @@ def _check_quotes(records: Records, layout: Layout, stop: int, options: Options)
 
 
 def _are_stray(
-    records: Records, layout: Layout, firsts: Ints, lasts: Ints, options: Options
+    records: Records, layout: FileLayout, firsts: Ints, lasts: Ints, options: ReadOptions
 ) -> Bools:
     """Say which of these quotes are part of a field only, and swallow a line or a field."""
     buffer = records.fields.buffer
@@ -113,7 +113,7 @@ def _check_comments(records: Records, stop: int) -> None:
         _refuse(records, rule, error.start(), f"has {error[0].decode()}", advice)
 
 
-def _check_separator(records: Records, layout: Layout, options: Options) -> None:
+def _check_separator(records: Records, layout: FileLayout, options: ReadOptions) -> None:
     """Refuse a first line of one field, where another separator divides the first lines."""
     sep = options.dialect.sep.decode()
     if records.counts[layout.head[0]] > 1 or options.col_names is not None or sep == "\n":
@@ -145,7 +145,7 @@ def _outside_quotes(records: Records, record: int) -> str:
     return b"".join(pieces).decode()
 
 
-def _check_title(records: Records, layout: Layout, options: Options) -> None:
+def _check_title(records: Records, layout: FileLayout, options: ReadOptions) -> None:
     """Refuse a header that does not fit the rows, where a later line looks like the real one."""
     if layout.header is None or options.col_names is not None:
         return
@@ -172,7 +172,7 @@ def _check_title(records: Records, layout: Layout, options: Options) -> None:
         return
 
 
-def _are_words(texts: list[str], options: Options) -> bool:
+def _are_words(texts: list[str], options: ReadOptions) -> bool:
     # A header may leave its first column unnamed.
     cells = Cells.of(texts if texts[0] else texts[1:])
     is_word = parse_decimals(cells, options.dec).kinds == Kind.OTHER
@@ -180,7 +180,7 @@ def _are_words(texts: list[str], options: Options) -> bool:
     return bool(is_word.all())
 
 
-def _has_numeric_column(records: Records, rows: Ints, options: Options) -> bool:
+def _has_numeric_column(records: Records, rows: Ints, options: ReadOptions) -> bool:
     """A quoted number does not count, since `write.table` quotes only text."""
     cells = records.select(rows, np.arange(records.counts[rows].max()))
     kinds = parse_decimals(cells, options.dec).kinds
@@ -189,7 +189,7 @@ def _has_numeric_column(records: Records, rows: Ints, options: Options) -> bool:
     return bool(((column_kinds > Kind.MISSING) & (column_kinds < Kind.OTHER)).any())
 
 
-def _check_names(records: Records, layout: Layout, options: Options) -> None:
+def _check_names(records: Records, layout: FileLayout, options: ReadOptions) -> None:
     """Refuse too few names for the first lines."""
     first = int(layout.head[0])
     others = layout.head[1:]
@@ -210,7 +210,7 @@ def _check_names(records: Records, layout: Layout, options: Options) -> None:
         warnings.warn(message, stacklevel=2)
 
 
-def _check_labels(records: Records, layout: Layout, options: Options) -> None:
+def _check_labels(records: Records, layout: FileLayout, options: ReadOptions) -> None:
     """Refuse to shift every column for the sake of a surplus field that is no row name."""
     if not layout.has_labels or options.row_names is not ... or not len(layout.rows):
         return
@@ -230,7 +230,7 @@ def _check_labels(records: Records, layout: Layout, options: Options) -> None:
         _refuse(records, rule, position, "has one more only by ending in a separator", advice)
 
 
-def _check_row_lengths(records: Records, layout: Layout, options: Options) -> None:
+def _check_row_lengths(records: Records, layout: FileLayout, options: ReadOptions) -> None:
     """Refuse a short row unless it is to be filled, and a long one unless it is to be cut."""
     width = len(layout.names)
     counts = records.counts[layout.rows]
@@ -259,7 +259,9 @@ def _check_row_lengths(records: Records, layout: Layout, options: Options) -> No
     _refuse(records, f"have {_fields(width)} in each row", records.start_of(row), fault, advice)
 
 
-def _check_quoted_blanks(records: Records, layout: Layout, stop: int, options: Options) -> None:
+def _check_quoted_blanks(
+    records: Records, layout: FileLayout, stop: int, options: ReadOptions
+) -> None:
     """Refuse to skip a row of a single column as blank when it is an empty text in quotes."""
     if len(layout.names) > 1 or not options.blank_lines_skip:
         return

@@ -78,7 +78,7 @@ class Dialect:
 
 
 @dataclass(frozen=True)
-class Options:
+class ReadOptions:
     """`header` and `nrows` are None where the file decides."""
 
     dialect: Dialect

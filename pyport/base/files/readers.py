@@ -11,7 +11,7 @@ from pyport.base.files.options import (
     ColClasses,
     File,
     MoreOptions,
-    Options,
+    ReadOptions,
     RowNames,
     as_classes,
     as_decimal_mark,
@@ -147,7 +147,7 @@ def read_table(
         raise ValueError("nrows must not be 0 unless header is True.")
     if col_names is not None and not as_list(col_names):
         raise ValueError("col_names must have at least one name, not none.")
-    options = Options(
+    options = ReadOptions(
         dialect=as_dialect(sep, quote, comment_char),
         header=None if header is None else as_flag("header", header),
         dec=as_decimal_mark(dec),

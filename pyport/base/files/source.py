@@ -22,7 +22,7 @@ _CODECS = {
 
 
 @dataclass(frozen=True)
-class Source:
+class FileSource:
     """`data` is what is left of the text after `skipped` lines. Errors call it `name`."""
 
     name: str
@@ -33,7 +33,7 @@ class Source:
         """Return the number that an editor shows for the line that holds this byte."""
         return self.skipped + self.data.count(b"\n", 0, position) + 1
 
-    def without_lines(self, count: int) -> "Source":
+    def without_lines(self, count: int) -> "FileSource":
         start = 0
         for _ in range(count):
             start = self.data.find(b"\n", start) + 1
@@ -44,7 +44,7 @@ class Source:
 
 def load(
     file: File | None, text: str | Sequence[str] | None, encoding: str, skip_nul: bool
-) -> Source:
+) -> FileSource:
     """Read `file` or `text`, whichever is given."""
     if (file is None) == (text is None):
         raise TypeError("Either file or text must be given, and not both.")
@@ -60,7 +60,7 @@ def load(
     if b"\r" in data:
         # R takes two carriage returns for two line endings, whatever follows them.
         data = data.replace(b"\r\r", b"\n\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    source = Source(name, data)
+    source = FileSource(name, data)
     if b"\0" in data:
         line = source.line_at(data.index(0))
         raise MisreadError(

@@ -12,7 +12,7 @@ import pandas as pd
 from pyport.base.models import contrasts
 from pyport.base.models.contrasts import Contrast
 from pyport.base.models.formula import values
-from pyport.base.models.formula.values import Kind, Matrix, Value
+from pyport.base.models.formula.values import Matrix, Value, ValueKind
 from pyport.semantics.coercion import as_text
 from pyport.semantics.factors import codes_and_levels, match_labels, recode
 from pyport.semantics.missing import NA
@@ -21,17 +21,17 @@ from pyport.semantics.types import Array, Floats, Ints
 _LOGICAL_LEVELS = pd.Index([False, True])
 
 
-class Block(NamedTuple):
+class TermColumns(NamedTuple):
     """Some columns of a design, of shape (columns, rows)."""
 
     columns: Floats
     names: Sequence[str]
 
-    def times(self, other: "Block") -> "Block":
+    def times(self, other: "TermColumns") -> "TermColumns":
         """Multiply every column by each of the other's, with this block's varying fastest."""
         names = [f"{ours}:{theirs}" for theirs in other.names for ours in self.names]
         products = other.columns[:, None] * self.columns
-        return Block(products.reshape(len(names), -1), names)
+        return TermColumns(products.reshape(len(names), -1), names)
 
 
 class Numeric(NamedTuple):
@@ -43,7 +43,7 @@ class Numeric(NamedTuple):
     def read(self, value: Value) -> Floats:
         if isinstance(value, Matrix):
             columns = value.columns.T
-        elif values.kind_of(value) is Kind.NUMBERS:
+        elif values.kind_of(value) is ValueKind.NUMBERS:
             columns = values.numbers(value)[None]
         elif values.missing(value).all():
             columns = np.full((1, len(value)), NA)
@@ -58,8 +58,8 @@ class Numeric(NamedTuple):
             )
         return columns
 
-    def block(self, columns: Array, has_contrasts: bool) -> Block:
-        return Block(columns, [self.label + suffix for suffix in self.suffixes])
+    def block(self, columns: Array, has_contrasts: bool) -> TermColumns:
+        return TermColumns(columns, [self.label + suffix for suffix in self.suffixes])
 
 
 class Categorical(NamedTuple):
@@ -82,12 +82,14 @@ class Categorical(NamedTuple):
             )
         return places
 
-    def block(self, codes: Array, has_contrasts: bool) -> Block:
+    def block(self, codes: Array, has_contrasts: bool) -> TermColumns:
         contrast = self.contrast if has_contrasts else contrasts.indicators
         table = contrast([as_text(level) for level in self.levels])
         # The code -1 picks this last row.
         padded = np.vstack([table.columns, np.full(len(table.names), NA)])
-        return Block(padded.T.take(codes, axis=1), [self.label + name for name in table.names])
+        return TermColumns(
+            padded.T.take(codes, axis=1), [self.label + name for name in table.names]
+        )
 
 
 Coding = Numeric | Categorical
@@ -98,13 +100,13 @@ def learn_coding(
 ) -> tuple[Coding, Array]:
     """Return the coding of a variable with nothing missing, and what its `read` would give."""
     kind = values.kind_of(value)
-    if kind in (Kind.NUMBERS, Kind.MATRIX):
+    if kind in (ValueKind.NUMBERS, ValueKind.MATRIX):
         if contrast is not None:
             raise ValueError(f"contrasts must name only factors, but {label} is {kind}.")
         if isinstance(value, Matrix) and len(value.names) > 1:
             return Numeric(label, value.names), value.columns.T
         return Numeric(label, ("",)), values.numbers(value)[None]
-    if kind is Kind.LOGICAL:
+    if kind is ValueKind.LOGICAL:
         coding = Categorical(label, _LOGICAL_LEVELS, contrast or contrasts.treatment)
         return coding, np.asarray(value, np.int64)
     coded = codes_and_levels(values.vector(value))

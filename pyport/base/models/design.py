@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 import pandas as pd
 
-from pyport.base.models.coding import Block, Categorical, Coding, learn_coding
+from pyport.base.models.coding import Categorical, Coding, TermColumns, learn_coding
 from pyport.base.models.contrasts import CONTRASTS, Contrast
 from pyport.base.models.formula.bases import Memory
 from pyport.base.models.formula.evaluation import Columns
@@ -63,7 +63,7 @@ class Design:
             block = self.assemble(read, len(frame.labels))
         return NewRows(block.columns.T, frame.offset, frame.labels)
 
-    def assemble(self, read: dict[int, Array], rows: int) -> Block:
+    def assemble(self, read: dict[int, Array], rows: int) -> TermColumns:
         """Make the columns from what each coding has read."""
         terms = self._coded_terms()
         widths = [math.prod(map(self._width, term)) for term in terms]
@@ -73,10 +73,10 @@ class Design:
         columns[: len(names)] = 1
         for term in terms:
             parts = [self.codings[place].block(read[place], coded) for place, coded in term]
-            block = functools.reduce(Block.times, parts)
+            block = functools.reduce(TermColumns.times, parts)
             columns[len(names) : len(names) + len(block.names)] = block.columns
             names += block.names
-        return Block(columns, names)
+        return TermColumns(columns, names)
 
     def _coded_terms(self) -> list[tuple[Part, ...]]:
         """Without an intercept, the first factor takes its place by keeping all its levels."""

@@ -20,7 +20,7 @@ def _times_log_ratio(y: Floats, mu: Floats) -> Floats:
     return y * np.log(np.where(y == 0, 1, y / mu))
 
 
-class Outcome(NamedTuple):
+class Response(NamedTuple):
     """What a likelihood is taken of. `trials` is as in a `Problem`."""
 
     y: Floats
@@ -79,7 +79,7 @@ class Family(ABC):
     def unit_deviance(self, y: Floats, mu: Floats) -> Floats: ...
 
     @abstractmethod
-    def log_likelihood(self, outcome: Outcome) -> float:
+    def log_likelihood(self, outcome: Response) -> float:
         """Return the value that R's AIC rests on."""
 
 
@@ -98,7 +98,7 @@ class Gaussian(Family):
     def unit_deviance(self, y: Floats, mu: Floats) -> Floats:
         return np.square(y - mu)
 
-    def log_likelihood(self, outcome: Outcome) -> float:
+    def log_likelihood(self, outcome: Response) -> float:
         n = len(outcome.y)
         log_variance = np.log(2 * math.pi * outcome.deviance / n)
         return float(np.log(outcome.weights).sum() - n * (log_variance + 1)) / 2
@@ -123,7 +123,7 @@ class Binomial(Family):
     def unit_deviance(self, y: Floats, mu: Floats) -> Floats:
         return 2 * (_times_log_ratio(y, mu) + _times_log_ratio(1 - y, 1 - mu))
 
-    def log_likelihood(self, outcome: Outcome) -> float:
+    def log_likelihood(self, outcome: Response) -> float:
         from scipy.special import gammaln
 
         y, mu, weights, trials, _ = outcome
@@ -155,7 +155,7 @@ class Poisson(Family):
     def unit_deviance(self, y: Floats, mu: Floats) -> Floats:
         return 2 * (_times_log_ratio(y, mu) - (y - mu))
 
-    def log_likelihood(self, outcome: Outcome) -> float:
+    def log_likelihood(self, outcome: Response) -> float:
         from scipy.special import gammaln
 
         y, mu, weights, *_ = outcome
@@ -178,7 +178,7 @@ class GammaFamily(Family):
     def unit_deviance(self, y: Floats, mu: Floats) -> Floats:
         return 2 * ((y - mu) / mu - np.log(y / mu))
 
-    def log_likelihood(self, outcome: Outcome) -> float:
+    def log_likelihood(self, outcome: Response) -> float:
         from scipy.special import gammaln
 
         y, mu, weights, _, deviance = outcome
@@ -202,7 +202,7 @@ class InverseGaussian(Family):
     def unit_deviance(self, y: Floats, mu: Floats) -> Floats:
         return np.square(y - mu) / (y * mu * mu)
 
-    def log_likelihood(self, outcome: Outcome) -> float:
+    def log_likelihood(self, outcome: Response) -> float:
         total = outcome.weights.sum()
         log_dispersion = np.log(2 * math.pi * outcome.deviance / total)
         return -float(total * (log_dispersion + 1) + 3 * outcome.weights @ np.log(outcome.y)) / 2
@@ -212,7 +212,7 @@ class QuasiBinomial(Binomial):
     name = "quasibinomial"
     has_dispersion = True
 
-    def log_likelihood(self, outcome: Outcome) -> float:
+    def log_likelihood(self, outcome: Response) -> float:
         return NA
 
 
@@ -220,5 +220,5 @@ class QuasiPoisson(Poisson):
     name = "quasipoisson"
     has_dispersion = True
 
-    def log_likelihood(self, outcome: Outcome) -> float:
+    def log_likelihood(self, outcome: Response) -> float:
         return NA

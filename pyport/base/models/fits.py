@@ -13,8 +13,8 @@ import pandas as pd
 from pyport.base.linalg import LeastSquaresFit
 from pyport.base.models.design import ModelArguments, NewRows, Table, Training, as_r_matrix
 from pyport.base.models.families import Family
-from pyport.base.models.fitting import Control, Problem
 from pyport.base.models.formula.evaluation import Columns
+from pyport.base.models.irls import Control, Problem
 from pyport.semantics.missing import NA
 from pyport.semantics.types import Floats
 

@@ -10,9 +10,9 @@ from pyport.base.models.formula import values
 from pyport.base.models.formula.bases import Memory
 from pyport.base.models.formula.evaluation import Columns, evaluate
 from pyport.base.models.formula.expressions import Name
-from pyport.base.models.formula.parsing import parse
+from pyport.base.models.formula.parser import parse
 from pyport.base.models.formula.terms import Terms
-from pyport.base.models.formula.values import Kind, Value
+from pyport.base.models.formula.values import Value, ValueKind
 from pyport.semantics.types import Array, Bools, Data, Floats, Ints
 from pyport.validation.arrays import as_vector, check_length
 
@@ -98,11 +98,11 @@ def subset_rows(subset: Data | str, columns: Columns, labels: "pd.Index[Any]") -
         subset = np.ravel(subset)
     if isinstance(subset, str):
         value = evaluate(parse("subset", subset), columns)
-        if values.kind_of(value) is not Kind.LOGICAL:
+        if values.kind_of(value) is not ValueKind.LOGICAL:
             raise ValueError(f"subset must be a condition if it is a string, unlike {subset!r}.")
     else:
         value = values.as_value("subset", as_vector("subset", subset))
-    if values.kind_of(value) is Kind.LOGICAL:
+    if values.kind_of(value) is ValueKind.LOGICAL:
         check_length("subset", value, rows, columns.name)
         return np.flatnonzero(values.numbers(value) == 1)
     positions = values.numbers(value, "subset")

@@ -11,11 +11,11 @@ import numpy as np
 
 from pyport.base.models import printing
 from pyport.base.models.design import ModelArguments, Table, Training, as_r_matrix, learn
-from pyport.base.models.families import Binomial, Family, Outcome, Poisson
+from pyport.base.models.families import Binomial, Family, Poisson, Response
 from pyport.base.models.family_functions import as_family
 from pyport.base.models.fits import Fit, Numbers, Prediction, Specification, by_row
-from pyport.base.models.fitting import Control, fit_glm
 from pyport.base.models.frame import Column
+from pyport.base.models.irls import Control, fit_glm
 from pyport.base.models.options import check_options
 from pyport.base.models.problems import glm_problem, warn_of_fractions
 from pyport.base.models.summaries import GlmSummary, coefficient_table
@@ -222,7 +222,7 @@ class Glm(Fit):
     @np.errstate(all="ignore")
     def log_lik(self) -> float:
         _, y, weights, _, trials = self._problem
-        outcome = Outcome(y, self._result.estimate.mu, weights, trials, self.deviance)
+        outcome = Response(y, self._result.estimate.mu, weights, trials, self.deviance)
         return self.family.log_likelihood(outcome)
 
     @property

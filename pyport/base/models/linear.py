@@ -12,11 +12,11 @@ import pandas as pd
 from pyport.base.linalg import least_squares
 from pyport.base.models import printing
 from pyport.base.models.design import ModelArguments, NewRows, Table, Training, as_r_matrix, learn
-from pyport.base.models.families import Gaussian, Outcome
+from pyport.base.models.families import Gaussian, Response
 from pyport.base.models.fits import Fit, Numbers, Prediction, Specification, by_row
-from pyport.base.models.fitting import DEFAULT_CONTROL, Problem
 from pyport.base.models.formula.evaluation import Columns
 from pyport.base.models.frame import Column, numeric_column
+from pyport.base.models.irls import DEFAULT_CONTROL, Problem
 from pyport.base.models.options import check_options
 from pyport.base.models.problems import check_predictors, numeric_response
 from pyport.base.models.summaries import LmSummary, coefficient_table
@@ -161,7 +161,7 @@ class Lm(Fit):
     @property
     def log_lik(self) -> float:
         used = self._weights > 0
-        outcome = Outcome(
+        outcome = Response(
             self._y[used], self._fitted[used], self._weights[used], None, self.deviance
         )
         with np.errstate(divide="ignore"):

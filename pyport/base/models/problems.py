@@ -9,9 +9,9 @@ import pandas as pd
 from pyport.base.factors import factor
 from pyport.base.models.design import Training
 from pyport.base.models.families import Binomial, Family
-from pyport.base.models.fitting import Problem
 from pyport.base.models.formula import values
 from pyport.base.models.formula.values import Matrix
+from pyport.base.models.irls import Problem
 from pyport.semantics.types import Bools, Floats
 from pyport.validation.arrays import magnitude
 

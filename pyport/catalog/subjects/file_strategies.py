@@ -12,7 +12,7 @@ _SUFFIXES = {"gzip": ".gz", "bz2": ".bz2", "lzma": ".xz"}
 
 
 @dataclass
-class Style:
+class Dialect:
     """How a file is written. Each reader has one by default."""
 
     sep: str
@@ -70,7 +70,7 @@ _KINDS: list[tuple[Callable[[Generator], str], list[str]]] = [
 ]
 
 
-def _written(draw: Generator, text: str, style: Style, is_bare: bool = False) -> str:
+def _written(draw: Generator, text: str, style: Dialect, is_bare: bool = False) -> str:
     """Write one field, in quotes if it needs them and now and then if not."""
     if style.sep:
         special = f"\n\t,;{style.quote}{style.comment_char}".replace(style.dec, "") + style.sep
@@ -86,7 +86,7 @@ def _written(draw: Generator, text: str, style: Style, is_bare: bool = False) ->
     return text
 
 
-def _column(draw: Generator, height: int, style: Style, may_be_empty: bool) -> tuple[Any, ...]:
+def _column(draw: Generator, height: int, style: Dialect, may_be_empty: bool) -> tuple[Any, ...]:
     """Return the fields of a column, and a class that suits them."""
     make, bare_classes = pick(draw, *_KINDS)
     is_bare = bool(bare_classes) and _sometimes(draw, 0.5)
@@ -100,7 +100,7 @@ def _column(draw: Generator, height: int, style: Style, may_be_empty: bool) -> t
     return fields, pick(draw, *classes)
 
 
-def _restyled(draw: Generator, default: Style) -> tuple[Style, dict[str, Any]]:
+def _restyled(draw: Generator, default: Dialect) -> tuple[Dialect, dict[str, Any]]:
     """Depart from a reader's defaults here and there, and return the arguments that say so."""
     choices: dict[str, list[Any]] = {
         "sep": ["", ";", "\t", "|"],
@@ -113,7 +113,7 @@ def _restyled(draw: Generator, default: Style) -> tuple[Style, dict[str, Any]]:
     options = {name: pick(draw, *each) for name, each in choices.items() if _sometimes(draw, 0.25)}
     if options.get("sep", default.sep) != "," and _sometimes(draw):
         options["dec"] = ","
-    return Style(**vars(default) | options), options
+    return Dialect(**vars(default) | options), options
 
 
 def _reading_options(draw: Generator, height: int) -> dict[str, Any]:
@@ -131,7 +131,7 @@ def _reading_options(draw: Generator, height: int) -> dict[str, Any]:
     return {name: pick(draw, *each) for name, each in choices.items() if _sometimes(draw)}
 
 
-def _as_text(draw: Generator, records: list[list[str]], style: Style, skip: int) -> str:
+def _as_text(draw: Generator, records: list[list[str]], style: Dialect, skip: int) -> str:
     """Join the records, with blank lines and comments among them."""
     lines = ['A "title, to skip'] * skip
     for record in records:
@@ -156,7 +156,7 @@ def _saved(draw: Generator, options: dict[str, Any]) -> dict[str, str] | None:
     return None
 
 
-def table_file(draw: Generator, default: Style) -> Example:
+def table_file(draw: Generator, default: Dialect) -> Example:
     """Generate a file that R reads rightly, and the arguments for it."""
     style, options = _restyled(draw, default)
     width = int(draw.integers(1, 6))

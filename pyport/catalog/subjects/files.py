@@ -24,7 +24,7 @@ from pyport.catalog.entries import (
     refused,
 )
 from pyport.catalog.machines import Arithmetic
-from pyport.catalog.subjects.file_strategies import Style, table_file
+from pyport.catalog.subjects.file_strategies import Dialect, table_file
 from pyport.resources import DATA
 
 _PACKERS: dict[str, Callable[[bytes], bytes]] = {
@@ -72,7 +72,7 @@ def _bundled(sep: str, dec: str, **options: Any) -> Callable[[], list[Example]]:
     return examples
 
 
-def _reader(name: str, style: Style, **real_options: Any) -> Port:
+def _reader(name: str, style: Dialect, **real_options: Any) -> Port:
     reader = getattr(base, name)
     return Port(
         name,
@@ -89,10 +89,10 @@ def _reader(name: str, style: Style, **real_options: Any) -> Port:
 
 
 PORTS = [
-    _reader("read_table", Style("", "\"'", ".", "#", header=False, fill=False), header=True),
-    _reader("read_csv", Style(",")),
-    _reader("read_csv2", Style(";", dec=",")),
-    _reader("read_delim", Style("\t")),
+    _reader("read_table", Dialect("", "\"'", ".", "#", header=False, fill=False), header=True),
+    _reader("read_csv", Dialect(",")),
+    _reader("read_csv2", Dialect(";", dec=",")),
+    _reader("read_delim", Dialect("\t")),
 ]
 
 

@@ -8,11 +8,11 @@ import pandas as pd
 from pyport.base.models.design import ModelArguments, learn
 from pyport.base.models.families import Family
 from pyport.base.models.fits import Fit
-from pyport.base.models.fitting import Problem
 from pyport.base.models.formula.evaluation import Columns
-from pyport.base.models.formula.parsing import parse
+from pyport.base.models.formula.parser import parse
 from pyport.base.models.formula.reach import is_fixed, is_row_by_row
 from pyport.base.models.frame import Column
+from pyport.base.models.irls import Problem
 from pyport.base.models.problems import glm_problem
 from pyport.cran.boot_package.refits import (
     FoldDesign,

@@ -12,8 +12,8 @@ import pandas as pd
 
 from pyport.base import factor
 from pyport.base.models.families import Binomial, Family, Gaussian, Poisson
-from pyport.base.models.fitting import Problem, fit_glm
 from pyport.base.models.formula.reach import is_fixed_predictor, is_row_by_row
+from pyport.base.models.irls import Problem, fit_glm
 from pyport.base.models.splines import bs
 from pyport.cran.boot_package.refits import (
     FoldDesign,

@@ -8,7 +8,7 @@ import numpy as np
 
 from pyport.base.linalg import least_squares
 from pyport.base.models.families import Family, Gaussian
-from pyport.base.models.fitting import DEFAULT_CONTROL, Control, Problem, fit_glm
+from pyport.base.models.irls import DEFAULT_CONTROL, Control, Problem, fit_glm
 from pyport.semantics.types import Bools, Floats
 from pyport.validation.folds import check_full_rank
 

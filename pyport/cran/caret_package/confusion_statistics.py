@@ -14,12 +14,12 @@ _TAIL = (1 - 0.95) / 2
 _FUZZ = 1e-7
 
 
-class Agreement(NamedTuple):
+class OverallStatistics(NamedTuple):
     accuracy: Floats
     kappa: Floats
 
 
-def agreement(counts: Array) -> Agreement:
+def agreement(counts: Array) -> OverallStatistics:
     """Measure the table in the last two axes, or each table of a stack."""
     total = counts.sum(axis=(-2, -1))
     with np.errstate(invalid="ignore", divide="ignore"):
@@ -27,7 +27,7 @@ def agreement(counts: Array) -> Agreement:
         predicted_shares = counts.sum(axis=-1) / total[..., None]
         true_shares = counts.sum(axis=-2) / total[..., None]
         chance = sum(predicted_shares * true_shares, axis=-1)
-        return Agreement(accuracy, (accuracy - chance) / (1 - chance))
+        return OverallStatistics(accuracy, (accuracy - chance) / (1 - chance))
 
 
 def overall(counts: Floats) -> "pd.Series[float]":

@@ -14,13 +14,13 @@ import numpy as np
 import pandas as pd
 
 from pyport.base.random.rng import RNG
-from pyport.cran.caret_package.learners import Experiment, Learner, Predicted, Split
+from pyport.cran.caret_package.learners import Experiment, Holdout, Learner, Predicted
 from pyport.cran.caret_package.partitions import Resamples
 from pyport.cran.caret_package.predictors import Predictors, Sample
 from pyport.cran.caret_package.scaling import learn_scaling
 from pyport.cran.caret_package.shortlists import Shortlists, useful_length
 from pyport.cran.caret_package.tied_votes import choose_winners
-from pyport.cran.class_package.election import Rules, elect
+from pyport.cran.class_package.election import VoteRules, elect
 from pyport.cran.class_package.voters import NO_ROW, SPARE, Electorate, Search
 from pyport.engines.neighbours.index import search
 from pyport.runtime.kernels import kernel
@@ -91,7 +91,7 @@ class KnnLearner(Learner):
         return KnnLearner(Shortlists(x, scaling, length))
 
     def try_each(
-        self, split: Split, candidates: list[float], streams: Iterator[RNG]
+        self, split: Holdout, candidates: list[float], streams: Iterator[RNG]
     ) -> list[Floats]:
         find: Search = search
         if self._shortlists is not None:
@@ -129,7 +129,7 @@ class _Poll:
 
     def tally(self, candidate: float, rng: RNG) -> Ints:
         """Count each query's votes for each class, and make the draws that caret ignores."""
-        rules = Rules(self._ks[candidate], least=0, use_all=True)
+        rules = VoteRules(self._ks[candidate], least=0, use_all=True)
         tallies = np.empty((len(self._no_rows), self._levels), np.int64)
         for voters in self._electorate.in_order(rules.k, self._levels):
             own_rows = self._no_rows[voters.queries]

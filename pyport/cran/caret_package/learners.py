@@ -18,7 +18,7 @@ class Predicted(NamedTuple):
     shares: Floats | None = None
 
 
-class Split(NamedTuple):
+class Holdout(NamedTuple):
     """One resample: the positions of its two sides, and their data after its own `scaling`."""
 
     kept: Ints
@@ -52,7 +52,9 @@ class Learner(ABC):
         """Return a learner that has done whatever work the resamples can share."""
         return self
 
-    def try_each(self, split: Split, candidates: list[Any], streams: Iterator[RNG]) -> list[Floats]:
+    def try_each(
+        self, split: Holdout, candidates: list[Any], streams: Iterator[RNG]
+    ) -> list[Floats]:
         """Predict the held-out rows with each candidate, which may draw from the next stream."""
         models = [self.fit(split.training, candidate) for candidate in candidates]
         return [self.predict(model, split.unseen, next(streams)).values for model in models]

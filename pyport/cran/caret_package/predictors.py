@@ -56,7 +56,7 @@ class Sample(NamedTuple):
         return Sample(self.x.take(rows), self.y[rows])
 
 
-class Source(NamedTuple):
+class PredictorSource(NamedTuple):
     """The training data, and the formula's design if it came from one."""
 
     sample: Sample
@@ -74,7 +74,7 @@ class Source(NamedTuple):
         return known._replace(values=values, labels=rows.labels)
 
 
-def from_formula(formula: str, data: Any, omits_missing: bool) -> Source:
+def from_formula(formula: str, data: Any, omits_missing: bool) -> PredictorSource:
     training = learn(ModelArguments(formula), data, drops_unused=False)
     if training.omitted and not omits_missing:
         numbered = as_frame("data", data).reset_index(drop=True)
@@ -92,16 +92,16 @@ def from_formula(formula: str, data: Any, omits_missing: bool) -> Source:
     _check_predictors("data", x)
     response = training.response
     y = response.columns if isinstance(response, Matrix) else response
-    return Source(Sample(x, _as_outcome("The response", y, len(values))), training.design)
+    return PredictorSource(Sample(x, _as_outcome("The response", y, len(values))), training.design)
 
 
-def from_columns(x: Data, y: Data) -> Source:
+def from_columns(x: Data, y: Data) -> PredictorSource:
     frame = _as_table("x", x)
     names = list(frame.columns)
     dtypes = [_dtype_of(column) for _, column in frame.items()]
     predictors = Predictors(_encode("x", frame, names, dtypes), names, dtypes, frame.index)
     _check_predictors("x", predictors)
-    return Source(Sample(predictors, _as_outcome("y", y, len(frame))), None)
+    return PredictorSource(Sample(predictors, _as_outcome("y", y, len(frame))), None)
 
 
 def _as_table(name: str, given: Any, names: list[str] | None = None) -> pd.DataFrame:

@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pyport.cran.caret_package.learners import Split
+from pyport.cran.caret_package.learners import Holdout
 from pyport.cran.caret_package.partitions import Resamples
 from pyport.cran.caret_package.scaling import Scaling
 from pyport.cran.class_package.voters import squared_distance
@@ -99,7 +99,7 @@ class Shortlists:
 
     def search(
         self,
-        split: Split,
+        split: Holdout,
         x: Floats,
         z: Floats,
         k: int,
@@ -120,7 +120,7 @@ class Shortlists:
         if len(rest):
             search(x, z[rest], k, distance, lambda queries, rows: use(rest[queries], rows))
 
-    def _least_stretch(self, split: Split) -> float:
+    def _least_stretch(self, split: Holdout) -> float:
         """No distance in the resample is less than this many times what it is in the whole data."""
         if self._spreads is None or split.scaling.spreads is None:
             return 1

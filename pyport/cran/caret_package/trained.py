@@ -13,7 +13,7 @@ from pyport.cran.caret_package.control import TrainControl, describe
 from pyport.cran.caret_package.knn_learner import KnnModel
 from pyport.cran.caret_package.learners import Learner
 from pyport.cran.caret_package.performance import metrics_for
-from pyport.cran.caret_package.predictors import Predictors, Source, refuse_values
+from pyport.cran.caret_package.predictors import Predictors, PredictorSource, refuse_values
 from pyport.cran.caret_package.scaling import Scaling
 from pyport.semantics.coercion import as_text
 from pyport.semantics.missing import NA
@@ -52,7 +52,7 @@ class Train:
     resample: pd.DataFrame | None
     maximize: bool
     _learner: Learner
-    _source: Source
+    _source: PredictorSource
     _scaling: Scaling
     _control: TrainControl
 

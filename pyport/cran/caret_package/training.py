@@ -15,7 +15,7 @@ from pyport.cran.caret_package.knn_learner import KnnLearner
 from pyport.cran.caret_package.learners import Experiment, Learner
 from pyport.cran.caret_package.linear_learners import GlmLearner, LmLearner
 from pyport.cran.caret_package.performance import metrics_for
-from pyport.cran.caret_package.predictors import Source, from_columns, from_formula
+from pyport.cran.caret_package.predictors import PredictorSource, from_columns, from_formula
 from pyport.cran.caret_package.scaling import as_steps, learn_scaling
 from pyport.cran.caret_package.trained import Train
 from pyport.semantics.types import Data
@@ -200,7 +200,7 @@ def _skip_tuning(experiment: Experiment, rng: RNG) -> _Tuned:
     return _Tuned(blank.join(best_tune).iloc[:0], best_tune, None)
 
 
-def _as_source(x: Any, y: Any, data: Any, na_action: str) -> Source:
+def _as_source(x: Any, y: Any, data: Any, na_action: str) -> PredictorSource:
     check_choice("na_action", na_action, ["na.fail", "na.omit"])
     if isinstance(x, str):
         if (y is None) == (data is None):

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyport.base.random.rng import RNG
-from pyport.cran.caret_package.learners import Experiment, Learner, Split
+from pyport.cran.caret_package.learners import Experiment, Holdout, Learner
 from pyport.cran.caret_package.partitions import Resamples
 from pyport.cran.caret_package.performance import metrics_for, score, summarise
 from pyport.cran.caret_package.predictors import Sample
@@ -50,13 +50,13 @@ def predict_held_out(
             advance(1)
 
 
-def _split(experiment: Experiment, kept: Ints, held: Ints) -> Split:
+def _split(experiment: Experiment, kept: Ints, held: Ints) -> Holdout:
     if not (len(kept) and len(held)):
         raise ValueError(f"It trains on {len(kept)} rows and holds out {len(held)}.")
     x, y = experiment.sample.take(kept)
     scaling = learn_scaling(x, experiment.steps)
     unseen = scaling.apply(experiment.sample.x.take(held))
-    return Split(kept, held, Sample(scaling.apply(x), y), unseen, scaling)
+    return Holdout(kept, held, Sample(scaling.apply(x), y), unseen, scaling)
 
 
 class Performance(NamedTuple):

@@ -12,14 +12,14 @@ from pyport.runtime.signatures import FloatVector, IntMatrix, IntVector, Words
 from pyport.semantics.types import Floats, Ints
 
 
-class Rules(NamedTuple):
+class VoteRules(NamedTuple):
     k: int
     # The votes that a class needs, which is R's `l`.
     least: int
     use_all: bool
 
 
-class Outcome(NamedTuple):
+class VoteResult(NamedTuple):
     """Each query's class, or -1, that class's share of the votes, and the votes of every class."""
 
     winners: Ints
@@ -92,8 +92,8 @@ def _elect(
 
 
 def elect(
-    voters: Voters, own_rows: Ints, classes: Ints, levels: int, rules: Rules, stream: Stream
-) -> Outcome:
+    voters: Voters, own_rows: Ints, classes: Ints, levels: int, rules: VoteRules, stream: Stream
+) -> VoteResult:
     """Count the votes of each query in turn, and draw where they tie."""
     count = len(voters.starts)
     most_draws = count * levels
@@ -110,4 +110,4 @@ def elect(
         stream.peek(most_draws), stream.generator.scale, used, winners, shares,
     )  # fmt: skip
     stream.skip(used.item())
-    return Outcome(winners, shares, tallies)
+    return VoteResult(winners, shares, tallies)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from pyport.base.factors import factor
 from pyport.base.random.rng import RNG, resolve_rng
-from pyport.cran.class_package.election import Rules, elect
+from pyport.cran.class_package.election import VoteRules, elect
 from pyport.cran.class_package.voters import NO_ROW, Electorate
 from pyport.runtime.progress import progress
 from pyport.semantics.types import Data, Factor, Floats, Ints
@@ -122,16 +122,16 @@ def knn_cv(
     return (predicted, shares) if prob else predicted
 
 
-def _as_rules(k: int, least: int, use_all: bool, available: int) -> Rules:
+def _as_rules(k: int, least: int, use_all: bool, available: int) -> VoteRules:
     k = as_count("k", k, 1)
     if k > available:
         message = f"k = {k} exceeds the {available} rows that can vote; using {available}."
         warnings.warn(message, stacklevel=3)
-    return Rules(min(k, available), as_integer("l", least, 0), bool(use_all))
+    return VoteRules(min(k, available), as_integer("l", least, 0), bool(use_all))
 
 
 def _classify(
-    x: Floats, z: Floats, cl: Data, own_rows: Ints, rules: Rules, rng: RNG
+    x: Floats, z: Floats, cl: Data, own_rows: Ints, rules: VoteRules, rng: RNG
 ) -> tuple[Factor, Floats]:
     check_reach(x, z, squares=True)
     labels = as_labels("cl", cl, len(x), "train")

@@ -41,7 +41,7 @@ _PROBED_PACKETS = 6
 _LEAST_SHARED = 1500
 
 
-class Plan(NamedTuple):
+class SearchPlan(NamedTuple):
     screen: Screen
     # The order in which the screen is to get the queries.
     order: Array
@@ -123,12 +123,12 @@ class Index:
         is_few = len(z) <= FEW_QUERIES and not self._is_reused
         return is_few or self.x.size * len(z) <= SMALL_CELLS
 
-    def plan(self, z: Floats, k: int, largest: float) -> Plan:
+    def plan(self, z: Floats, k: int, largest: float) -> SearchPlan:
         """Choose the quickest screen. `largest` bounds the length of a query."""
         n, p = self._rows.shape
         as_given = np.arange(len(z))
         if self._is_small(z):
-            return Plan(DirectScan(self._scaled), as_given)
+            return SearchPlan(DirectScan(self._scaled), as_given)
         # The tree's insertions cost k * k a query, where a scan costs n.
         may_walk = k * k <= 4 * n and walk.module.load_for(n * len(z) * _NUMPY_SECONDS_A_PAIR)
         is_repaid = self._is_reused or len(z) >= _QUERIES_A_TREE or p <= _SURELY_TREE
@@ -137,19 +137,21 @@ class Index:
             if p <= _SURELY_TREE or self._prunes_enough(z, k, by_tree):
                 return by_tree
         if (p > 2 or n > 1000) and self._product.can_hold(largest) and not self._is_blurred(z, k):
-            return Plan(self._product, as_given)
-        return self._by_tree(z) if may_walk else Plan(DirectScan(self._scaled), as_given)
+            return SearchPlan(self._product, as_given)
+        return self._by_tree(z) if may_walk else SearchPlan(DirectScan(self._scaled), as_given)
 
-    def _by_tree(self, z: Floats) -> Plan:
+    def _by_tree(self, z: Floats) -> SearchPlan:
         if len(z) == 1 or SparseWalk.suits(len(self._rows), len(z)):
-            return Plan(self._tree if len(z) == 1 else SparseWalk(self._tree), np.arange(len(z)))
+            return SearchPlan(
+                self._tree if len(z) == 1 else SparseWalk(self._tree), np.arange(len(z))
+            )
         if min(len(z), len(self._rows)) < 5000 or thread_count() == 1:
-            return Plan(self._tree, spatial_order(z))
+            return SearchPlan(self._tree, spatial_order(z))
         with ThreadPoolExecutor(1) as helper:
             order = helper.submit(spatial_order, z)
-            return Plan(self._tree, order.result())
+            return SearchPlan(self._tree, order.result())
 
-    def _prunes_enough(self, z: Floats, k: int, plan: Plan) -> bool:
+    def _prunes_enough(self, z: Floats, k: int, plan: SearchPlan) -> bool:
         """Try a few packets. A lone query meets only a few rows' worth of the product's work."""
         if len(z) <= FEW_QUERIES and "_product" not in vars(self):
             return True

@@ -13,8 +13,8 @@ from pyport.parity.bridge.requests import Answer, Outcome, Provenance, text_dige
 from pyport.parity.bridge.rscript import Watcher, ending_cleanly, read_messages, run_rscript
 from pyport.parity.bridge.workspace import as_provenance
 from pyport.parity.capture.calls import CapturedCall, Given
-from pyport.parity.capture.choosing import most_varied
 from pyport.parity.capture.coverage import Listing, Unreached
+from pyport.parity.capture.variety import most_varied
 from pyport.parity.errors import RError
 from pyport.parity.recording.r_json import as_json
 from pyport.parity.sandbox.copy import Sandbox
@@ -36,7 +36,7 @@ class _LeftOut(Exception):
 
 
 @dataclass
-class Function:
+class CapturedFunction:
     """What was captured of one function. `package` is empty for a script's own."""
 
     name: str
@@ -51,7 +51,7 @@ class Function:
 
 @dataclass
 class Capture:
-    functions: list[Function]
+    functions: list[CapturedFunction]
     provenance: Provenance
     # The help pages and the tests that stopped early, each with its error.
     stopped: dict[str, str]
@@ -133,9 +133,9 @@ def _run(
     return sandbox
 
 
-def _functions(homes: RValue, tallies: dict[str, RValue]) -> dict[str, Function]:
+def _functions(homes: RValue, tallies: dict[str, RValue]) -> dict[str, CapturedFunction]:
     pairs = zip(homes.attribute("names"), homes.data, strict=True)
-    found = {name: Function(name, package) for name, package in pairs}
+    found = {name: CapturedFunction(name, package) for name, package in pairs}
     for name, tally in tallies.items():
         counts = dict(zip(tally.attribute("names"), map(int, tally.elements), strict=True))
         found[name].seen = counts.pop("calls")
@@ -144,7 +144,7 @@ def _functions(homes: RValue, tallies: dict[str, RValue]) -> dict[str, Function]
 
 
 def _add_calls(
-    found: dict[str, Function], listings: dict[str, RValue], scratch: Path, limit: int
+    found: dict[str, CapturedFunction], listings: dict[str, RValue], scratch: Path, limit: int
 ) -> None:
     output = (scratch / "output").read_bytes()
     distinct = set()

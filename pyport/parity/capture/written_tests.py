@@ -11,7 +11,7 @@ from pyport.parity.capture.r_side import Capture
 from pyport.parity.sandbox.copy import path_from
 
 
-class Port(NamedTuple):
+class PortName(NamedTuple):
     """Where a port is, or is to be written."""
 
     module: str
@@ -21,12 +21,12 @@ class Port(NamedTuple):
 class _Test(NamedTuple):
     function: str
     stem: str
-    port: Port
+    port: PortName
 
 
 def write_tests(
     file: Path,
-    ports: dict[str, Port],
+    ports: dict[str, PortName],
     options: list[str],
     job: CaptureJob,
     captured: Capture,

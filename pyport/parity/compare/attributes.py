@@ -31,15 +31,15 @@ def attribute_differences(
     if time_class(r):
         return _zone_differences(r, python, path)
     differences = []
-    theirs = [name for name in r.attribute("class") if name not in _CONTAINERS]
-    ours = [name for name in python.attribute("class") if name not in _CONTAINERS]
+    in_r = [name for name in r.attribute("class") if name not in _CONTAINERS]
+    in_python = [name for name in python.attribute("class") if name not in _CONTAINERS]
     # `pd.cut` orders its factor, and R's `cut` does not.
-    if is_lenient and theirs == ["factor"] and ours == ["ordered", "factor"]:
-        ours = theirs
-    if theirs and ours and theirs != ours:
+    if is_lenient and in_r == ["factor"] and in_python == ["ordered", "factor"]:
+        in_python = in_r
+    if in_r and in_python and in_r != in_python:
         where = (*path, Aspect("class({})"))
         differences.append(
-            Difference(Kind.CLASS, where, show(strings(theirs)), show(strings(ours)))
+            Difference(Kind.CLASS, where, show(strings(in_r)), show(strings(in_python)))
         )
     if r.inherits("factor") and python.inherits("factor"):
         if is_lenient and level_keys(r) != level_keys(python):
@@ -56,11 +56,13 @@ def _with_used_levels(factor: RValue) -> RValue:
 
 
 def _zone_differences(r: RValue, python: RValue, path: Path) -> list[Difference]:
-    theirs, ours = ((side.attribute("tzone") or [""])[0] for side in (r, python))
-    is_known = theirs and ours and not python.notes.is_naive
-    if not is_known or theirs == ours or {theirs, ours} <= _UTC:
+    in_r, in_python = ((side.attribute("tzone") or [""])[0] for side in (r, python))
+    is_known = in_r and in_python and not python.notes.is_naive
+    if not is_known or in_r == in_python or {in_r, in_python} <= _UTC:
         return []
-    return [Difference(Kind.CLASS, (*path, Aspect("attr({}, 'tzone')")), repr(theirs), repr(ours))]
+    return [
+        Difference(Kind.CLASS, (*path, Aspect("attr({}, 'tzone')")), repr(in_r), repr(in_python))
+    ]
 
 
 def _level_differences(r: RValue, python: RValue, path: Path) -> list[Difference]:
@@ -69,11 +71,11 @@ def _level_differences(r: RValue, python: RValue, path: Path) -> list[Difference
     if their_keys == our_keys:
         return []
     cause = "level order: R sorts a, A, b, B" if set(their_keys) == set(our_keys) else ""
-    theirs = r.attribute("levels")
-    ours = python.attribute("levels")
-    if len(theirs) == len(ours) > LISTED:
+    in_r = r.attribute("levels")
+    in_python = python.attribute("levels")
+    if len(in_r) == len(in_python) > LISTED:
         first = next(i for i, key in enumerate(their_keys) if key != our_keys[i])
-        theirs = [theirs[first]]
-        ours = [ours[first]]
+        in_r = [in_r[first]]
+        in_python = [in_python[first]]
         path = (*path, Cell((first,)))
-    return [Difference(Kind.LABELS, path, show(strings(theirs)), show(strings(ours)), cause)]
+    return [Difference(Kind.LABELS, path, show(strings(in_r)), show(strings(in_python)), cause)]

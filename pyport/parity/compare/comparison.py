@@ -94,21 +94,23 @@ class Comparison:
         self.differences += label_differences(r, python, path, self.rules.is_lenient)
 
     def _differ_in_shape(self, r: RValue, python: RValue, path: Path) -> None:
-        theirs = shapes.shape_of(r)
-        ours = shapes.shape_of(python)
-        are_vectors = len(theirs) == len(ours) == 1
+        in_r = shapes.shape_of(r)
+        in_python = shapes.shape_of(python)
+        are_vectors = len(in_r) == len(in_python) == 1
         unshared = []
-        if len(theirs) == len(ours):
-            pairs = zip(axes_of(r), axes_of(python), _label_paths(path, len(ours)), strict=True)
+        if len(in_r) == len(in_python):
+            pairs = zip(
+                axes_of(r), axes_of(python), _label_paths(path, len(in_python)), strict=True
+            )
             unshared = [each for pair in pairs for each in label_differences(*pair)]
         cause = ""
         if are_vectors and not unshared:
             cause = causes.length_cause(r, python)
-        elif not are_vectors and theirs == ours[::-1]:
+        elif not are_vectors and in_r == in_python[::-1]:
             cause = "transposed"
             unshared = []
         aspect = Aspect("length({})" if are_vectors else "dim({})")
-        sides = ("x".join(map(str, shape)) for shape in (theirs, ours))
+        sides = ("x".join(map(str, shape)) for shape in (in_r, in_python))
         self._differ(Kind.SHAPE, (*path, aspect), *sides, cause=cause)  # type: ignore[misc]
         self.differences += unshared
 
@@ -151,8 +153,8 @@ class Comparison:
             spellings += [labels.plain, labels.usual]
         places = None
         if their_columns.labels is not None and our_columns.labels is not None:
-            ours = labels.texts_of(our_columns.labels)
-            places = labels.pairing(r.attribute("names"), ours, spellings)
+            in_python = labels.texts_of(our_columns.labels)
+            places = labels.pairing(r.attribute("names"), in_python, spellings)
         if places is None or "" in python.attribute("names"):
             self._items_in_order(r, python, path)
             return
@@ -170,17 +172,17 @@ class Comparison:
     def _lists(self, r: RValue, python: RValue, path: Path) -> None:
         """Compare item by item. Either side may be a vector, whose items are its elements."""
         r, python = _as_lists(r, python)
-        theirs = part_names(r)
+        in_r = part_names(r)
         our_axis = axes_of(python)[-1]
         places: list[int | None] | None = None
         # A Series is in an order, which counts. A dict or an object is not.
         is_series = len(python.notes.axes) == 1 and not python.notes.is_unordered
         is_in_order = is_series and not self.selection.divides(path)
-        if theirs and not python.size:
-            places = [None] * len(theirs)
-        elif theirs and our_axis.labels is not None and not is_in_order:
-            ours = labels.texts_of(our_axis.labels)
-            places = labels.pairing(theirs, ours, [labels.spelling, labels.plain, labels.term])
+        if in_r and not python.size:
+            places = [None] * len(in_r)
+        elif in_r and our_axis.labels is not None and not is_in_order:
+            in_python = labels.texts_of(our_axis.labels)
+            places = labels.pairing(in_r, in_python, [labels.spelling, labels.plain, labels.term])
         if places is None:
             self._items_in_order(r, python, path)
         else:
@@ -194,37 +196,37 @@ class Comparison:
     def _items_by_name(
         self, r: RValue, python: RValue, places: list[int | None], path: Path
     ) -> None:
-        ours = shapes.items_of(python)
+        in_python = shapes.items_of(python)
         part = "column" if r.is_frame or r.notes.is_unordered else "part"
         steps = item_steps(part_names(r), len(places))
         for step, item, place in zip(steps, shapes.items_of(r), places, strict=True):
             if place is not None:
-                self._add_part(item, r, ours[place], (*path, step))
+                self._add_part(item, r, in_python[place], (*path, step))
             elif not self._is_excused(item, r, (*path, step)):
                 cause = causes.LEFT_OUT if part == "part" else f"the column {step} is missing"
                 self._differ(Kind.MISSING, (*path, step), show(item), "absent", cause)
-        if python.notes.is_object or python.notes.is_model or not ours:
+        if python.notes.is_object or python.notes.is_model or not in_python:
             return
         our_labels = axes_of(python)[-1].labels
         assert our_labels is not None
         names = labels.texts_of(our_labels)
-        for place in sorted(set(range(len(ours))).difference(places)):
+        for place in sorted(set(range(len(in_python))).difference(places)):
             extra = (*path, str(names[place]))
-            if not self._is_excused(ours[place], r, extra):
+            if not self._is_excused(in_python[place], r, extra):
                 cause = f"the column {names[place]} is extra" if part == "column" else ""
-                self._differ(Kind.EXTRA, extra, "absent", show(ours[place]), cause)
+                self._differ(Kind.EXTRA, extra, "absent", show(in_python[place]), cause)
 
     def _items_in_order(self, r: RValue, python: RValue, path: Path) -> None:
-        theirs = shapes.items_of(r)
-        ours = shapes.items_of(python)
-        if len(theirs) != len(ours):
+        in_r = shapes.items_of(r)
+        in_python = shapes.items_of(python)
+        if len(in_r) != len(in_python):
             self._differ_in_shape(r, python, path)
             return
         if "" not in python.attribute("names") or not python.is_frame:
             names = (*path, Aspect("names({})"))
             self._labels(axes_of(r)[-1], axes_of(python)[-1], names)
         for step, item, our_item in zip(
-            item_steps(part_names(r), len(ours)), theirs, ours, strict=True
+            item_steps(part_names(r), len(in_python)), in_r, in_python, strict=True
         ):
             self._add_part(item, r, our_item, (*path, step))
         self._attributes(r, python, path)
@@ -245,15 +247,15 @@ class Comparison:
             self._differ(Kind.CLASS, (*path, Aspect("class({})")), *sides)
             return
         self._attributes(r, python, path)
-        theirs, ours = axes
-        order = labels.term_order(theirs[0], ours[0]) if theirs else None
+        in_r, in_python = axes
+        order = labels.term_order(in_r[0], in_python[0]) if in_r else None
         if order is not None:
             cells = np.arange(python.size).reshape(len(order), -1, order="F")
             python = shapes.take(python, cells[order].ravel("F"))
-            ours[0] = Axis()
-        for pair in zip(theirs, ours, _label_paths(path, len(ours)), strict=True):
+            in_python[0] = Axis()
+        for pair in zip(in_r, in_python, _label_paths(path, len(in_python)), strict=True):
             self._labels(*pair)
-        self.differences += labels.swapped_names(theirs, ours, path)
+        self.differences += labels.swapped_names(in_r, in_python, path)
         self.differences += time_differences(r, python, path)
         # No tolerance makes one position as good as the next.
         are_positions = any(is_within(path, each) for each in self.selection.positions)
@@ -334,16 +336,16 @@ def _label_paths(path: Path, rank: int) -> list[Path]:
 
 def _paired_axes(r: RValue, python: RValue) -> tuple[list[Axis], list[Axis]] | None:
     """Return the axes that stand against each other, or None if the shapes differ."""
-    theirs = shapes.shape_of(r)
-    ours = shapes.shape_of(python)
-    if theirs == ours:
+    in_r = shapes.shape_of(r)
+    in_python = shapes.shape_of(python)
+    if in_r == in_python:
         return axes_of(r), axes_of(python)
     # A vector stands for a matrix of one row or one column.
-    is_flat = min(len(theirs), len(ours)) == 1 and r.size == python.size
-    if not is_flat or max(theirs) != max(ours) or max(ours) != r.size:
+    is_flat = min(len(in_r), len(in_python)) == 1 and r.size == python.size
+    if not is_flat or max(in_r) != max(in_python) or max(in_python) != r.size:
         return None
     if r.size > 1:
-        return [axes_of(r)[theirs.index(r.size)]], [axes_of(python)[ours.index(r.size)]]
+        return [axes_of(r)[in_r.index(r.size)]], [axes_of(python)[in_python.index(r.size)]]
     # A lone element's label may be that of its row or that of its column.
     pairs = list(itertools.product(axes_of(r), axes_of(python)))
     agreeing = (pair for pair in pairs if not label_differences(*pair, ("",)))

@@ -105,14 +105,14 @@ def compare_elements(r: RValue, python: RValue, rules: Rules) -> Agreement:
         return Agreement(np.ones(1, bool), r, python, np.zeros(1, bool), 0)
     if time_class(r) and time_class(python):
         is_local = r.inherits("POSIXct") and python.notes.is_naive
-        theirs = RValue.of(RType.DOUBLE, _on_the_clock(r) if is_local else _seconds(r))
-        ours = RValue.of(RType.DOUBLE, _seconds(python))
+        in_r = RValue.of(RType.DOUBLE, _on_the_clock(r) if is_local else _seconds(r))
+        in_python = RValue.of(RType.DOUBLE, _seconds(python))
         # The size of a date depends on the year from which it is counted, so rtol means nothing.
         rtol = rules.rtol if r.inherits("difftime") else 0
-        agreement = _compare_plain(theirs, ours, Rules(rtol, rules.atol + _TIME_RESOLUTION))
+        agreement = _compare_plain(in_r, in_python, Rules(rtol, rules.atol + _TIME_RESOLUTION))
         classes = {"class": r.attributes["class"]}
         return agreement._replace(
-            r=theirs.with_attributes(classes), python=ours.with_attributes(classes)
+            r=in_r.with_attributes(classes), python=in_python.with_attributes(classes)
         )
     if r.inherits("factor") or python.inherits("factor"):
         return _compare_factors(r, python, rules)
@@ -144,8 +144,8 @@ def _compare_factors(r: RValue, python: RValue, rules: Rules) -> Agreement:
     if r.inherits("factor") and python.inherits("factor"):
         places = {key: i for i, key in enumerate(level_keys(r), 1)}
         as_in_r = np.array([0, *(places.get(key, -1) for key in level_keys(python))])
-        ours = as_in_r[np.where(python.missing, 0, python.elements)]
-        same = np.where(r.missing, 0, r.elements) == ours
+        in_python = as_in_r[np.where(python.missing, 0, python.elements)]
+        same = np.where(r.missing, 0, r.elements) == in_python
         if not same.all():
             r = unfactored(r)
             python = unfactored(python)
@@ -192,15 +192,15 @@ def _is_nan(vector: RValue) -> Bools:
     return vector.missing
 
 
-def _are_close(theirs: Array, ours: Array, rules: Rules) -> tuple[Bools, float]:
-    same = np.asarray(theirs == ours)
+def _are_close(in_r: Array, in_python: Array, rules: Rules) -> tuple[Bools, float]:
+    same = np.asarray(in_r == in_python)
     if same.all():
         return same, 0
-    inexact = ~same & np.isfinite(theirs) & np.isfinite(ours)
-    gaps = np.abs(theirs - ours)
-    same |= inexact & (gaps <= rules.atol + rules.rtol * np.abs(theirs))
+    inexact = ~same & np.isfinite(in_r) & np.isfinite(in_python)
+    gaps = np.abs(in_r - in_python)
+    same |= inexact & (gaps <= rules.atol + rules.rtol * np.abs(in_r))
     floor = rules.atol / rules.rtol if rules.rtol else 0
-    relative = gaps[inexact] / (np.abs(theirs[inexact]) + floor)
+    relative = gaps[inexact] / (np.abs(in_r[inexact]) + floor)
     if rules.rtol and not floor:
         # Where a zero has been allowed for, the relative difference says nothing.
         relative = np.where(same[inexact] & (relative > rules.rtol), gaps[inexact], relative)

@@ -138,14 +138,14 @@ Spelling = Callable[[str | None], str | None]
 
 
 def pairing(
-    theirs: list[Any], ours: list[Any], spellings: Sequence[Spelling]
+    in_r: list[Any], in_python: list[Any], spellings: Sequence[Spelling]
 ) -> list[int | None] | None:
     """Find each of R's names among Python's; or return None if names are empty or repeated."""
     best: list[int | None] | None = None
     for spell in spellings:
-        their_keys = list(map(spell, theirs))
-        places = {spell(name): i for i, name in enumerate(ours)}
-        if "" in their_keys or len(set(their_keys)) < len(theirs) or len(places) < len(ours):
+        their_keys = list(map(spell, in_r))
+        places = {spell(name): i for i, name in enumerate(in_python)}
+        if "" in their_keys or len(set(their_keys)) < len(in_r) or len(places) < len(in_python):
             continue
         found = [places.get(key) for key in their_keys]
         if best is None or found.count(None) < best.count(None):
@@ -159,10 +159,12 @@ def term_order(r: Axis, python: Axis) -> list[int] | None:
         return None
     if python.labels.dtype.kind != "O" or len(python.labels) > 10_000:
         return None
-    ours = texts_of(python.labels)
-    if not any(re.search(r"^Intercept$|^const$|\w\)?\[|^(np\.\w+|I|Q)\(", x or "") for x in ours):
+    in_python = texts_of(python.labels)
+    if not any(
+        re.search(r"^Intercept$|^const$|\w\)?\[|^(np\.\w+|I|Q)\(", x or "") for x in in_python
+    ):
         return None
-    places = pairing(texts_of(r.labels), ours, [term])
+    places = pairing(texts_of(r.labels), in_python, [term])
     return None if places is None or None in places else [int(x or 0) for x in places]
 
 
@@ -175,12 +177,12 @@ def _as_integers(labels: "pd.Index[Any]") -> Any:
         return None
 
 
-def _without_repeat_numbers(theirs: "pd.Index[Any]", ours: "pd.Index[Any]") -> "pd.Index[Any]":
+def _without_repeat_numbers(in_r: "pd.Index[Any]", in_python: "pd.Index[Any]") -> "pd.Index[Any]":
     """R numbers the repeats of a row: 7, 7.1, 7.2."""
-    if len(theirs) != len(ours) or ours.is_unique or not theirs.is_unique:
-        return theirs
-    texts = theirs.astype(str)
-    bare = np.where(ours.duplicated(), texts.str.replace(r"\.\d+$", "", regex=True), texts)
+    if len(in_r) != len(in_python) or in_python.is_unique or not in_r.is_unique:
+        return in_r
+    texts = in_r.astype(str)
+    bare = np.where(in_python.duplicated(), texts.str.replace(r"\.\d+$", "", regex=True), texts)
     return pd.Index(bare, dtype=object)
 
 
@@ -199,10 +201,12 @@ def _agree(r: Axis, python: Axis, is_lenient: bool) -> bool:
         if are_row_numbers and is_lenient and len(numbers) == len(python.labels) > _FEW_ROWS:
             our_order = python.labels.to_numpy().argsort(kind="stable")
             return np.array_equal(numbers.argsort(kind="stable"), our_order)
-    theirs = texts_of(labels)
-    ours = texts_of(python.labels)
+    in_r = texts_of(labels)
+    in_python = texts_of(python.labels)
     spellings = [dotted, usual] if is_lenient else [dotted]
-    return theirs == ours or any(list(map(x, theirs)) == list(map(x, ours)) for x in spellings)
+    return in_r == in_python or any(
+        list(map(x, in_r)) == list(map(x, in_python)) for x in spellings
+    )
 
 
 def label_differences(
@@ -213,39 +217,41 @@ def label_differences(
         return []
     assert r.labels is not None
     assert python.labels is not None
-    theirs = texts_of(r.labels)
-    ours = texts_of(python.labels)
-    their_keys = list(map(dotted, theirs))
-    our_keys = list(map(dotted, ours))
+    in_r = texts_of(r.labels)
+    in_python = texts_of(python.labels)
+    their_keys = list(map(dotted, in_r))
+    our_keys = list(map(dotted, in_python))
     cause = ""
-    if set(their_keys) == set(our_keys) and len(theirs) == len(ours):
+    if set(their_keys) == set(our_keys) and len(in_r) == len(in_python):
         cause = "the same labels in another order: R sorts groups by level, as a, A, b, B"
     elif set(their_keys) - set(our_keys) == {None}:
         cause = NA_GROUP
-    if len(theirs) != len(ours):
-        return _unshared(theirs, ours, path, cause)
-    if len(theirs) <= LISTED:
-        return [Difference(Kind.LABELS, path, show(strings(theirs)), show(strings(ours)), cause)]
+    if len(in_r) != len(in_python):
+        return _unshared(in_r, in_python, path, cause)
+    if len(in_r) <= LISTED:
+        return [Difference(Kind.LABELS, path, show(strings(in_r)), show(strings(in_python)), cause)]
     first = next(i for i, key in enumerate(their_keys) if key != our_keys[i])
-    sides = show(strings([theirs[first]])), show(strings([ours[first]]))
+    sides = show(strings([in_r[first]])), show(strings([in_python[first]]))
     return [Difference(Kind.LABELS, (*path, Cell((first,))), *sides, cause)]
 
 
-def _unshared(theirs: list[Any], ours: list[Any], path: Path, cause: str) -> list[Difference]:
+def _unshared(in_r: list[Any], in_python: list[Any], path: Path, cause: str) -> list[Difference]:
     def only_in(these: list[Any], those: list[Any]) -> str:
         keys = set(map(dotted, those))
         alone = [label for label in these if dotted(label) not in keys]
         return f"also has {show(strings(alone[:LISTED]))}" if alone else "has no others"
 
-    return [Difference(Kind.LABELS, path, only_in(theirs, ours), only_in(ours, theirs), cause)]
+    return [
+        Difference(Kind.LABELS, path, only_in(in_r, in_python), only_in(in_python, in_r), cause)
+    ]
 
 
 def swapped_names(r: list[Axis], python: list[Axis], path: Path) -> list[Difference]:
     """Notice axes that have each other's names. Names that merely differ say nothing."""
-    theirs = [plain(axis.name) if isinstance(axis.name, str) else None for axis in r]
-    ours = [plain(axis.name) if isinstance(axis.name, str) else None for axis in python]
-    for their_name, our_name in zip(theirs, ours, strict=True):
-        if their_name and their_name != our_name and their_name in ours:
+    in_r = [plain(axis.name) if isinstance(axis.name, str) else None for axis in r]
+    in_python = [plain(axis.name) if isinstance(axis.name, str) else None for axis in python]
+    for their_name, our_name in zip(in_r, in_python, strict=True):
+        if their_name and their_name != our_name and their_name in in_python:
             sides = (show(strings(str(axis.name) for axis in side)) for side in (r, python))
             where = (*path, Aspect("names(dimnames({}))"))
             return [Difference(Kind.LABELS, where, *sides, cause="transposed")]  # type: ignore[misc]

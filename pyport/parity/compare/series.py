@@ -21,11 +21,11 @@ def time_differences(r: RValue, python: RValue, path: Path) -> list[Difference]:
         return []
     start, _, frequency = r.attribute("tsp")
     index = python.notes.axes[0]
-    ours = _years(index, frequency)
-    if ours is None or min(start, ours[0]) < _FIRST_YEAR:
+    in_python = _years(index, frequency)
+    if in_python is None or min(start, in_python[0]) < _FIRST_YEAR:
         return []
-    theirs = start + np.arange(len(ours)) / frequency
-    gaps = np.abs(theirs - ours)
+    in_r = start + np.arange(len(in_python)) / frequency
+    gaps = np.abs(in_r - in_python)
     if index.dtype.kind in "iuf" or 12 % frequency == 0:
         wrong = np.flatnonzero(gaps > _TS_EPS)
     else:
@@ -35,7 +35,7 @@ def time_differences(r: RValue, python: RValue, path: Path) -> list[Difference]:
         return []
     first = int(wrong[0])
     where = (*path, Aspect("time({})"), Cell((first,)))
-    return [Difference(Kind.LABELS, where, f"{theirs[first]:.7g}", str(index[first]))]
+    return [Difference(Kind.LABELS, where, f"{in_r[first]:.7g}", str(index[first]))]
 
 
 def _years(index: "pd.Index[Any]", frequency: float) -> Floats | None:

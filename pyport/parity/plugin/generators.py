@@ -17,14 +17,14 @@ from types import ModuleType
 from typing import Any
 
 from pyport.parity.bridge.requests import text_digest
-from pyport.parity.recording.file import Generator
+from pyport.parity.recording.file import StrategyDigests
 from pyport.parity.trace.in_python import is_users_file
 from pyport.parity.trace.statements import names_read, targets_of
 
 _PLAIN = int, float, str, bool, range, type(None)
 
 
-def describe_generator(test: Callable[..., Any]) -> Generator:
+def describe_generator(test: Callable[..., Any]) -> StrategyDigests:
     definition = ast.parse(textwrap.dedent(inspect.getsource(test))).body[0]
     assert isinstance(definition, ast.FunctionDef)
     decorators = definition.decorator_list
@@ -36,7 +36,7 @@ def describe_generator(test: Callable[..., Any]) -> Generator:
     seen: set[tuple[str, str]] = set()
     for root in roots:
         texts += _definitions_for(root, module, seen)
-    return Generator(" ".join(map(ast.unparse, given)), text_digest("\n".join(texts)))
+    return StrategyDigests(" ".join(map(ast.unparse, given)), text_digest("\n".join(texts)))
 
 
 def _draws_in(test: ast.FunctionDef) -> list[ast.AST]:

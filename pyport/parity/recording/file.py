@@ -21,7 +21,7 @@ from pyport.parity.values.to_r import to_r
 FORMAT = 3
 
 
-class Generator(NamedTuple):
+class StrategyDigests(NamedTuple):
     """How a test's examples are made, as each format describes that. A change stales them."""
 
     format_1: str = ""
@@ -64,7 +64,7 @@ class Recording:
 
     def __init__(self, path: Path, how_to_record: str) -> None:
         self.path = path
-        self.generator = Generator()
+        self.generator = StrategyDigests()
         self._advice = f"With R at hand, record it again: {how_to_record}"
         self._header: Entry = {
             "format": FORMAT,

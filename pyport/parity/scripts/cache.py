@@ -15,7 +15,12 @@ import zipfile
 from pathlib import Path
 
 from pyport.parity.bridge.installation import R_FILES, R_PACKAGE, find_rscript
-from pyport.parity.scripts.observe.dependencies import Dependency, Kind, Notes, stamp
+from pyport.parity.scripts.observe.dependencies import (
+    Dependency,
+    DependencyKind,
+    RunDependencies,
+    stamp,
+)
 from pyport.parity.scripts.observe.events import Run
 from pyport.parity.scripts.options import Launch
 from pyport.parity.scripts.sources import RScript
@@ -80,7 +85,7 @@ class CachedRun:
         with cache.open_trusted(self._file) as stream, zipfile.ZipFile(stream) as entry:
             index = json.loads(entry.read("index"))
             for kind, name, state in index["dependencies"]:
-                if Dependency(Kind(kind), name).state(self._launch.keep) != state:
+                if Dependency(DependencyKind(kind), name).state(self._launch.keep) != state:
                     return None
 
             def read(member: str) -> bytes:
@@ -95,7 +100,7 @@ class CachedRun:
             return {name: read(f"files/{i}") for i, name in enumerate(index["files"])}
 
     def save(self, run: Run, files: dict[str, bytes]) -> None:
-        notes = Notes(run, self._root, self._scratch)
+        notes = RunDependencies(run, self._root, self._scratch)
         obstacle = notes.obstacle()
         if obstacle:
             self.remarks.append(f"R's run cannot be reused, since the script {obstacle}.")

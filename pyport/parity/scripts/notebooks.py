@@ -15,7 +15,7 @@ _ACTING = {"cd", "pushd", "popd", "env", "set_env", "run", "writefile", "file"}
 _SHELL = {"sx", "sc", "system"}
 
 
-class Cell(NamedTuple):
+class NotebookCell(NamedTuple):
     """`source` and `code` have as many lines as each other."""
 
     source: str
@@ -40,7 +40,7 @@ class _LineKeeper(TransformerManager):  # type: ignore[misc]
         return has_changed, changed
 
 
-def read_cells(text: str, path: Path) -> list[Cell]:
+def read_cells(text: str, path: Path) -> list[NotebookCell]:
     try:
         notebook = nbformat.convert(nbformat.reader.reads(text), 4)
     except (ValueError, AttributeError, TypeError, nbformat.ValidationError):
@@ -54,7 +54,7 @@ def read_cells(text: str, path: Path) -> list[Cell]:
         lines = code.removesuffix("\n").split("\n")
         lines += [""] * (source.count("\n") + 1 - len(lines))
         code = "\n".join(lines)
-        cells.append(Cell(source, code, _shows_value(code)))
+        cells.append(NotebookCell(source, code, _shows_value(code)))
     return cells
 
 

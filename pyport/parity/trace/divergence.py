@@ -9,9 +9,9 @@ from pyport.parity.compare.differences import Difference
 from pyport.parity.compare.elements import Rules
 from pyport.parity.errors import TraceError
 from pyport.parity.trace.blame import Blame, blame
-from pyport.parity.trace.events import Assignment, Role, Trace
-from pyport.parity.trace.histories import Step, Variable, paired_variables
-from pyport.parity.trace.matching import ForgivingMatcher, Matcher
+from pyport.parity.trace.events import Assignment, EventRole, Trace
+from pyport.parity.trace.histories import PairedHistories, Step, paired_variables
+from pyport.parity.trace.matcher import ForgivingMatcher, TraceMatcher
 from pyport.parity.values.rvalue import NUMBERS
 
 
@@ -60,7 +60,7 @@ def find_in_traces(r: Trace, python: Trace, rules: Rules, about: str = "") -> Di
 
     If the trace sets the R variable `about`, only what that is computed from counts.
     """
-    first = _first_divergence(r, python, Matcher(r, python, rules), about)
+    first = _first_divergence(r, python, TraceMatcher(r, python, rules), about)
     if first is None:
         return None
     # A slight difference is often harmless, and must not hide a gross one further on.
@@ -73,7 +73,9 @@ def find_in_traces(r: Trace, python: Trace, rules: Rules, about: str = "") -> Di
     return replace(gross, earlier=first.python)
 
 
-def _first_divergence(r: Trace, python: Trace, matcher: Matcher, about: str) -> Divergence | None:
+def _first_divergence(
+    r: Trace, python: Trace, matcher: TraceMatcher, about: str
+) -> Divergence | None:
     is_complete = r.is_complete and python.is_complete
     variables = list(paired_variables(r, python))
     found = [_first_mismatch(variable, matcher, is_complete) for variable in variables]
@@ -118,14 +120,16 @@ def _is_harmless(mismatch: _Mismatch, r: Trace, paired: set[str], wrong: set[str
     return bool(readers) and readers <= paired - wrong
 
 
-def _first_mismatch(variable: Variable, matcher: Matcher, is_complete: bool) -> _Mismatch | None:
-    theirs = _without_allocation(variable.r.steps, variable)
-    ours = _without_allocation(variable.python.steps, variable)
-    mismatch = _in_steps(theirs, ours, matcher, is_complete)
+def _first_mismatch(
+    variable: PairedHistories, matcher: TraceMatcher, is_complete: bool
+) -> _Mismatch | None:
+    in_r = _without_allocation(variable.r.steps, variable)
+    in_python = _without_allocation(variable.python.steps, variable)
+    mismatch = _in_steps(in_r, in_python, matcher, is_complete)
     if mismatch is None and is_complete:
         return None
     # Each side may fill a vector in its own order, so pieces count only if the whole differs.
-    is_of_filling = mismatch is None or Role.FILLED in (x[-1].site.role for x in mismatch)
+    is_of_filling = mismatch is None or EventRole.FILLED in (x[-1].site.role for x in mismatch)
     is_parallel = len(variable.r.pieces) == len(variable.python.pieces) or not is_complete
     if is_of_filling and is_parallel:
         for pair in zip(variable.r.pieces, variable.python.pieces, strict=False):
@@ -134,14 +138,14 @@ def _first_mismatch(variable: Variable, matcher: Matcher, is_complete: bool) -> 
     return mismatch
 
 
-def _without_allocation(steps: list[Step], variable: Variable) -> list[Step]:
+def _without_allocation(steps: list[Step], variable: PairedHistories) -> list[Step]:
     """Drop the steps that only make room, which each language fills with something else."""
     is_filled = bool(variable.r.pieces or variable.python.pieces)
     kept = []
     for step, following in zip(steps, [*steps[1:], None], strict=False):
         value = step[-1].value
-        precedes_filling = following is not None and following[0].site.role is Role.FILLED
-        is_last_traced = following is None and is_filled and step[-1].site.role is Role.WHOLE
+        precedes_filling = following is not None and following[0].site.role is EventRole.FILLED
+        is_last_traced = following is None and is_filled and step[-1].site.role is EventRole.WHOLE
         is_blank = not value.size or bool(value.missing.all())
         if is_last_traced and value.type in NUMBERS:
             is_blank = is_blank or not np.any(value.elements) or "empty" in step[-1].code
@@ -151,25 +155,25 @@ def _without_allocation(steps: list[Step], variable: Variable) -> list[Step]:
 
 
 def _in_steps(
-    theirs: list[Step], ours: list[Step], matcher: Matcher, is_complete: bool
+    in_r: list[Step], in_python: list[Step], matcher: TraceMatcher, is_complete: bool
 ) -> _Mismatch | None:
-    if not (theirs and ours):
+    if not (in_r and in_python):
         return None
-    pairs = map(_Mismatch, theirs, ours)
+    pairs = map(_Mismatch, in_r, in_python)
     first = next((pair for pair in pairs if not matcher.agree(pair.r[-1], pair.python[-1])), None)
-    if len(theirs) == len(ours):
+    if len(in_r) == len(in_python):
         return first
-    both_repeat = _repeats(theirs) and _repeats(ours)
+    both_repeat = _repeats(in_r) and _repeats(in_python)
     if not is_complete:
         return first if both_repeat else None
-    last = _Mismatch(theirs[-1], ours[-1])
+    last = _Mismatch(in_r[-1], in_python[-1])
     if matcher.agree(last.r[-1], last.python[-1]):
         return None
     if both_repeat:
         return first or last
     # One side does in a vector what the other does one element at a time.
     differ_in_size = last.r[-1].value.size != last.python[-1].value.size
-    is_vectorised = differ_in_size and (_repeats(theirs) or _repeats(ours))
+    is_vectorised = differ_in_size and (_repeats(in_r) or _repeats(in_python))
     is_grown = any(step[-1].name in step[-1].site.reads for step in (last.r, last.python))
     return None if is_vectorised and not is_grown else last
 

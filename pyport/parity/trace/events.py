@@ -16,7 +16,7 @@ class Limits(NamedTuple):
     elements: int = MAX_ELEMENTS
 
 
-class Role(enum.StrEnum):
+class EventRole(enum.StrEnum):
     # The variable after an assignment.
     WHOLE = "whole"
     # What a statement in a loop stored in a part of the variable. Copying all of it on every pass
@@ -36,7 +36,7 @@ class Site(NamedTuple):
     """A statement that sets a variable."""
 
     name: str
-    role: Role
+    role: EventRole
     function: str
     file: str
     line: int

@@ -13,7 +13,7 @@ from pyport.parity.compare.elements import Rules
 from pyport.parity.errors import TraceError
 from pyport.parity.session import RFunction
 from pyport.parity.trace.divergence import Divergence, find_in_traces
-from pyport.parity.trace.events import Limits, Role, Trace
+from pyport.parity.trace.events import EventRole, Limits, Trace
 from pyport.parity.trace.in_python import TraceFull, Tracer, is_users_file
 from pyport.parity.trace.in_r import read_trace
 from pyport.parity.values.rvalue import RType, RValue
@@ -90,7 +90,11 @@ def _holds_opaque(value: RValue) -> bool:
 
 def _without_own_result(trace: Trace) -> Trace:
     """The function's own result is for `assert_parity` to judge, with its options."""
-    if trace.is_complete and trace.assignments and trace.assignments[-1].site.role is Role.RESULT:
+    if (
+        trace.is_complete
+        and trace.assignments
+        and trace.assignments[-1].site.role is EventRole.RESULT
+    ):
         trace.assignments.pop()
     return trace
 

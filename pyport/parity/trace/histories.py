@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pyport.parity.trace.events import Assignment, Role, Trace
+from pyport.parity.trace.events import Assignment, EventRole, Trace
 from pyport.parity.values.rvalue import RType, plain_name
 
 # The assignments that take a variable to its next value, in one pass of its loops. One side may
@@ -19,7 +19,7 @@ class History:
     pieces: list[Assignment] = field(default_factory=list)
 
     def add(self, event: Assignment) -> None:
-        if event.site.role is Role.PIECE:
+        if event.site.role is EventRole.PIECE:
             self.pieces.append(event)
         elif self.steps and _continues(self.steps[-1][-1], event):
             self.steps[-1].append(event)
@@ -28,13 +28,13 @@ class History:
 
 
 def _continues(last: Assignment, event: Assignment) -> bool:
-    if last.site.role is not Role.WHOLE or event.site.role is not Role.WHOLE:
+    if last.site.role is not EventRole.WHOLE or event.site.role is not EventRole.WHOLE:
         return False
     is_further_down = event.site.function == last.site.function and event.line > last.line
     return is_further_down and event.passes == last.passes
 
 
-class Variable(NamedTuple):
+class PairedHistories(NamedTuple):
     r: History
     python: History
 
@@ -51,7 +51,7 @@ def _histories(trace: Trace, shared_functions: set[str]) -> dict[_Key, History]:
     keys = {}
     for event in trace.assignments:
         site = event.site
-        if site.role is Role.PARAMETER or event.value.type is RType.OPAQUE:
+        if site.role is EventRole.PARAMETER or event.value.type is RType.OPAQUE:
             continue
         if site not in keys:
             function = plain_name(site.function)
@@ -60,16 +60,18 @@ def _histories(trace: Trace, shared_functions: set[str]) -> dict[_Key, History]:
     return histories
 
 
-def paired_variables(r: Trace, python: Trace) -> Iterator[Variable]:
+def paired_variables(r: Trace, python: Trace) -> Iterator[PairedHistories]:
     """Pair by name, and failing that by a like name: `D.vec` with `d_vec`."""
     their_functions, our_functions = (
         set(map(plain_name, {event.site.function for event in trace.assignments}))
         for trace in (r, python)
     )
-    theirs = _histories(r, their_functions & our_functions)
-    ours = _histories(python, their_functions & our_functions)
-    unclaimed = {(key.function, plain_name(key.name)): key for key in ours if key not in theirs}
-    for key, history in theirs.items():
-        partner = key if key in ours else unclaimed.pop((key.function, plain_name(key.name)), None)
+    in_r = _histories(r, their_functions & our_functions)
+    in_python = _histories(python, their_functions & our_functions)
+    unclaimed = {(key.function, plain_name(key.name)): key for key in in_python if key not in in_r}
+    for key, history in in_r.items():
+        partner = (
+            key if key in in_python else unclaimed.pop((key.function, plain_name(key.name)), None)
+        )
         if partner is not None:
-            yield Variable(history, ours[partner])
+            yield PairedHistories(history, in_python[partner])

@@ -16,8 +16,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyport.parity.trace.events import Assignment, Limits, Role, Site, Trace
-from pyport.parity.trace.statements import Loop, Source, Statement, source_of
+from pyport.parity.trace.events import Assignment, EventRole, Limits, Site, Trace
+from pyport.parity.trace.statements import Loop, ParsedFile, ParsedStatement, source_of
 from pyport.parity.values.rvalue import Opaque, RType, RValue
 from pyport.parity.values.to_r import for_comparison
 
@@ -78,7 +78,7 @@ class Tracer:
         self._follows = follows
         self._ends_when_full = ends_when_full
         self._most_seconds = seconds
-        self._sources: dict[str, Source | None] = {}
+        self._sources: dict[str, ParsedFile | None] = {}
 
     @contextmanager
     def active(self) -> Iterator[None]:
@@ -109,7 +109,7 @@ class Tracer:
             follower.note_parameters(frame, caller.at_line.get(frame.f_back.f_lineno))
         return follower.on_event
 
-    def _source(self, frame: FrameType) -> Source | None:
+    def _source(self, frame: FrameType) -> ParsedFile | None:
         file = frame.f_code.co_filename
         if file not in self._sources:
             self._sources[file] = None
@@ -149,28 +149,28 @@ class Tracer:
 class _Follower:
     """Follows one frame. A statement's variables are read when the next one starts."""
 
-    def __init__(self, tracer: Tracer, source: Source, frame: FrameType) -> None:
+    def __init__(self, tracer: Tracer, source: ParsedFile, frame: FrameType) -> None:
         self._tracer = tracer
         self._source = source
         self._function = frame.f_code.co_name
         self._file = os.path.basename(frame.f_code.co_filename)
-        self._running: Statement | None = None
+        self._running: ParsedStatement | None = None
         self._passes: dict[Loop, int] = {}
         # The variables in which the current loop has stored pieces, and the statements that did.
-        self._filling: dict[str, Statement] = {}
+        self._filling: dict[str, ParsedStatement] = {}
 
-    def _site(self, name: str, role: Role, statement: Statement) -> Site:
+    def _site(self, name: str, role: EventRole, statement: ParsedStatement) -> Site:
         line = statement.node.lineno
         return Site(name, role, self._function, self._file, line, statement.code, statement.reads)
 
-    def note_parameters(self, frame: FrameType, call: Statement | None) -> None:
+    def note_parameters(self, frame: FrameType, call: ParsedStatement | None) -> None:
         if call is None or frame.f_back is None:
             return
         file = os.path.basename(frame.f_back.f_code.co_filename)
         code = frame.f_code
         for name in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]:
             if name in frame.f_locals:
-                site = self._site(name, Role.PARAMETER, call)._replace(file=file)
+                site = self._site(name, EventRole.PARAMETER, call)._replace(file=file)
                 self._tracer.add(site, frame.f_locals[name])
 
     def on_event(self, frame: FrameType, event: str, argument: Any) -> Any:
@@ -182,19 +182,23 @@ class _Follower:
         if finished is not None and event != "exception":
             self._note_statement(finished, frame)
             if event == "return" and isinstance(finished.node, ast.Return):
-                self._tracer.add(self._site(f"{self._function}()", Role.RESULT, finished), argument)
+                self._tracer.add(
+                    self._site(f"{self._function}()", EventRole.RESULT, finished), argument
+                )
         if self._filling and event != "exception" and not self._is_looping(finished, entered):
             self._note_filled(frame)
         if entered is not None:
             self._count_pass(finished, entered)
         return self.on_event
 
-    def _is_looping(self, finished: Statement | None, entered: Statement | None) -> bool:
+    def _is_looping(
+        self, finished: ParsedStatement | None, entered: ParsedStatement | None
+    ) -> bool:
         if entered is None:
             return False
         return bool(entered.loops) or finished is None or entered.node in finished.loops
 
-    def _count_pass(self, finished: Statement | None, entered: Statement) -> None:
+    def _count_pass(self, finished: ParsedStatement | None, entered: ParsedStatement) -> None:
         comes_from_inside = finished is not None and entered.node in finished.loops
         if comes_from_inside:
             return
@@ -204,13 +208,13 @@ class _Follower:
             loop = entered.loops[-1]
             self._passes[loop] = self._passes.get(loop, 0) + 1
 
-    def _note_statement(self, statement: Statement, frame: FrameType) -> None:
+    def _note_statement(self, statement: ParsedStatement, frame: FrameType) -> None:
         if not statement.targets:
             return
         passes = tuple(self._passes.get(loop, 0) for loop in statement.loops)
         for target, piece in zip(statement.targets, statement.pieces, strict=True):
             if not (target.is_partial and statement.loops):
-                site = self._site(target.name, Role.WHOLE, statement)
+                site = self._site(target.name, EventRole.WHOLE, statement)
                 self._tracer.add(site, _variable(frame, target.name), passes)
                 continue
             self._filling[target.name] = statement
@@ -219,13 +223,13 @@ class _Follower:
                     value = eval(piece, frame.f_globals, frame.f_locals)
                 except Exception:
                     continue
-                self._tracer.add(self._site(target.name, Role.PIECE, statement), value, passes)
+                self._tracer.add(self._site(target.name, EventRole.PIECE, statement), value, passes)
 
     def _note_filled(self, frame: FrameType) -> None:
         filling = self._filling
         self._filling = {}
         for name, statement in filling.items():
-            self._tracer.add(self._site(name, Role.FILLED, statement), _variable(frame, name))
+            self._tracer.add(self._site(name, EventRole.FILLED, statement), _variable(frame, name))
 
 
 def _variable(frame: FrameType, name: str) -> Any:

@@ -4,7 +4,7 @@ import collections
 
 import numpy as np
 
-from pyport.parity.trace.events import Assignment, Role, Site, Trace
+from pyport.parity.trace.events import Assignment, EventRole, Site, Trace
 from pyport.parity.values.rvalue import RValue
 
 
@@ -18,7 +18,9 @@ def read_trace(recorded: RValue) -> Trace:
         texts, numbers, reads = description.data
         name, role, function, file, code = texts.data
         line, parents[number] = numbers.elements.tolist()
-        sites[number] = Site(name, Role(role), function, file, line, code, frozenset(reads.data))
+        sites[number] = Site(
+            name, EventRole(role), function, file, line, code, frozenset(reads.data)
+        )
 
     trace = Trace([], set(indices.data), set(quantities.data), bool(complete.elements[0]))
     all_passes = passes.elements.tolist()
@@ -29,7 +31,7 @@ def read_trace(recorded: RValue) -> Trace:
         own_operands = tuple(operands.pop(number, ()))
         order = len(trace.assignments)
         event = Assignment(sites[number], value, tuple(all_passes[start:end]), order, own_operands)
-        if event.site.role is Role.OPERAND:
+        if event.site.role is EventRole.OPERAND:
             operands[parents[number]].append(event)
         else:
             trace.assignments.append(event)

@@ -54,7 +54,7 @@ def names_read(node: ast.AST) -> frozenset[str]:
 
 
 @dataclass(eq=False)
-class Statement:
+class ParsedStatement:
     node: ast.stmt
     # The loops around it in its own function, outermost first.
     loops: tuple[Loop, ...]
@@ -78,10 +78,10 @@ class Statement:
 
 
 @dataclass
-class Source:
+class ParsedFile:
     """A file's statements by line, and the names that it uses as subscripts."""
 
-    at_line: dict[int, Statement] = field(default_factory=dict)
+    at_line: dict[int, ParsedStatement] = field(default_factory=dict)
     indices: set[str] = field(default_factory=set)
 
     def add(self, parent: ast.AST, loops: tuple[Loop, ...] = ()) -> None:
@@ -93,14 +93,14 @@ class Source:
                 around = (*loops, parent)
             if isinstance(node, ast.stmt):
                 lines = range(node.lineno, (node.end_lineno or node.lineno) + 1)
-                self.at_line.update(dict.fromkeys(lines, Statement(node, around)))
+                self.at_line.update(dict.fromkeys(lines, ParsedStatement(node, around)))
             if isinstance(node, ast.Subscript):
                 self.indices |= names_read(node.slice)
             self.add(node, around)
 
 
 @functools.lru_cache(64)
-def source_of(text: str) -> Source:
-    source = Source()
+def source_of(text: str) -> ParsedFile:
+    source = ParsedFile()
     source.add(ast.parse(text))
     return source

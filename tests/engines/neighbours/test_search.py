@@ -25,21 +25,21 @@ from pyport.runtime import kernels
 
 
 def by_tree(self, z):
-    return index.Plan(self._tree, tree.spatial_order(z))
+    return index.SearchPlan(self._tree, tree.spatial_order(z))
 
 
 def by_sparse_walk(self, z):
-    return index.Plan(tree.SparseWalk(self._tree), np.arange(len(z)))
+    return index.SearchPlan(tree.SparseWalk(self._tree), np.arange(len(z)))
 
 
 def by_scan(self, z):
-    return index.Plan(scan.DirectScan(self._scaled), np.arange(len(z)))
+    return index.SearchPlan(scan.DirectScan(self._scaled), np.arange(len(z)))
 
 
 def by_product(self, z):
     if not self._product.can_hold(np.abs(z).sum()):
         return by_scan(self, z)
-    return index.Plan(self._product, np.arange(len(z)))
+    return index.SearchPlan(self._product, np.arange(len(z)))
 
 
 SCREENS = {

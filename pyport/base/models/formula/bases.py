@@ -11,7 +11,15 @@ import numpy as np
 from pyport import base
 from pyport.base.models import splines
 from pyport.base.models.formula.limits import check_shape
-from pyport.base.models.formula.values import Kind, Matrix, Value, flag, kind_of, numbers, single
+from pyport.base.models.formula.values import (
+    Matrix,
+    Value,
+    ValueKind,
+    flag,
+    kind_of,
+    numbers,
+    single,
+)
 from pyport.semantics.types import Floats
 from pyport.validation.scalars import as_integer
 
@@ -42,7 +50,7 @@ def scale(
 
 
 def _flag_or_numbers(name: str, value: Value | None) -> bool | Floats:
-    if value is None or kind_of(value) is Kind.LOGICAL:
+    if value is None or kind_of(value) is ValueKind.LOGICAL:
         return flag(name, value, default=True)
     return numbers(value)
 

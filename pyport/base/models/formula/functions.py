@@ -13,9 +13,9 @@ from pandas.arrays import IntegerArray
 from pyport import base
 from pyport.base.models.formula import bases, values
 from pyport.base.models.formula.values import (
-    Kind,
     Matrix,
     Value,
+    ValueKind,
     flag,
     has_labels,
     kind_of,
@@ -45,7 +45,7 @@ class Reach(Enum):
     ALL_ROWS = auto()
 
 
-class Function(NamedTuple):
+class FormulaFunction(NamedTuple):
     """One that `remembers` takes a dict first, in which to keep what it learns from the data."""
 
     compute: Callable[..., Value]
@@ -112,14 +112,14 @@ def _quantile(x: Value, probs: Value | None = None, na_rm: Value | None = None) 
 def _combine(first: Value, /, *others: Value) -> Value:
     parts = (first, *others)
     kinds = {kind_of(part) for part in parts}
-    if Kind.TEXT in kinds:
+    if ValueKind.TEXT in kinds:
         return np.concatenate([texts(part) for part in parts])
     combined = np.concatenate([numbers(part) for part in parts])
-    return logicals(combined) if kinds == {Kind.LOGICAL} else combined
+    return logicals(combined) if kinds == {ValueKind.LOGICAL} else combined
 
 
 def _ifelse(test: Value, yes: Value, no: Value) -> Value:
-    if Kind.FACTOR in (kind_of(yes), kind_of(no)):
+    if ValueKind.FACTOR in (kind_of(yes), kind_of(no)):
         # R would silently take the factor's codes.
         raise ValueError("yes and no must not be factors; use as.character on them.")
     condition = numbers(logicals(test))
@@ -128,13 +128,13 @@ def _ifelse(test: Value, yes: Value, no: Value) -> Value:
         return np.where(np.isnan(condition), np.array(None), np.where(condition, chosen, other))
     condition, chosen, other = recycled(condition, numbers(yes), numbers(no))
     result = np.where(np.isnan(condition), NA, np.where(condition, chosen, other))
-    return logicals(result) if kind_of(yes) is kind_of(no) is Kind.LOGICAL else result
+    return logicals(result) if kind_of(yes) is kind_of(no) is ValueKind.LOGICAL else result
 
 
 def _as_numeric(x: Value) -> Floats:
     if isinstance(x, pd.Categorical):
         return np.where(x.codes < 0, NA, x.codes + 1.0)
-    if kind_of(x) is not Kind.TEXT:
+    if kind_of(x) is not ValueKind.TEXT:
         return numbers(x)
     parsed = parse_numbers(text or "" for text in texts(x))
     _warn_of_rows("as.numeric", "NA", is_na(parsed) & ~missing(x))
@@ -197,7 +197,7 @@ def _cut(
     ordered_result: Value | None = None,
 ) -> Value:
     is_numbered = (
-        labels is not None and kind_of(labels) is Kind.LOGICAL and not flag("labels", labels)
+        labels is not None and kind_of(labels) is ValueKind.LOGICAL and not flag("labels", labels)
     )
     bins = base.cut(
         numbers(x),
@@ -229,37 +229,37 @@ _SUMMARIES: dict[str, Callable[[Floats], Any]] = {
     "max": np.max, "median": base.median,
 }  # fmt: skip
 
-FUNCTIONS: dict[str, Function] = {
-    "I": Function(_identity),
-    "offset": Function(_identity),
-    **{name: Function(_elementwise(each)) for name, each in _MATHS.items()},
-    "log": Function(_log),
-    "round": Function(_round),
-    "pmin": Function(_parallel(np.minimum)),
-    "pmax": Function(_parallel(np.maximum)),
-    "ifelse": Function(_ifelse),
-    "is.na": Function(lambda x: logicals(missing(x))),
-    "as.numeric": Function(_as_numeric),
-    "as.integer": Function(_as_integer),
-    "as.character": Function(lambda x: texts(x)),
-    "cbind": Function(column_bind),
-    "factor": Function(_factor, Reach.LEVELS),
-    "ordered": Function(_ordered, Reach.LEVELS),
-    "as.factor": Function(lambda x: values.as_factor(x), Reach.LEVELS),
-    "as.ordered": Function(_as_ordered, Reach.LEVELS),
-    "relevel": Function(_relevel, Reach.LEVELS),
-    **{name: Function(_summary(each), Reach.ALL_ROWS) for name, each in _SUMMARIES.items()},
-    "quantile": Function(_quantile, Reach.ALL_ROWS),
-    "cut": Function(_cut, Reach.ALL_ROWS),
-    "c": Function(_combine, Reach.ALL_ROWS),
-    "poly": Function(bases.poly, Reach.SAME_SPAN, remembers=True),
-    "scale": Function(bases.scale, Reach.SAME_SPAN, remembers=True),
-    "bs": Function(bases.bs, Reach.ALL_ROWS, remembers=True),
-    "ns": Function(bases.ns, Reach.ALL_ROWS, remembers=True),
+FUNCTIONS: dict[str, FormulaFunction] = {
+    "I": FormulaFunction(_identity),
+    "offset": FormulaFunction(_identity),
+    **{name: FormulaFunction(_elementwise(each)) for name, each in _MATHS.items()},
+    "log": FormulaFunction(_log),
+    "round": FormulaFunction(_round),
+    "pmin": FormulaFunction(_parallel(np.minimum)),
+    "pmax": FormulaFunction(_parallel(np.maximum)),
+    "ifelse": FormulaFunction(_ifelse),
+    "is.na": FormulaFunction(lambda x: logicals(missing(x))),
+    "as.numeric": FormulaFunction(_as_numeric),
+    "as.integer": FormulaFunction(_as_integer),
+    "as.character": FormulaFunction(lambda x: texts(x)),
+    "cbind": FormulaFunction(column_bind),
+    "factor": FormulaFunction(_factor, Reach.LEVELS),
+    "ordered": FormulaFunction(_ordered, Reach.LEVELS),
+    "as.factor": FormulaFunction(lambda x: values.as_factor(x), Reach.LEVELS),
+    "as.ordered": FormulaFunction(_as_ordered, Reach.LEVELS),
+    "relevel": FormulaFunction(_relevel, Reach.LEVELS),
+    **{name: FormulaFunction(_summary(each), Reach.ALL_ROWS) for name, each in _SUMMARIES.items()},
+    "quantile": FormulaFunction(_quantile, Reach.ALL_ROWS),
+    "cut": FormulaFunction(_cut, Reach.ALL_ROWS),
+    "c": FormulaFunction(_combine, Reach.ALL_ROWS),
+    "poly": FormulaFunction(bases.poly, Reach.SAME_SPAN, remembers=True),
+    "scale": FormulaFunction(bases.scale, Reach.SAME_SPAN, remembers=True),
+    "bs": FormulaFunction(bases.bs, Reach.ALL_ROWS, remembers=True),
+    "ns": FormulaFunction(bases.ns, Reach.ALL_ROWS, remembers=True),
 }
 
 
-def function_named(name: str) -> Function:
+def function_named(name: str) -> FormulaFunction:
     bare = name.removeprefix("stats::").removeprefix("splines::")
     # R takes `stats::offset(x)` for an ordinary term, which nobody means.
     if bare not in FUNCTIONS or name.endswith("::offset"):

@@ -16,7 +16,7 @@ from pyport.base.models.formula.expressions import (
     names_in,
 )
 from pyport.base.models.formula.limits import MAX_PRODUCTS, MAX_TERMS, check_limit
-from pyport.base.models.formula.parsing import parse
+from pyport.base.models.formula.parser import parse
 
 # The places, among a formula's variables, of those that a term multiplies.
 Term = frozenset[int]

@@ -41,7 +41,7 @@ class Matrix:
 Value: TypeAlias = Array | IntegerArray | BooleanArray | pd.Categorical | Matrix
 
 
-class Kind(StrEnum):
+class ValueKind(StrEnum):
     NUMBERS = "numeric"
     LOGICAL = "logical"
     TEXT = "text"
@@ -49,18 +49,18 @@ class Kind(StrEnum):
     MATRIX = "a matrix"
 
 
-def kind_of(value: Value) -> Kind:
+def kind_of(value: Value) -> ValueKind:
     if isinstance(value, np.ndarray):
-        return Kind.TEXT if value.dtype.kind == "O" else Kind.NUMBERS
+        return ValueKind.TEXT if value.dtype.kind == "O" else ValueKind.NUMBERS
     if isinstance(value, Matrix):
-        return Kind.MATRIX
+        return ValueKind.MATRIX
     if isinstance(value, BooleanArray):
-        return Kind.LOGICAL
-    return Kind.FACTOR if isinstance(value, pd.Categorical) else Kind.NUMBERS
+        return ValueKind.LOGICAL
+    return ValueKind.FACTOR if isinstance(value, pd.Categorical) else ValueKind.NUMBERS
 
 
 def has_labels(value: Value) -> bool:
-    return kind_of(value) in (Kind.TEXT, Kind.FACTOR)
+    return kind_of(value) in (ValueKind.TEXT, ValueKind.FACTOR)
 
 
 def as_value(name: str, column: Any) -> Value:
@@ -128,7 +128,7 @@ def numbers(value: Value, name: str = "its argument") -> Floats:
     if isinstance(value, Matrix) and len(value.names) == 1:
         return value.columns[:, 0]
     kind = kind_of(value)
-    if kind not in (Kind.NUMBERS, Kind.LOGICAL):
+    if kind not in (ValueKind.NUMBERS, ValueKind.LOGICAL):
         raise ValueError(f"{name} must be a numeric vector, not {kind}.")
     return as_floats(name, value)
 

@@ -22,7 +22,7 @@ _PLAIN = {
 }  # fmt: skip
 
 
-class Cell(NamedTuple):
+class DisplayedCell(NamedTuple):
     """`content` is a number, or text. With `is_label`, it only names the cells that follow."""
 
     content: float | str
@@ -40,7 +40,7 @@ def is_plain(value: RValue) -> bool:
     return value.type is not RType.LIST or all(map(is_plain, value.data))
 
 
-def cells_of(value: RValue, label: str = "", path: Path = ()) -> Iterator[Cell]:
+def cells_of(value: RValue, label: str = "", path: Path = ()) -> Iterator[DisplayedCell]:
     parts = printed_parts(value)
     if parts is not None:
         # What an object prints as blank is NA among its parts.
@@ -49,23 +49,23 @@ def cells_of(value: RValue, label: str = "", path: Path = ()) -> Iterator[Cell]:
         yield from _table_cells(value, path)
     elif value.type is RType.LIST:
         for i, (name, item) in enumerate(zip(_labels(value, 0), value.data, strict=True)):
-            yield Cell(name, is_label=True)
+            yield DisplayedCell(name, is_label=True)
             yield from cells_of(item, name or label, (*path, name or i))
     elif value.type is not RType.OPAQUE:
         names = _labels(value, 0) if len(shape_of(value)) == 1 else [""] * value.size
         for name, content in zip(names, contents_of(value), strict=True):
-            yield Cell(name, is_label=True)
-            yield Cell(content, name or label, (*path, name))
+            yield DisplayedCell(name, is_label=True)
+            yield DisplayedCell(content, name or label, (*path, name))
 
 
-def _table_cells(table: RValue, path: Path) -> Iterator[Cell]:
+def _table_cells(table: RValue, path: Path) -> Iterator[DisplayedCell]:
     names = _labels(table, 1)
     columns = list(map(contents_of, items_of(table)))
-    yield from (Cell(name, is_label=True) for name in names)
+    yield from (DisplayedCell(name, is_label=True) for name in names)
     for i, row_name in enumerate(_labels(table, 0)):
-        yield Cell(row_name, is_label=True)
+        yield DisplayedCell(row_name, is_label=True)
         for name, column in zip(names, columns, strict=True):
-            yield Cell(column[i], f"{row_name} {name}", (*path, name))
+            yield DisplayedCell(column[i], f"{row_name} {name}", (*path, name))
 
 
 def _labels(value: RValue, axis: int) -> list[str]:

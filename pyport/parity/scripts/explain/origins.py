@@ -9,7 +9,7 @@ from pyport.parity.scripts.account.rows import Row, Status
 from pyport.parity.scripts.observe.events import Print, Variable
 from pyport.parity.scripts.report import Side
 from pyport.parity.trace.divergence import find_in_traces
-from pyport.parity.trace.events import Assignment, Role, Site, Trace
+from pyport.parity.trace.events import Assignment, EventRole, Site, Trace
 from pyport.parity.values.rvalue import NUMBERS
 
 _MOST_STEPS = 200
@@ -57,7 +57,7 @@ class Origins:
         for order, each in enumerate(sorted(found, key=lambda x: (x.statement.number, x.place))):
             file = PurePosixPath(each.place.file).name
             code = side.code(each.place) or each.name
-            site = Site(each.name, Role.WHOLE, "", file, each.place.line, code, each.sources)
+            site = Site(each.name, EventRole.WHOLE, "", file, each.place.line, code, each.sources)
             trace.assignments.append(Assignment(site, each.value, (), order))
         return trace
 

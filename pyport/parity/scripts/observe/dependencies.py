@@ -34,7 +34,7 @@ _EDITED_SUFFIXES = ".py", ".pyi", ".ipynb", ".toml", ".md", ".txt", ".log", ".js
 _NO_DATA = "__pycache__", "renv", "node_modules"
 
 
-class Kind(enum.StrEnum):
+class DependencyKind(enum.StrEnum):
     VARIABLE = "variable"
     # A file as it is, or only that a folder is there.
     PATH = "path"
@@ -49,15 +49,15 @@ class Kind(enum.StrEnum):
 
 
 class Dependency(NamedTuple):
-    kind: Kind
+    kind: DependencyKind
     name: str
 
     def state(self, keep: Path | None) -> str:
         """Return a digest, so that no variable's value is stored."""
         found: object
-        if self.kind is Kind.VARIABLE:
+        if self.kind is DependencyKind.VARIABLE:
             found = sorted(os.environ.items()) if self.name == "*" else os.environ.get(self.name)
-        elif self.kind in (Kind.LISTING, Kind.TREE, Kind.PATTERN):
+        elif self.kind in (DependencyKind.LISTING, DependencyKind.TREE, DependencyKind.PATTERN):
             found = [(path, os.path.isdir(path)) for path in self.paths(keep)]
         else:
             found = [(path, stamp(path)) for path in self.paths(keep)]
@@ -65,32 +65,34 @@ class Dependency(NamedTuple):
 
     def paths(self, keep: Path | None) -> list[str]:
         match self.kind:
-            case Kind.VARIABLE:
+            case DependencyKind.VARIABLE:
                 return []
-            case Kind.PATH:
+            case DependencyKind.PATH:
                 return [self.name]
-            case Kind.PATTERN:
+            case DependencyKind.PATTERN:
                 # Brackets may be part of a folder's name, or a class that only R's glob knows.
                 wider = re.sub(r"\[[^/]*\]", "*", self.name)
                 return sorted(glob.glob(wider, include_hidden=True))
-            case Kind.DATA:
+            case DependencyKind.DATA:
                 return sorted(_data_files(self.name, keep))
-        depth = "*" if self.kind is Kind.LISTING else "**"
+        depth = "*" if self.kind is DependencyKind.LISTING else "**"
         pattern = os.path.join(glob.escape(self.name), depth)
         return [self.name, *sorted(glob.glob(pattern, recursive=True, include_hidden=True))]
 
     def has_changed_since(self, start_ns: int, root: Path, keep: Path | None) -> bool:
         """Say whether R may have seen something other than what is there now."""
-        if self.kind is Kind.VARIABLE or (self.kind is Kind.PATH and os.path.isdir(self.name)):
+        if self.kind is DependencyKind.VARIABLE or (
+            self.kind is DependencyKind.PATH and os.path.isdir(self.name)
+        ):
             return False
         paths = self.paths(keep)
         folder = Path(self.name).parent
         if not os.path.exists(self.name) and folder.is_relative_to(root):
             # Only its folder tells that a file was removed.
             paths.append(str(folder))
-        if self.kind is Kind.LISTING:
+        if self.kind is DependencyKind.LISTING:
             paths = [self.name]
-        elif self.kind is Kind.TREE:
+        elif self.kind is DependencyKind.TREE:
             paths = list(filter(os.path.isdir, paths))
         times = (os.stat(path) for path in paths if os.path.exists(path))
         return any(max(each.st_ctime_ns, each.st_mtime_ns) >= start_ns for each in times)
@@ -120,7 +122,7 @@ def _data_files(root: str, keep: Path | None) -> Iterator[str]:
                 yield os.path.join(parent, name)
 
 
-class Notes:
+class RunDependencies:
     """What reuse.R has written into `scratch`, for a `run` in a copy of `root`."""
 
     def __init__(self, run: Run, root: Path, scratch: Path) -> None:
@@ -134,7 +136,7 @@ class Notes:
 
     def obstacle(self) -> str | None:
         """Say what the script does that another run might do otherwise."""
-        devices = [x for x in self._noted[Kind.PATH] if x.startswith(_DEVICES)]
+        devices = [x for x in self._noted[DependencyKind.PATH] if x.startswith(_DEVICES)]
         in_project = (str(self._root), str(self._scratch), *_HARMLESS_DEVICES)
         reasons = [
             *self._noted["obstacle"],
@@ -149,15 +151,20 @@ class Notes:
 
     def dependencies(self) -> set[Dependency]:
         sandbox = Sandbox(self._root, self._scratch)
-        found = {Dependency(Kind.VARIABLE, name) for name in self._noted[Kind.VARIABLE]}
-        for kind in set(Kind) - {Kind.VARIABLE}:
+        found = {
+            Dependency(DependencyKind.VARIABLE, name)
+            for name in self._noted[DependencyKind.VARIABLE]
+        }
+        for kind in set(DependencyKind) - {DependencyKind.VARIABLE}:
             paths = (sandbox.outside(Path(name)) for name in self._noted[kind])
             real = (str(path) for path in paths if not path.is_relative_to(self._scratch))
             found.update(Dependency(kind, x) for x in real if x not in _HARMLESS_DEVICES)
         if self._noted["compiled"]:
-            found.add(Dependency(Kind.DATA, str(self._root)))
+            found.add(Dependency(DependencyKind.DATA, str(self._root)))
             named = (os.path.join(self._root, os.path.expanduser(word)) for word in self._words)
-            found.update(Dependency(Kind.PATH, path) for path in named if os.path.isfile(path))
+            found.update(
+                Dependency(DependencyKind.PATH, path) for path in named if os.path.isfile(path)
+            )
         return found | set(self._of_startup())
 
     def _of_startup(self) -> Iterator[Dependency]:
@@ -165,7 +172,9 @@ class Notes:
         chosen = filter(None, map(os.environ.get, ("R_ENVIRON", "R_ENVIRON_USER")))
         for name in (".Renviron", "~/.Renviron", *chosen):
             file = self._root / os.path.expanduser(name)
-            yield Dependency(Kind.PATH, str(file))
+            yield Dependency(DependencyKind.PATH, str(file))
             text = file.read_text("utf-8", "replace") if file.is_file() else ""
-            yield from (Dependency(Kind.VARIABLE, x) for x in re.findall(r"\$\{(\w+)", text))
-        yield Dependency(Kind.PATH, "/etc/localtime")
+            yield from (
+                Dependency(DependencyKind.VARIABLE, x) for x in re.findall(r"\$\{(\w+)", text)
+            )
+        yield Dependency(DependencyKind.PATH, "/etc/localtime")

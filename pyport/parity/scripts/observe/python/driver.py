@@ -20,7 +20,7 @@ from pyport.parity.scripts.observe.events import Failure, Place
 from pyport.parity.scripts.observe.python import hooks, notebook
 from pyport.parity.scripts.observe.python.job import Job
 from pyport.parity.scripts.observe.python.output import TooMuchOutput
-from pyport.parity.scripts.observe.python.rewriting import Rewriter
+from pyport.parity.scripts.observe.python.rewriter import Rewriter
 from pyport.parity.scripts.observe.python.steps import Steps
 from pyport.parity.trace.in_python import is_users_file
 

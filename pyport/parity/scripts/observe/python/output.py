@@ -18,7 +18,7 @@ from pyport.parity.scripts.observe.events import (
     Caught,
     Style,
 )
-from pyport.parity.scripts.observe.python.rewriting import Rewriter, Site
+from pyport.parity.scripts.observe.python.rewriter import PrintSite, Rewriter
 from pyport.parity.values.rvalue import RValue
 
 
@@ -30,9 +30,9 @@ class TooMuchOutput(BaseException):
 class Owner:
     """A site that is printing, or a value that is being computed for one."""
 
-    site: Site
+    site: PrintSite
     is_chosen: bool = False
-    caught: list[tuple[Site, Caught]] = field(default_factory=list)
+    caught: list[tuple[PrintSite, Caught]] = field(default_factory=list)
     has_text: bool = False
     unrounded: Any = None
     tabulated: Any = None

@@ -26,10 +26,10 @@ from pyport.parity.scripts.observe.events import (
     Style,
     Variable,
 )
-from pyport.parity.scripts.observe.python import reading
+from pyport.parity.scripts.observe.python import syntax
 from pyport.parity.scripts.observe.python.job import Job
 from pyport.parity.scripts.observe.python.output import Output, Owner
-from pyport.parity.scripts.observe.python.rewriting import Rewriter, Site, Step
+from pyport.parity.scripts.observe.python.rewriter import PrintSite, Rewriter, Step
 from pyport.parity.scripts.observe.python.snapshots import Snapshots
 from pyport.parity.scripts.observe.stored import Store
 from pyport.parity.trace.events import Limits
@@ -67,7 +67,7 @@ class Steps:
         self._job = job
         self._rewriter = rewriter
         self._journal = journal
-        self._functions = reading.Functions()
+        self._functions = syntax.Functions()
         self._begun: set[int] = set()
         self._orders = itertools.count()
         self._times_assigned: dict[str, int] = {}
@@ -94,7 +94,7 @@ class Steps:
         if step.function in ("<module>", "main"):
             return step.is_first
         caller = self.running[-1]
-        is_direct = frame.f_back is caller.frame and not reading.has_loop(caller.step.node)
+        is_direct = frame.f_back is caller.frame and not syntax.has_loop(caller.step.node)
         return step.is_first and is_direct
 
     def _begin(self, step: Step, frame: types.FrameType) -> None:
@@ -105,17 +105,17 @@ class Steps:
         is_definition = isinstance(node, (ast.FunctionDef, ast.ClassDef))
         reads = frozenset() if is_definition else self._functions.reads_through(names_read(node))
         statement = Statement(0, Place(step.file, node.lineno), reads)
-        statement.words = reading.words_in(node) | self._functions.words_of(reads)
-        statement.rounds = reading.ROUNDS in statement.words
+        statement.words = syntax.words_in(node) | self._functions.words_of(reads)
+        statement.rounds = syntax.ROUNDS in statement.words
         if step.function not in ("<module>", "main"):
             statement.scope = step.function
         if self.running:
             self._take_prints(self.running[-1])
         running = _Running(step, frame, statement, dict(frame.f_locals), len(self.output.owners))
-        running.assigned = {*reading.assignments_in(node), *reading.loop_variables(node)}
+        running.assigned = {*syntax.assignments_in(node), *syntax.loop_variables(node)}
         self.running.append(running)
-        self.output.owners.append(Owner(Site(node, step.file, step.function)))
-        if reading.has_loop(node) or any(_is_users(frame.f_globals.get(x)) for x in reads):
+        self.output.owners.append(Owner(PrintSite(node, step.file, step.function)))
+        if syntax.has_loop(node) or any(_is_users(frame.f_globals.get(x)) for x in reads):
             self._tracer = self._new_tracer()
             self._tracer.start_within(frame)
 
@@ -138,7 +138,7 @@ class Steps:
                     statement.random_seed = integers(rng.random_seed)
 
     def _take_prints(self, running: _Running) -> None:
-        def as_shown(site: Site, caught: Caught) -> Caught:
+        def as_shown(site: PrintSite, caught: Caught) -> Caught:
             is_elsewhere = site.function != running.step.function
             return replace(caught, shows="") if is_elsewhere or site.shows in assigned else caught
 
@@ -160,9 +160,9 @@ class Steps:
         if isinstance(node, (ast.Import, ast.ImportFrom)):
             return
         names = dict(running.frame.f_locals)
-        written = reading.assignments_in(node)
+        written = syntax.assignments_in(node)
         rebound = [name for name, x in names.items() if running.before.get(name, self) is not x]
-        counters = reading.loop_variables(node)
+        counters = syntax.loop_variables(node)
         for name in dict.fromkeys([*written, *rebound]):
             value = names.get(name, _is_data)
             if isinstance(value, RNG):

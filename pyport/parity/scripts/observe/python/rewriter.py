@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pyport.parity.scripts.observe.events import Extent, Style
-from pyport.parity.scripts.observe.python import reading
+from pyport.parity.scripts.observe.python import syntax
 from pyport.parity.trace.statements import names_read
 
 HOOKS = "__pyport__"
@@ -27,7 +27,7 @@ _BRANCHING = ast.If, ast.IfExp, ast.Match, ast.ExceptHandler, ast.While, ast.Boo
 
 
 @dataclass
-class Site:
+class PrintSite:
     """A call that prints, or a value that goes into one."""
 
     node: ast.AST
@@ -54,7 +54,7 @@ class Step(NamedTuple):
 
 def _rounded(call: ast.Call) -> ast.expr | None:
     """Return the code of what a call rounds, if it does."""
-    if reading.name_of(call.func) not in reading.ROUNDING:
+    if syntax.name_of(call.func) not in syntax.ROUNDING:
         return None
     is_function = ast.unparse(call.func).rpartition(".")[0] in ("", "np", "numpy", "base")
     return next(iter(call.args), None) if is_function else getattr(call.func, "value", None)
@@ -107,7 +107,7 @@ class Rewriter(ast.NodeTransformer):
     def __init__(self, prints_what_is_saved: bool) -> None:
         """A recording of format 2 holds a table that R saves as if R had printed it."""
         self._prints_what_is_saved = prints_what_is_saved
-        self.sites: list[Site] = []
+        self.sites: list[PrintSite] = []
         self.steps: list[Step] = []
         self.functions: set[str] = set()
         # The functions that are called in a branch, which therefore chooses what they print.
@@ -120,18 +120,18 @@ class Rewriter(ast.NodeTransformer):
     def rewritten(self, tree: ast.Module, file: str, cell_ends: list[int]) -> ast.Module:
         """A notebook displays the value of the last statement before each of `cell_ends`."""
         self._file = file
-        self._shown = {id(x) for end in cell_ends for x in reading.last_before(tree, end)}
+        self._shown = {id(x) for end in cell_ends for x in syntax.last_before(tree, end)}
         tree.body = self._marked(tree.body)
-        tree.body.insert(reading.preamble_length(tree), ast.parse(_IMPORT).body[0])
+        tree.body.insert(syntax.preamble_length(tree), ast.parse(_IMPORT).body[0])
         return ast.fix_missing_locations(tree)
 
     def _marked(self, body: list[ast.stmt], is_start: bool = True) -> list[ast.stmt]:
-        preamble = reading.preamble_length(ast.Module(body, []))
+        preamble = syntax.preamble_length(ast.Module(body, []))
         marked = body[:preamble]
         was_chosen = self._is_chosen
         for node in body[preamble:]:
             is_first = is_start and node is body[preamble]
-            if reading.is_main_guard(node):
+            if syntax.is_main_guard(node):
                 node.body = self._marked(node.body, is_first)
                 marked.append(node)
                 continue
@@ -143,7 +143,7 @@ class Rewriter(ast.NodeTransformer):
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         outer = self._function, self._is_chosen
-        is_procedure = self._function == "<module>" and reading.is_procedure(node)
+        is_procedure = self._function == "<module>" and syntax.is_procedure(node)
         self._function = node.name
         self.functions.add(node.name)
         node.body = self._marked(node.body) if is_procedure else list(map(self.visit, node.body))
@@ -156,37 +156,35 @@ class Rewriter(ast.NodeTransformer):
         self._is_chosen |= is_branch or isinstance(node, ast.Lambda)
         super().generic_visit(node)
         # What follows an early exit runs only if that was not taken.
-        self._is_chosen = was_chosen or (isinstance(node, ast.If) and reading.may_exit(node))
+        self._is_chosen = was_chosen or (isinstance(node, ast.If) and syntax.may_exit(node))
         return node
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST:
-        is_print = (
-            isinstance(node.value, ast.Call) and reading.name_of(node.value.func) in _PRINTING
-        )
+        is_print = isinstance(node.value, ast.Call) and syntax.name_of(node.value.func) in _PRINTING
         if id(node) in self._shown and not is_print:
             call = ast.Call(ast.Name("display", ast.Load()), [node.value], [])
             node.value = ast.copy_location(call, node)
         return self.generic_visit(node)
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        name = reading.name_of(node.func)
+        name = syntax.name_of(node.func)
         if self._is_chosen:
             self.chosen_functions.add(name)
         if self._prints_what_is_saved and name in _SAVING and isinstance(node.func, ast.Attribute):
             table = node.func.value
-            self.sites.append(Site(table, self._file, self._function, Style.DISPLAY))
+            self.sites.append(PrintSite(table, self._file, self._function, Style.DISPLAY))
             node.func.value = _hook("show_saved", node, len(self.sites) - 1, table)
         if name not in _PRINTING or not node.args:
             return self.generic_visit(node)
         style = Style.DISPLAY if name in _DISPLAYING else Style.TEXT
-        site = Site(copy.copy(node), self._file, self._function, style, self._is_chosen)
+        site = PrintSite(copy.copy(node), self._file, self._function, style, self._is_chosen)
         self.sites.append(site)
         opening = _hook("begin_print", node, len(self.sites) - 1)
         count = len(node.args) if name in ("print", *_LOGGING) else 1
         node.args[:count] = [self._catching(each, site) for each in node.args[:count]]
         return _hook("end_print", node, opening, node)
 
-    def _catching(self, node: ast.expr, site: Site) -> ast.expr:
+    def _catching(self, node: ast.expr, site: PrintSite) -> ast.expr:
         """Have `node`, which is about to be shown, report the values in it."""
         match node:
             case ast.Constant(value=str() as text):
@@ -216,7 +214,7 @@ class Rewriter(ast.NodeTransformer):
         return node
 
     def _caught(self, node: ast.expr) -> ast.expr:
-        self.sites.append(Site(copy.copy(node), self._file, self._function))
+        self.sites.append(PrintSite(copy.copy(node), self._file, self._function))
         number = len(self.sites) - 1
         visited = self.visit(node)
         return _hook("catch", node, _hook("begin_value", node, number), _with_origins(visited))

@@ -29,7 +29,7 @@ _SHARED_R = ("knn_article.R", "resampling.R", "examples/article_data.R")
 
 
 @dataclass
-class Outcome:
+class ExampleResult:
     example: Example
     report: Report
 
@@ -72,7 +72,7 @@ def _results(run: Run) -> dict[str, Any]:
     return dict(from_r(versions[-1])) if versions else {}
 
 
-def run_example(example: Example, crime: Path | None = None, record: bool = False) -> Outcome:
+def run_example(example: Example, crime: Path | None = None, record: bool = False) -> ExampleResult:
     crime = crime if example.name == "44" else None
     arguments = (str(crime.absolute()),) if crime else ()
     r_script = replace(read_r(example.driver), arguments=arguments)
@@ -84,7 +84,7 @@ def run_example(example: Example, crime: Path | None = None, record: bool = Fals
     report = comparison.run(lambda live: _r_run(example, crime, live if record else None))
     if report.failure():
         raise RError(str(report.failure()))
-    return Outcome(example, report)
+    return ExampleResult(example, report)
 
 
 def _r_run(example: Example, crime: Path | None, live: Callable[[], RRun] | None) -> RRun:

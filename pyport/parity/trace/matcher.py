@@ -27,7 +27,7 @@ def _as_scalar(value: RValue) -> float | None:
     return float(form.unpack(value.data)[0])
 
 
-class Matcher:
+class TraceMatcher:
     def __init__(self, r: Trace, python: Trace, rules: Rules) -> None:
         self._rules = rules
         self._indices = set(map(plain_name, r.indices | python.indices))
@@ -91,7 +91,7 @@ class Matcher:
         return is_derived or (is_vector and name in self._sources)
 
 
-class ForgivingMatcher(Matcher):
+class ForgivingMatcher(TraceMatcher):
     """Lets rounding error pass, and NaN for NA, and the same labelled values in another order."""
 
     def __init__(self, r: Trace, python: Trace, rules: Rules) -> None:
