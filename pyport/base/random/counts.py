@@ -277,6 +277,7 @@ def rmultinom(n: int, size: int, prob: Data, *, rng: RNG | None = None) -> Ints 
         return binomial.multinomials(draws[piece], size, shares, words, scale, used)
 
     rng = resolve_rng(rng)
+    rng.check_binom_kind()
     with rng.lock:
         draw_in_pieces(fill, count, len(weights), rng.stream)
     if not isinstance(prob, (pd.Series, dict)):
