@@ -7,6 +7,7 @@ dependencies:
   - r-base=4.5
   - r-bit64
   - r-boot
+  - r-car
   - r-caret
   - r-catools
   - r-class
@@ -20,6 +21,7 @@ dependencies:
   - r-islr
   - r-jsonlite
   - r-knitr
+  - r-leaps
   - r-lintr
   - r-mass
   - r-mvtnorm
