@@ -33,4 +33,4 @@ def run(names: list[str], out: Path, crime: Path | None, record: bool) -> bool:
         output.print(table)
         output.print()
     output.print(f"Wrote {report.write(sections, out)}", soft_wrap=True)
-    return any(outcome.row and not outcome.row.status.is_proof for outcome, _ in sections)
+    return any(outcome.differs for outcome, _ in sections)

@@ -12,6 +12,8 @@ class Example:
 
     name: str
     published: dict[str, str] = field(default_factory=dict)
+    # A lab has no `values`. It is an ordinary pair of scripts, judged on all that they print.
+    is_lab: bool = False
 
     @property
     def stem(self) -> str:

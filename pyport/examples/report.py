@@ -12,6 +12,7 @@ from pygments.lexers import get_lexer_for_filename
 
 from pyport.examples.runner import ExampleResult
 from pyport.parity.scripts.account.rows import Row
+from pyport.parity.scripts.report import Report
 
 _SHOWN_VALUES = 12
 
@@ -32,6 +33,9 @@ def _text(value: Any) -> str:
 
 
 def lines(outcome: ExampleResult, published: dict[str, str]) -> list[ValueLine]:
+    if outcome.example.is_lab:
+        rows = (row for row in outcome.report.rows if row.is_result or row.fails)
+        return [_lab_line(row, outcome.report) for row in rows]
     in_r = outcome.in_r
     return [
         ValueLine(
@@ -43,6 +47,11 @@ def lines(outcome: ExampleResult, published: dict[str, str]) -> list[ValueLine]:
         )
         for label, value in outcome.in_python.items()
     ]
+
+
+def _lab_line(row: Row, report: Report) -> ValueLine:
+    r, python = (label and f"line {label}" for label in report.labels(row))
+    return ValueLine(row.title, "", r, python, "DIFFERENT" if row.fails else "same")
 
 
 def _verdict(row: Row | None, label: str) -> str:

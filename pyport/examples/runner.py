@@ -59,6 +59,12 @@ class ExampleResult:
         return next((row for row in self.report.rows if row.name == _VALUES), None)
 
     @property
+    def differs(self) -> bool:
+        if self.example.is_lab:
+            return self.report.exit_status != 0
+        return self.row is not None and not self.row.status.is_proof
+
+    @property
     def in_r(self) -> dict[str, Any]:
         return _results(self.report.r.run)
 

@@ -11,7 +11,7 @@ from pyport.catalog.entries import linear_algebra
 from pyport.examples.manifest import EXAMPLES
 from pyport.examples.runner import run_example
 from pyport.faithful import func_1
-from pyport.parity import assert_parity
+from pyport.parity import assert_parity, assert_scripts
 
 # R takes minutes over these in full, so live R gives a part and the recordings the whole.
 PARTS = {
@@ -19,6 +19,7 @@ PARTS = {
     "knn-cv": ("example(grid.ks = NULL)", lambda whole: dict(list(whole.items())[:2])),
     "41": ("example(4)[[1]]", lambda whole: whole["error rates"][3]),
 }
+LABS = [name for name, example in EXAMPLES.items() if example.is_lab]
 LINEAR_ALGEBRA = {"39", "40", "42", "44", "islr-cv", "islr-boot"}
 
 
@@ -41,13 +42,18 @@ def assert_live_r_agrees(r, name, code, in_python):
     assert_parity(in_r, lambda: in_python, rtol=tolerance(name))
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.parametrize("name", LABS)
+def test_a_lab_passes_against_live_r_with_no_option(r, name):
+    assert_scripts(r, EXAMPLES[name].driver, EXAMPLES[name].script)
+
+
+@pytest.mark.parametrize("name", [name for name in EXAMPLES if name not in LABS])
 def test_every_value_is_the_recorded_one(name):
     assert outcome(name).report.exit_status == 0
     assert outcome(name).row.match.largest <= tolerance(name)
 
 
-@pytest.mark.parametrize("name", [name for name in EXAMPLES if name not in PARTS])
+@pytest.mark.parametrize("name", [name for name in EXAMPLES if name not in (*PARTS, *LABS)])
 def test_live_r_gives_the_same(r, name):
     assert_live_r_agrees(r, name, "example()", values(name))
 
