@@ -1,0 +1,1 @@
+"""R's root finder and minimisers, which stop where R stops."""
