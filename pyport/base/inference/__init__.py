@@ -1,0 +1,1 @@
+"""R's classical tests, which all return an `HTest`."""

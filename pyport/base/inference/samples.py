@@ -1,0 +1,153 @@
+"""What the tests share: alternatives, levels, missing values and the formula forms."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pyport.base.models.design import Table
+from pyport.base.models.formula import values
+from pyport.base.models.formula.bases import Memory
+from pyport.base.models.formula.evaluation import Columns
+from pyport.base.models.formula.terms import Terms, read_formula
+from pyport.base.models.formula.values import Value
+from pyport.base.models.frame import Column, evaluate_frame, subset_rows
+from pyport.semantics.coercion import as_text
+from pyport.semantics.factors import codes_and_levels
+from pyport.semantics.types import Floats
+from pyport.validation.arrays import as_elements, as_numeric, as_vector, check_length
+from pyport.validation.scalars import as_number, match_choice
+
+ALTERNATIVES = "two.sided", "less", "greater"
+
+
+class Samples(NamedTuple):
+    """One sample or two, with their missing values. `groups` are the levels of `y ~ g`."""
+
+    x: Floats
+    y: Floats | None
+    data_name: str
+    groups: tuple[str, ...] = ()
+
+
+def as_alternative(alternative: str) -> str:
+    return match_choice("alternative", alternative, ALTERNATIVES)
+
+
+def as_conf_level(conf_level: float) -> float:
+    level = as_number("conf_level", conf_level)
+    if not 0 < level < 1:
+        raise ValueError(f"conf_level must be between 0 and 1, not {conf_level!r}.")
+    return level
+
+
+def tail_p_value(alternative: str, lower: float, upper: float) -> float:
+    """Choose between the probabilities of the two tails. Two-sided, it is twice the smaller."""
+    if alternative == "two.sided":
+        return float(np.minimum(2 * np.minimum(lower, upper), 1))
+    return float(lower if alternative == "less" else upper)
+
+
+def tail_areas(alternative: str, conf_level: float) -> Floats:
+    """Return the probability that an interval leaves out below it and above it."""
+    shares = {"two.sided": [0.5, 0.5], "less": [0, 1], "greater": [1, 0]}
+    return np.array(shares[alternative], float) * (1 - conf_level)
+
+
+def name_of(**arguments: Any) -> str:
+    """Stand in for R's text of the call: a Series has its name, and all else its argument's."""
+    names = []
+    for argument, value in arguments.items():
+        if value is not None:
+            name = None if isinstance(value, pd.DataFrame) else getattr(value, "name", None)
+            names.append(name if name and isinstance(name, str) else argument)
+    return " and ".join(names)
+
+
+def as_sample(name: str, sample: Any) -> Floats:
+    """Return doubles, with any NA. A matrix is the vector of its columns, as in R."""
+    vector: Floats = as_elements(name, as_numeric(name, sample))
+    return vector
+
+
+def drop_na(x: Floats) -> Floats:
+    return x[~np.isnan(x)]
+
+
+def complete_pairs(x: Floats, y: Floats | None) -> tuple[Floats, Floats]:
+    if y is None:
+        raise ValueError("y must be given for a test of pairs.")
+    check_length("y", y, len(x), "x")
+    is_complete = ~(np.isnan(x) | np.isnan(y))
+    return x[is_complete], y[is_complete]
+
+
+def split(x: Floats, g: Any) -> dict[str, Floats]:
+    """Do as R's `split(x, factor(g))`, which leaves out unused levels and the rows of no group."""
+    coded = codes_and_levels(as_vector("g", g))
+    check_length("g", coded.codes, len(x), "x")
+    coded = coded.without(coded.is_unused)
+    ends = np.cumsum(np.bincount(coded.codes + 1, minlength=1))
+    _ungrouped, *groups = np.split(x[np.argsort(coded.codes, kind="stable")], ends[:-1])
+    return dict(zip(map(as_text, coded.levels), groups, strict=True))
+
+
+class FormulaFrame(NamedTuple):
+    """A formula's variables by their text, any response first."""
+
+    terms: Terms
+    variables: dict[str, Value]
+
+
+def is_formula(x: Any, data: Table | None, subset: Column) -> bool:
+    """Say whether a test was called with a formula, without which `data` means nothing."""
+    if not isinstance(x, str) and (data is not None or subset is not None):
+        raise ValueError("x must be a formula, such as 'y ~ g', if data or subset is given.")
+    return isinstance(x, str)
+
+
+def formula_frame(
+    formula: str, second: Any, data: Table | None, subset: Column, keeps_na: bool = False
+) -> FormulaFrame:
+    """Work out a formula on `data`, which may come as the test's `second` argument, as in R."""
+    if (second is None) == (data is None):
+        raise ValueError(f"data must be given once with the formula {formula!r}.")
+    columns = Columns("data", second if data is None else data)
+    terms = read_formula(formula, columns.data)
+    memories: list[Memory] = [{} for _ in terms.variables]
+    frame = evaluate_frame(terms, range(len(terms.variables)), columns, memories)
+    if subset is not None:
+        frame = frame.take(subset_rows(subset, columns, frame.labels))
+    if not keeps_na:
+        frame = frame.take(~frame.incomplete())
+    variables = {terms.variables[place].text: each for place, each in frame.variables.items()}
+    return FormulaFrame(terms, variables)
+
+
+def formula_groups(frame: FormulaFrame) -> dict[str, Floats]:
+    """Split the response of `y ~ g` by its groups."""
+    if not frame.terms.has_response or len(frame.variables) != 2:
+        raise ValueError(f"formula must be of the form 'y ~ g', not {frame.terms.formula!r}.")
+    (name, response), (_, g) = frame.variables.items()
+    return split(values.numbers(response, name), g)
+
+
+def read_samples(
+    x: Any, y: Any, data: Table | None, subset: Column, keeps_na: bool = False
+) -> Samples:
+    """Read one vector or two, or else the formula `y ~ 1` or `y ~ g` with its data.
+
+    With `keeps_na`, a group counts even if all its values are missing, as under R's `na.pass`.
+    """
+    if not is_formula(x, data, subset):
+        second = None if y is None else as_sample("y", y)
+        return Samples(as_sample("x", x), second, name_of(x=x, y=y))
+    frame = formula_frame(x, y, data, subset, keeps_na)
+    data_name = " by ".join(frame.variables)
+    if frame.terms.has_response and len(frame.variables) == 1:
+        return Samples(values.numbers(frame.variables[data_name], data_name), None, data_name)
+    groups = formula_groups(frame)
+    if len(groups) != 2:
+        raise ValueError(f"The grouping factor of {x!r} must have 2 levels, not {len(groups)}.")
+    first, second = groups.values()
+    return Samples(first, second, data_name, tuple(groups))
