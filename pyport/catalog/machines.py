@@ -5,6 +5,7 @@ that a port rests on. Where the probes match, the comparison stays exact.
 """
 
 import enum
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -41,6 +42,16 @@ def _norms() -> list[float]:
     return [base.norm((np.arange(2 + i % 7) + i) / 7, "2") for i in range(1, 65)]
 
 
+def _checksum_of_c_library() -> int:
+    """Two libraries round most values alike, so it takes thousands to tell them apart."""
+    p = np.arange(1, 4097) / 4097
+    # NumPy has its own versions of these.
+    functions = math.exp, math.log, math.tan, lambda x: math.pow(x, 0.7)
+    values = [qnorm(np.square(p)), *([function(x) for x in p] for function in functions)]
+    octets = np.concatenate(values, dtype="<f8").view(np.uint8)
+    return int(octets @ np.arange(1, len(octets) + 1))
+
+
 _PROBES = {
     Arithmetic.LONG_DOUBLE: _Probe(
         "the width of long double",
@@ -54,8 +65,12 @@ _PROBES = {
     ),
     Arithmetic.C_LIBRARY: _Probe(
         "the C library's rounding",
-        "qnorm((1:64 / 65)^2)",
-        lambda: qnorm(np.square(np.arange(1, 65) / 65)),
+        """local({
+          p <- 1:4096 / 4097
+          bytes <- writeBin(c(qnorm(p^2), exp(p), log(p), tan(p), p^0.7), raw(), endian = "little")
+          sum(as.double(bytes) * seq_along(bytes))
+        })""",
+        _checksum_of_c_library,
     ),
 }
 
