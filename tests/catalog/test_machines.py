@@ -76,6 +76,8 @@ import sys, sysconfig, numpy
 sysconfig.get_platform = lambda: "macosx-11.0-arm64"
 numpy.longdouble = numpy.float64
 from pyport.cli import main
+from pyport.semantics.long_double import loops
+assert not loops.total.module.load_for(float("inf")), "x86's kernels would abort the compiler."
 sys.exit(main(["check", "mean"]) or main(["examples", "43", "knn-errors"]))
 """
     variables = os.environ | {"PYTHONIOENCODING": "cp1252", "R_HOME": str(tmp_path)}

@@ -163,7 +163,7 @@ def _covariance_by_numpy(x: Floats, y: Floats) -> Any:
 
 
 @quietly
-def _cross_covariances_by_numpy(x: Floats, y: Floats) -> Any:
+def _cross_covariances_by_numpy(x: Floats, y: Floats) -> Floats:
     first = _deviations(x)
     second = first if y is x else _deviations(y)
-    return as_double(_long_covariance(first[:, np.newaxis], second))
+    return np.asarray(as_double(_long_covariance(first[:, np.newaxis], second)))
