@@ -7,6 +7,13 @@ from .files import (
     read_delim as read_delim,
     read_table as read_table,
 )
+from .inference.correlation import cor_test as cor_test
+from .inference.kruskal import kruskal_test as kruskal_test
+from .inference.mcnemar import mcnemar_test as mcnemar_test
+from .inference.multiplicity import p_adjust as p_adjust
+from .inference.parametric import t_test as t_test, var_test as var_test
+from .inference.proportions import binom_test as binom_test, prop_test as prop_test
+from .inference.shapiro import shapiro_test as shapiro_test
 from .linalg import lm_coef as lm_coef, norm as norm, solve as solve
 from .models.design import model_matrix as model_matrix
 from .models.family_functions import (
