@@ -2,6 +2,7 @@ from .boot_package.arrays import boot_array as boot_array
 from .boot_package.bootstrap import boot as boot
 from .boot_package.glm_cv import cv_glm as cv_glm
 from .boot_package.intervals import boot_ci as boot_ci
+from .car_package import vif as vif
 from .caret_package.balancing import down_sample as down_sample, up_sample as up_sample
 from .caret_package.confusion import confusion_matrix as confusion_matrix
 from .caret_package.control import train_control as train_control
@@ -21,7 +22,10 @@ from .dplyr_package import (
 )
 from .fnn_package import knn_reg as knn_reg
 from .irr_package import kappa2 as kappa2
-from .mass_package import mvrnorm as mvrnorm
+from .leaps_package.subsets import regsubsets as regsubsets
+from .mass_package.linear import lda as lda
+from .mass_package.normal import mvrnorm as mvrnorm
+from .mass_package.quadratic import qda as qda
 from .mvtnorm_package import rmvnorm as rmvnorm
 from .parallel_package import mclapply as mclapply, next_rng_stream as next_rng_stream
 from .rsample_package import (

@@ -12,7 +12,9 @@ from pyport.parity.adapters import (
     glm,
     htest,
     irr,
+    leaps,
     lm,
+    mass,
     summary_default,
     summary_glm,
     summary_lm,
@@ -36,6 +38,10 @@ ADAPTERS = (
     caret.KNN,
     caret.TRAIN_CONTROL,
     irr.IRRLIST,
+    leaps.REGSUBSETS,
+    leaps.SUMMARY_REGSUBSETS,
+    mass.LDA,
+    mass.QDA,
 )
 _BY_CLASS = {name: adapter for adapter in ADAPTERS for name in adapter.classes}
 _CLASSLESS = [adapter for adapter in ADAPTERS if not adapter.classes]
