@@ -25,6 +25,7 @@ dependencies:
   - r-lintr
   - r-mass
   - r-mvtnorm
+  - r-randomforest
   - r-readr
   - r-rsample
   - r-testthat
