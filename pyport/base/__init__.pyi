@@ -7,14 +7,19 @@ from .files import (
     read_delim as read_delim,
     read_table as read_table,
 )
+from .inference.chi_squared import chisq_test as chisq_test
 from .inference.correlation import cor_test as cor_test
+from .inference.fisher import fisher_test as fisher_test
+from .inference.kolmogorov import ks_test as ks_test
 from .inference.kruskal import kruskal_test as kruskal_test
 from .inference.mcnemar import mcnemar_test as mcnemar_test
 from .inference.multiplicity import p_adjust as p_adjust
 from .inference.parametric import t_test as t_test, var_test as var_test
 from .inference.proportions import binom_test as binom_test, prop_test as prop_test
 from .inference.shapiro import shapiro_test as shapiro_test
+from .inference.wilcoxon import wilcox_test as wilcox_test
 from .linalg import lm_coef as lm_coef, norm as norm, solve as solve
+from .models.anovas import anova as anova
 from .models.design import model_matrix as model_matrix
 from .models.family_functions import (
     Gamma as Gamma,
@@ -26,7 +31,21 @@ from .models.family_functions import (
     quasipoisson as quasipoisson,
 )
 from .models.generalized import glm as glm
+from .models.influence import (
+    cooks_distance as cooks_distance,
+    hatvalues as hatvalues,
+    rstandard as rstandard,
+    rstudent as rstudent,
+)
+from .models.intervals import confint as confint
 from .models.linear import lm as lm
+from .models.single_terms import drop1 as drop1
+from .models.stepwise import step as step
+from .models.updates import update as update
+from .multivariate.components import prcomp as prcomp
+from .multivariate.distances import as_dist as as_dist, dist as dist
+from .multivariate.hierarchical import cutree as cutree, hclust as hclust
+from .multivariate.k_means import kmeans as kmeans
 from .ordering import order as order, rank as rank
 from .quantiles import quantile as quantile
 from .random.continuous import (

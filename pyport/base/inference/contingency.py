@@ -1,0 +1,32 @@
+"""Reading the counts that `chisq_test` and `fisher_test` take."""
+
+from typing import Any
+
+import pandas as pd
+
+from pyport.base.inference.samples import name_of
+from pyport.base.tables import table
+from pyport.semantics.types import Floats
+from pyport.validation.arrays import as_finite, as_vector, check_at_most_matrix, check_length
+
+
+def cross_table(x: Any, y: Any, drops_unused: bool) -> pd.DataFrame:
+    """Count the complete pairs of two vectors, which must each have two levels or more."""
+    first, second = as_vector("x", x), as_vector("y", y)
+    check_length("y", second, len(first), "x")
+    is_complete = ~(pd.isna(first) | pd.isna(second))
+    counts = table(first[is_complete], second[is_complete], dnn=[name_of(x=x), name_of(y=y)])
+    if drops_unused:
+        counts = counts.loc[counts.any(axis=1), counts.any(axis=0)]
+    for name, levels in zip("xy", counts.shape, strict=True):
+        if levels < 2:
+            raise ValueError(f"{name} must have at least 2 levels, not {levels}.")
+    return counts
+
+
+def as_counts(x: Any) -> Floats:
+    counts = as_finite("x", x)
+    check_at_most_matrix("x", counts)
+    if (counts < 0).any():
+        raise ValueError(f"x must have no negative counts, but has {counts.min():g}.")
+    return counts
