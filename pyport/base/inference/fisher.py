@@ -53,7 +53,7 @@ def fisher_test(
     Parameters
     ----------
     x : array_like
-        A table of counts, or with `y` a vector of categories. Fractions are rounded, with a warning.
+        A table of counts, or with `y` a vector of categories. Fractions warn, and are rounded.
     y : array_like, optional
         The categories to cross with those of `x`. Incomplete pairs are dropped.
     workspace, control

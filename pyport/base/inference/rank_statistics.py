@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyport.base.inference.rank_distributions import rank_sum_cdf, signed_rank_cdf
 from pyport.base.inference.samples import drop_na
+from pyport.base.inference.wilcoxon_distributions import rank_sum_cdf, signed_rank_cdf
 from pyport.semantics.types import Floats
 
 _CONTINUITY = {"less": -0.5, "greater": 0.5}
