@@ -1,5 +1,9 @@
 from .binning import cut as cut
 from .covariances import cor as cor, cov as cov, sd as sd, var as var
+from .descriptive.breaks import pretty as pretty
+from .descriptive.histogram import hist as hist
+from .descriptive.kernel_density import density as density
+from .descriptive.summary import summary as summary
 from .factors import factor as factor
 from .files import (
     read_csv as read_csv,
@@ -46,6 +50,9 @@ from .multivariate.components import prcomp as prcomp
 from .multivariate.distances import as_dist as as_dist, dist as dist
 from .multivariate.hierarchical import cutree as cutree, hclust as hclust
 from .multivariate.k_means import kmeans as kmeans
+from .optimizers.golden_section import optimize as optimize
+from .optimizers.multivariate import optim as optim
+from .optimizers.roots import uniroot as uniroot
 from .ordering import order as order, rank as rank
 from .quantiles import quantile as quantile
 from .random.continuous import (

@@ -1,0 +1,1 @@
+"""R's first looks at data: `summary`, `density`, `hist` and `pretty`."""
