@@ -76,11 +76,11 @@ def scale(
         if _is_flag(center, True):
             center = _column_means(columns)
         if not _is_flag(center, False):
-            columns = columns - _for_each_column("center", center, source, len(columns))
+            columns = columns - for_each_column("center", center, source, len(columns))
         if _is_flag(scale, True):
             scale = _root_mean_squares(columns)
         if not _is_flag(scale, False):
-            columns = columns / _for_each_column("scale", scale, source, len(columns))
+            columns = columns / for_each_column("scale", scale, source, len(columns))
     state.update(center=center, scale=scale)
     scaled: Floats = labelled_like(source, np.array(columns.T.reshape(values.shape)))
     return scaled
@@ -102,7 +102,7 @@ def _root_mean_squares(columns: Floats) -> Floats:
     return np.asarray(np.sqrt(squares / np.maximum(is_present.sum(axis=-1) - 1, 1)))
 
 
-def _for_each_column(name: str, values: Any, x: Any, count: int) -> Floats:
+def for_each_column(name: str, values: Any, x: Any, count: int) -> Floats:
     if isinstance(x, pd.DataFrame):
         values = by_key(name, values, x.columns, "column of x")
         is_named = isinstance(values, pd.Series) and values.index.is_unique

@@ -14,6 +14,15 @@ _STARS = {0.001: "***", 0.01: "**", 0.05: "*", 0.1: "."}
 _LEGEND = "Signif. codes:  0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1"
 
 
+def format_vector(x: Iterable[float], digits: int = 7) -> str:
+    """Write numbers in lines, each of which starts with the position of its first, as `[1]`."""
+    cells = format_numbers(x, digits)
+    margin = len(f"[{len(cells)}]")
+    count = max((_WIDTH - margin) // (widest(cells) + 1), 1)
+    starts = range(0, len(cells), count)
+    return "\n".join(" ".join([f"[{i + 1}]".rjust(margin), *cells[i : i + count]]) for i in starts)
+
+
 def format_named_vector(names: Iterable[object], x: Iterable[float], digits: int, gap: int) -> str:
     """Set each number under its name, in columns of one width."""
     rows = [str(name) for name in names], format_numbers(x, digits)

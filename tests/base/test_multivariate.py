@@ -1,0 +1,123 @@
+"""What the catalog leaves to prove of prcomp, dist, hclust, cutree and kmeans."""
+
+import dataclasses
+
+import numpy as np
+import pytest
+from scipy.cluster import hierarchy
+
+from pyport import base, datasets
+from pyport.parity import assert_parity
+
+ARRESTS = datasets.us_arrests()
+FLOWERS = datasets.iris().iloc[:, :4]
+
+
+RESULTS = {
+    "prcomp(USArrests, scale. = TRUE)": lambda: base.prcomp(ARRESTS, scale_=True),
+    "prcomp(unname(as.matrix(USArrests)))": lambda: base.prcomp(ARRESTS.to_numpy()),
+    "summary(prcomp(USArrests))": lambda: base.prcomp(ARRESTS).summary(),
+    "summary(prcomp(USArrests, rank. = 2))": lambda: base.prcomp(ARRESTS, rank_=2).summary(),
+    "dist(USArrests[1:12, ])": lambda: base.dist(ARRESTS[:12]),
+    "dist(c(1, NA, 3.5), diag = TRUE)": lambda: base.dist([1, base.NA, 3.5], diag=True),
+    "dist(1:3, upper = TRUE)": lambda: base.dist([1, 2, 3], upper=True),
+    "hclust(dist(iris[1:4]), 'ave')": lambda: base.hclust(base.dist(FLOWERS), "ave"),
+    "kmeans(USArrests, 3)": lambda: base.kmeans(ARRESTS, 3),
+    "kmeans(unname(as.matrix(iris[1:4])), 9)": lambda: base.kmeans(FLOWERS.to_numpy(), 9),
+}
+
+
+def lines_of(text):
+    return [line.rstrip() for line in text.strip("\n").splitlines()]
+
+
+@pytest.mark.parametrize("code", RESULTS)
+def test_a_result_prints_as_in_r(r, code):
+    printed = r.eval(f"set.seed(1); paste(capture.output({code}), collapse = '\n')")
+    # pyport has no call to repeat, and Python has `dir` for the names of the parts.
+    printed = printed.partition("Available components")[0]
+    printed = printed[max(printed.find("Cluster method"), 0) :]
+    base.set_seed(1)
+    assert lines_of(repr(RESULTS[code]())) == lines_of(printed)
+
+
+@pytest.mark.parametrize(
+    ("code", "part"),
+    [
+        ("prcomp(USArrests, scale. = TRUE)", "rotation"),
+        ("prcomp(USArrests, scale. = TRUE)", "x"),
+        ("prcomp(USArrests, scale. = TRUE)", "scale"),
+        ("summary(prcomp(USArrests))", "importance"),
+        ("dist(USArrests[1:12, ])", "values"),
+        ("hclust(dist(iris[1:4]), 'ave')", "merge"),
+        ("hclust(dist(iris[1:4]), 'ave')", "height"),
+        ("hclust(dist(iris[1:4]), 'ave')", "order"),
+        ("kmeans(USArrests, 3)", "cluster"),
+        ("kmeans(USArrests, 3)", "centers"),
+        ("kmeans(USArrests, 3)", "tot_withinss"),
+    ],
+)
+def test_a_changed_part_fails_a_comparison(r, code, part):
+    def changed():
+        result = RESULTS[code]()
+        return dataclasses.replace(result, **{part: 2 * getattr(result, part)})
+
+    in_r = r.function(f"function() {code}")
+    assert_parity(in_r, RESULTS[code], seed=1, rtol=1e-10)
+    with pytest.raises(AssertionError, match=part.replace("_", ".")):
+        assert_parity(in_r, changed, seed=1, rtol=1e-10)
+
+
+@pytest.mark.parametrize("algorithm", ["Hartigan-Wong", "Lloyd", "MacQueen"])
+def test_kmeans_gives_rs_clusters_compiled_or_not(r, either_path, algorithm):
+    in_r = r.function("function(x, a) kmeans(x, 7, 50, 2, a)")
+    assert_parity(in_r, lambda x, a: base.kmeans(x, 7, 50, 2, a), FLOWERS, algorithm, seed=3)
+
+
+@pytest.mark.parametrize("method", ["euclidean", "maximum", "canberra", "binary", "minkowski"])
+def test_dist_gives_rs_distances_compiled_or_not(r, either_path, method):
+    x = np.array([[0, 1.5, base.NA], [0, 2, 7], [np.inf, 0, -1], [base.NA] * 3])
+    assert_parity(r.function("dist"), base.dist, x, method, False, False, 3, rtol=1e-15)
+
+
+def test_scipy_draws_the_leaves_in_rs_order():
+    tree = base.hclust(base.dist(ARRESTS))
+    assert hierarchy.is_valid_linkage(tree.as_linkage())
+    assert hierarchy.leaves_list(tree.as_linkage()).tolist() == (tree.order - 1).tolist()
+
+
+def test_labels_last_through_a_matrix_and_a_cut(r):
+    in_r = r.function("function(x) cutree(hclust(as.dist(as.matrix(dist(x)))), 2:3)")
+    square = base.dist(ARRESTS).as_matrix()
+    assert_parity(in_r, lambda x: base.cutree(base.hclust(base.as_dist(square)), [2, 3]), ARRESTS)
+
+
+def test_predict_finds_columns_by_name():
+    fit = base.prcomp(ARRESTS, scale_=True)
+    np.testing.assert_allclose(fit.predict(ARRESTS.iloc[:, ::-1].assign(other="a")), fit.x)
+    with pytest.raises(ValueError, match="'Rape'"):
+        fit.predict(ARRESTS.iloc[:, :3])
+
+
+def test_kmeans_warns_when_it_has_not_converged():
+    with pytest.warns(UserWarning, match="did not converge"):
+        base.kmeans(FLOWERS, 8, iter_max=1, rng=base.RNG(1))
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: base.hclust(np.eye(3)), "dist or as_dist"),
+        (lambda: base.hclust(base.dist([1])), "at least 2"),
+        (lambda: base.hclust(base.dist([1, base.NA, 2])), "finite"),
+        (lambda: base.cutree(base.hclust(base.dist([1, 2])), 3), "from 1 to 2"),
+        (lambda: base.kmeans([1, 1, 1, 2], 3), "distinct rows"),
+        (lambda: base.kmeans([1, 2, base.NA], 2), "row 2"),
+        (lambda: base.kmeans([1, 2, 3], 2, trace=True), "trace"),
+        (lambda: base.prcomp(ARRESTS.assign(one=1), scale_=True), "'one'"),
+        (lambda: base.prcomp("~ ."), "formula"),
+    ],
+)
+def test_bad_input_is_named(call, message):
+    with pytest.raises((ValueError, TypeError, NotImplementedError), match=message):
+        call()
