@@ -47,8 +47,8 @@ def _checksum_of_c_library() -> int:
     p = np.arange(1, 4097) / 4097
     # NumPy has its own versions of these.
     functions = math.exp, math.log, math.tan, lambda x: math.pow(x, 0.7)
-    values = [qnorm(np.square(p)), *([function(x) for x in p] for function in functions)]
-    octets = np.concatenate(values, dtype="<f8").view(np.uint8)
+    values = [function(x) for function in functions for x in p]
+    octets = np.append(qnorm(np.square(p)), values).astype("<f8").view(np.uint8)
     return int(octets @ np.arange(1, len(octets) + 1))
 
 
