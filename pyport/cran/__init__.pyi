@@ -6,12 +6,15 @@ from .car_package import vif as vif
 from .caret_package.balancing import down_sample as down_sample, up_sample as up_sample
 from .caret_package.confusion import confusion_matrix as confusion_matrix
 from .caret_package.control import train_control as train_control
+from .caret_package.dummies import dummy_vars as dummy_vars
 from .caret_package.partitions import (
     create_data_partition as create_data_partition,
     create_folds as create_folds,
     create_multi_folds as create_multi_folds,
     create_resample as create_resample,
 )
+from .caret_package.performance import post_resample as post_resample
+from .caret_package.preprocessing import pre_process as pre_process
 from .caret_package.training import train as train
 from .catools_package import sample_split as sample_split
 from .class_package.neighbours import knn as knn, knn_cv as knn_cv

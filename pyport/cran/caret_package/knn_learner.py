@@ -16,8 +16,8 @@ import pandas as pd
 from pyport.base.random.rng import RNG
 from pyport.cran.caret_package.learners import Experiment, Holdout, Learner, Predicted
 from pyport.cran.caret_package.partitions import Resamples
-from pyport.cran.caret_package.predictors import Predictors, Sample
-from pyport.cran.caret_package.scaling import learn_scaling
+from pyport.cran.caret_package.predictors import Predictors, Sample, refuse_factors
+from pyport.cran.caret_package.scaling import FILTERS, learn_scaling
 from pyport.cran.caret_package.shortlists import Shortlists, useful_length
 from pyport.cran.caret_package.tied_votes import choose_winners
 from pyport.cran.class_package.election import VoteRules, elect
@@ -61,12 +61,7 @@ class KnnLearner(Learner):
     def check(self, sample: Sample, candidates: list[Any]) -> None:
         for candidate in candidates:
             as_count("k", candidate, 1)
-        for name, dtype in zip(sample.x.names, sample.x.dtypes, strict=True):
-            if isinstance(dtype, pd.CategoricalDtype):
-                raise ValueError(
-                    f"column {name!r} of x must be numeric for method 'knn'; "
-                    f"a formula makes a column for each level."
-                )
+        refuse_factors(sample.x, "knn")
 
     def fit(self, sample: Sample, candidate: float) -> KnnModel:
         return KnnModel(candidate, sample)
@@ -82,8 +77,10 @@ class KnnLearner(Learner):
 
     def prepared(self, experiment: Experiment, resamples: Resamples) -> Learner:
         needed = int(max(experiment.candidates)) + SPARE
-        length = useful_length(resamples, needed, "scale" in experiment.steps)
-        if length is None:
+        steps = set(experiment.steps)
+        length = useful_length(resamples, needed, not steps.isdisjoint(["scale", "range"]))
+        # A filter may leave each resample other columns, and so other neighbours.
+        if length is None or not steps.isdisjoint(FILTERS):
             return self
         scaling = learn_scaling(experiment.sample.x, experiment.steps)
         x = scaling.apply(experiment.sample.x).values

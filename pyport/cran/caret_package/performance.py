@@ -5,13 +5,65 @@ import pandas as pd
 
 from pyport import base
 from pyport.cran.caret_package.confusion_statistics import agreement
+from pyport.cran.caret_package.predictors import level_codes
+from pyport.cran.caret_package.strata import is_numeric
+from pyport.semantics.factors import codes_and_levels
 from pyport.semantics.long_double.sums import average
 from pyport.semantics.missing import NA
-from pyport.semantics.types import Factor, Floats
+from pyport.semantics.types import Data, Factor, Floats
+from pyport.validation.arrays import as_numeric, as_vector, check_length
 
 # The first is the default.
 CLASS_METRICS = ["Accuracy", "Kappa"]
 NUMBER_METRICS = ["RMSE", "Rsquared", "MAE"]
+
+
+def post_resample(pred: Data, obs: Data) -> "pd.Series[float]":
+    """Score predictions, as `caret::postResample` does.
+
+    Parameters
+    ----------
+    pred : array_like of shape (n,)
+        The predictions. Missing ones are left out.
+    obs : array_like of shape (n,)
+        The outcomes: numbers, or else classes.
+
+    Returns
+    -------
+    Series
+        "RMSE", "Rsquared" and "MAE" for numbers, or "Accuracy" and "Kappa" for classes.
+        "Rsquared" is a squared correlation, unlike scikit-learn's `r2_score`.
+
+    Notes
+    -----
+    Unlike R's, it takes classes as text or logicals, and refuses a prediction that is not among
+    their levels.
+
+    Examples
+    --------
+    >>> cran.post_resample([1, 2, 5], [2, 2, 4]).round(4)
+    RMSE        0.8165
+    Rsquared    0.9423
+    MAE         0.6667
+    dtype: float64
+    """
+    outcomes = as_vector("obs", obs)
+    observed: Floats | Factor
+    if is_numeric(outcomes):
+        observed = as_numeric("obs", outcomes)
+        predicted = as_vector("pred", as_numeric("pred", pred))
+    else:
+        codes, levels = codes_and_levels(outcomes)
+        observed = pd.Categorical.from_codes(codes, levels)
+        predicted = level_codes("pred", as_vector("pred", pred), levels)
+    check_length("pred", predicted, len(observed), "obs")
+    is_known = ~pd.isna(observed)
+    row = score(predicted[None, is_known], observed[is_known])[0]
+    scores = pd.Series(row, metrics_for(observed))
+    if "RMSE" in scores and not is_known[~np.isnan(predicted)].all():
+        # Of the three, R's correlation alone passes over a missing outcome.
+        scores = pd.Series([NA, scores["Rsquared"], NA], NUMBER_METRICS)
+    return scores
 
 
 def metrics_for(y: Floats | Factor) -> list[str]:

@@ -1,5 +1,6 @@
 """What `train` learns from: predictors and an outcome, from x and y or from a formula."""
 
+import itertools
 import warnings
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -38,6 +39,11 @@ class Predictors(NamedTuple):
     def take(self, rows: Array) -> "Predictors":
         return self._replace(values=self.values.take(rows, axis=0), labels=self.labels[rows])
 
+    def select(self, is_kept: Bools) -> "Predictors":
+        names = list(itertools.compress(self.names, is_kept))
+        dtypes = list(itertools.compress(self.dtypes, is_kept))
+        return Predictors(self.values.compress(is_kept, axis=1), names, dtypes, self.labels)
+
     def to_frame(self) -> pd.DataFrame:
         frame = pd.DataFrame(self.values, self.labels, self.names)
         for name, dtype in zip(self.names, self.dtypes, strict=True):
@@ -66,7 +72,7 @@ class PredictorSource(NamedTuple):
         """Make the same predictors of new rows. A missing value is NaN."""
         known = self.sample.x
         if self.design is None:
-            frame = _as_table("newdata", newdata, known.names)
+            frame = as_table("newdata", newdata, known.names)
             values = _encode("newdata", frame, known.names, known.dtypes)
             return known._replace(values=values, labels=frame.index)
         rows = self.design.rows_of(Columns("newdata", newdata))
@@ -96,15 +102,24 @@ def from_formula(formula: str, data: Any, omits_missing: bool) -> PredictorSourc
 
 
 def from_columns(x: Data, y: Data) -> PredictorSource:
-    frame = _as_table("x", x)
-    names = list(frame.columns)
-    dtypes = [_dtype_of(column) for _, column in frame.items()]
-    predictors = Predictors(_encode("x", frame, names, dtypes), names, dtypes, frame.index)
+    frame = as_table("x", x)
+    predictors = of_frame("x", frame)
     _check_predictors("x", predictors)
     return PredictorSource(Sample(predictors, _as_outcome("y", y, len(frame))), None)
 
 
-def _as_table(name: str, given: Any, names: list[str] | None = None) -> pd.DataFrame:
+def of_frame(name: str, frame: pd.DataFrame, numbers: list[str] | None = None) -> Predictors:
+    """Take all the columns as they are, or else those named in `numbers`, as numbers."""
+    if numbers is None:
+        names = list(frame.columns)
+        dtypes = [_dtype_of(column) for _, column in frame.items()]
+    else:
+        names = numbers
+        dtypes = [np.dtype(np.float64)] * len(names)
+    return Predictors(_encode(name, frame, names, dtypes), names, dtypes, frame.index)
+
+
+def as_table(name: str, given: Any, names: list[str] | None = None) -> pd.DataFrame:
     """Return a frame whose columns are named by text. A matrix's are `names`, or V1, V2 ..."""
     given = to_pandas(given)
     if isinstance(given, pd.Series) and given.name is not None:
@@ -139,13 +154,13 @@ def _encode(name: str, frame: pd.DataFrame, names: list[str], dtypes: list[Any])
     for place, (label, dtype) in enumerate(zip(names, dtypes, strict=True)):
         described = f"column {label!r} of {name}"
         if isinstance(dtype, pd.CategoricalDtype):
-            values[:, place] = _codes(described, columns[label], dtype.categories)
+            values[:, place] = level_codes(described, columns[label], dtype.categories)
         else:
             values[:, place] = as_numeric(described, columns[label])
     return values
 
 
-def _codes(name: str, column: Any, levels: "pd.Index[Any]") -> Floats:
+def level_codes(name: str, column: Any, levels: "pd.Index[Any]") -> Floats:
     codes, found = codes_and_levels(as_vector(name, column))
     places: Floats = np.append(match_labels(found, levels), np.nan)[codes]
     if (places < 0).any():
@@ -173,6 +188,15 @@ def refuse_values(name: str, x: Predictors, is_refused: Bools) -> None:
             f"{name} must be finite, but {x.names[column]!r} is {x.values[row, column]} "
             f"in row {row}."
         )
+
+
+def refuse_factors(x: Predictors, method: str) -> None:
+    for name, dtype in zip(x.names, x.dtypes, strict=True):
+        if isinstance(dtype, pd.CategoricalDtype):
+            raise ValueError(
+                f"column {name!r} of x must be numeric for method {method!r}; "
+                f"a formula makes a column for each level."
+            )
 
 
 def _as_outcome(name: str, y: Any, rows: int) -> Floats | Factor:

@@ -15,6 +15,8 @@ from pyport.cran.caret_package.learners import Learner
 from pyport.cran.caret_package.performance import metrics_for
 from pyport.cran.caret_package.predictors import Predictors, PredictorSource, refuse_values
 from pyport.cran.caret_package.scaling import Scaling
+from pyport.cran.mass_package.linear import Lda
+from pyport.cran.mass_package.quadratic import Qda
 from pyport.semantics.coercion import as_text
 from pyport.semantics.missing import NA
 from pyport.semantics.printing import format_matrix
@@ -39,7 +41,7 @@ class Train:
         The candidate that was chosen, under its label in `results`.
     resample : DataFrame or None
         That candidate's metrics in each resample, in R's order. LOOCV and "none" have none.
-    final_model : KnnModel, Lm or Glm
+    final_model : KnnModel, Lm, Glm, Lda or Qda
         The fit of that candidate to all the rows, after `pre_process`.
     """
 
@@ -48,7 +50,7 @@ class Train:
     results: pd.DataFrame
     best_tune: pd.DataFrame
     metric: str
-    final_model: KnnModel | Lm | Glm
+    final_model: KnnModel | Lm | Glm | Lda | Qda
     resample: pd.DataFrame | None
     maximize: bool
     _learner: Learner
@@ -147,10 +149,15 @@ class Train:
 
 def _describe_scaling(scaling: Scaling, x: Predictors) -> str:
     done = []
-    if scaling.centres is not None:
-        done.append(f"centered ({x.is_number.sum()})")
-    if scaling.spreads is not None:
-        done.append(f"scaled ({x.is_number.sum()})")
+    kept = x if scaling.is_kept is None else x.select(scaling.is_kept)
+    count = kept.is_number.sum()
+    if scaling.floors is not None:
+        done.append(f"re-scaling to [0, 1] ({count})")
+    else:
+        parts = {"centered": scaling.centres, "scaled": scaling.spreads}
+        done += [f"{title} ({count})" for title, part in parts.items() if part is not None]
+    if len(kept.names) < len(x.names):
+        done.append(f"remove ({len(x.names) - len(kept.names)})")
     if not done:
         return "No pre-processing"
     return f"Pre-processing: {', '.join(done)}"

@@ -11,6 +11,7 @@ from pyport.base.models.families import Family
 from pyport.base.random.rng import RNG, resolve_rng
 from pyport.cran.caret_package import tuning
 from pyport.cran.caret_package.control import TrainControl, draw_resamples, train_control
+from pyport.cran.caret_package.discriminant_learners import LdaLearner, QdaLearner
 from pyport.cran.caret_package.knn_learner import KnnLearner
 from pyport.cran.caret_package.learners import Experiment, Learner
 from pyport.cran.caret_package.linear_learners import GlmLearner, LmLearner
@@ -24,6 +25,12 @@ from pyport.validation.frames import to_pandas
 from pyport.validation.options import refuse_unsupported
 from pyport.validation.scalars import as_count, as_flag, check_choice
 
+_LEARNERS: dict[str, Callable[[], Learner]] = {
+    "knn": KnnLearner,
+    "lm": LmLearner,
+    "lda": LdaLearner,
+    "qda": QdaLearner,
+}
 _UNSUPPORTED = {"weights": None, "subset": None, "contrasts": None}
 # The seed of the resamples is at most this, and that of each fit at most that.
 _RESAMPLING_SEEDS = 2**31 - 1
@@ -58,10 +65,11 @@ def train(
     y : array_like of shape (n,), or DataFrame
         The outcome, or after a formula its data. Numbers ask for regression, and anything else for
         classification.
-    method : {"knn", "lm", "glm"}
+    method : {"knn", "lm", "glm", "lda", "qda"}
         The model. R's default, "rf", is not offered.
     pre_process : str or list of str, optional
-        "center", "scale" or both. They are learnt afresh from the training rows of each resample.
+        Any of "zv", "nzv", "center", "scale" and "range", as for `pre_process`. They are learnt
+        afresh from the training rows of each resample.
     data : DataFrame, optional
         The formula's data, by name.
     metric : str, optional
@@ -119,7 +127,7 @@ def train(
     learner = _as_learner(method, family, classifies)
     candidates = _as_candidates(learner, tune_grid, tune_length, control)
     learner.check(sample, candidates)
-    experiment = Experiment(learner, sample, as_steps(pre_process), candidates)
+    experiment = Experiment(learner, sample, as_steps("pre_process", pre_process), candidates)
     goal = _as_goal(metric, maximize, metrics_for(sample.y))
 
     rng = resolve_rng(rng)
@@ -214,13 +222,13 @@ def _as_source(x: Any, y: Any, data: Any, na_action: str) -> PredictorSource:
 def _as_learner(method: str, family: Any, classifies: bool) -> Learner:
     if method == "glm":
         return GlmLearner(family, classifies)
-    if method not in ("knn", "lm"):
+    if method not in _LEARNERS:
         raise NotImplementedError(
-            f"train supports only the methods 'knn', 'lm' and 'glm', not {method!r}."
+            f"train supports only the methods 'knn', 'lm', 'glm', 'lda' and 'qda', not {method!r}."
         )
     if family is not None:
         raise ValueError(f"family must be left out for method {method!r}, not be {family!r}.")
-    return KnnLearner() if method == "knn" else LmLearner()
+    return _LEARNERS[method]()
 
 
 def _as_candidates(

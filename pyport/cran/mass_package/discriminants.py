@@ -11,7 +11,6 @@ from pyport.base.random.rng import RNG
 from pyport.cran.mass_package.groups import Groups, as_prior
 from pyport.semantics.coercion import as_text
 from pyport.semantics.factors import recode
-from pyport.semantics.missing import NA
 from pyport.semantics.printing import format_matrix, format_named_vector, format_table
 from pyport.semantics.types import Data, Factor, Floats, Ints
 from pyport.validation.frames import labelled_matrix
@@ -39,7 +38,7 @@ class Classification:
 
     def __repr__(self) -> str:
         table = self.posterior.copy()
-        table.insert(0, "class", self.class_, allow_duplicates=True)
+        table.insert(0, "class", np.asarray(self.class_), allow_duplicates=True)
         return format_table(table)
 
 
@@ -55,7 +54,7 @@ class Discriminant:
     _groups: Groups
 
     def _prior(self, given: Data | None) -> Floats:
-        return self.prior.to_numpy() if given is None else as_prior(given, self._groups.present)
+        return np.asarray(self.prior) if given is None else as_prior(given, self._groups.present)
 
     def _paragraphs(self, function: str) -> list[str]:
         design = self._groups.design
@@ -101,7 +100,6 @@ def classify(
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))
     posterior = odds / odds.sum(axis=1, keepdims=True)
     is_known = ~np.isnan(posterior).any(axis=1)
-    posterior[~is_known] = NA
     winners = np.full(len(posterior), -1)
     winners[is_known] = _max_col(posterior[is_known], rng)
     codes = recode(winners, groups.levels.get_indexer(groups.present))

@@ -129,6 +129,20 @@ KNN = Adapter(
     essential=("k", "x", "y"),
     readers={"pyport.cran.caret_package.knn_learner.KnnModel": _read_knn},
 )
+PRE_PROCESS = Adapter(
+    classes=("preProcess",),
+    printed=pick("dim", "numComp"),
+    further=pick("method", "mean", "std", "ranges", "median", "rotation", "rangeBounds"),
+    accepts=has("dim", "method"),
+    essential=("method",),
+)
+DUMMY_VARS = Adapter(
+    classes=("dummyVars",),
+    printed=pick("vars", "facVars", "sep", "levelsOnly", "fullRank"),
+    further=pick("lvls"),
+    accepts=has("vars", "fullRank"),
+    essential=("vars",),
+)
 TRAIN_CONTROL = Adapter(
     classes=(),
     printed=None,

@@ -7,6 +7,7 @@ from typing import Any
 
 from pyport.parity.adapters import (
     anova,
+    aov,
     boot,
     caret,
     descriptive,
@@ -32,6 +33,8 @@ ADAPTERS = (
     summary_lm.SUMMARY_LM,
     summary_glm.SUMMARY_GLM,
     anova.ANOVA,
+    aov.AOV,
+    aov.TUKEY_HSD,
     htest.HTEST,
     summary_default.SUMMARY_DEFAULT,
     multivariate.PRCOMP,
