@@ -16,6 +16,7 @@ from pyport.cran.caret_package.scaling import Scaling
 from pyport.cran.class_package.voters import squared_distance
 from pyport.engines.neighbours.distances import Distance
 from pyport.engines.neighbours.index import search
+from pyport.engines.neighbours.insertion import insert
 from pyport.runtime.kernels import kernel_with
 from pyport.runtime.signatures import FloatMatrix, FloatVector, IntMatrix, IntVector
 from pyport.semantics.types import Array, Floats, Ints
@@ -63,22 +64,9 @@ def _rank(
         size = 0
         for row in listed[query]:
             for copy in copies[starts[row] : starts[row + 1]]:
-                _insert(squared, found, size, squared_distance(x, copy, z[query]), copy)
+                insert(squared, found, size, squared_distance(x, copy, z[query]), copy)
                 size = min(size + 1, k)
         farthest[query] = squared[k - 1] if size == k else np.inf
-
-
-def _insert(squared: FloatVector, rows: IntVector, size: int, value: float, row: int) -> None:
-    """Insert into the first `size`, which are in order. What falls off the end is lost."""
-    place = size
-    while place and (squared[place - 1], rows[place - 1]) > (value, row):
-        if place < len(rows):
-            squared[place] = squared[place - 1]
-            rows[place] = rows[place - 1]
-        place -= 1
-    if place < len(rows):
-        squared[place] = value
-        rows[place] = row
 
 
 class Shortlists:

@@ -13,6 +13,7 @@ import numpy as np
 from pyport.engines.neighbours.distances import Distance
 from pyport.engines.neighbours.duplicates import distinct
 from pyport.engines.neighbours.index import search
+from pyport.engines.neighbours.insertion import insert
 from pyport.engines.neighbours.packets import as_packets
 from pyport.runtime.kernels import kernel, kernel_with
 from pyport.runtime.lanes import LANES, any_below, load, spread
@@ -109,16 +110,6 @@ def _may_admit(blocks: FloatMatrix, block: int, point: FloatVector, limit: float
     return any_below(squared, spread(limit * (1 + 1e-9) + 1e-300))
 
 
-def _hold(held: IntVector, squared: FloatVector, size: int, row: int, value: float) -> None:
-    place = size
-    while place and squared[place - 1] > value:
-        held[place] = held[place - 1]
-        squared[place] = squared[place - 1]
-        place -= 1
-    held[place] = row
-    squared[place] = value
-
-
 @kernel
 def _scan(
     lists: IntVector, x: FloatMatrix, blocks: FloatMatrix, points: FloatMatrix, own_rows: IntVector,
@@ -142,7 +133,7 @@ def _scan(
                 value = squared_distance(x, row, points[query])
                 if value > limit or row == own_rows[query]:
                     continue
-                _hold(held, squared, size, row, value)
+                insert(squared, held, size, value, row)
                 size += 1
                 if size > room:
                     room += int(squared[room] == squared[k - 1])

@@ -3,6 +3,7 @@
 import numpy as np
 
 from pyport.engines.neighbours.distances import Distance
+from pyport.engines.neighbours.insertion import insert
 from pyport.engines.neighbours.screen import LEAST, Pairs, summing_error
 from pyport.runtime.kernels import kernel, kernel_with
 from pyport.runtime.signatures import FloatMatrix, FloatVector, IntMatrix, IntVector
@@ -10,21 +11,6 @@ from pyport.semantics.types import Floats, Ints
 
 # What a pair needs, once its distance is known in doubles.
 _TOO_FAR, _APART, _TIED = range(3)
-
-
-def _insert(values: FloatVector, rows: IntVector, value: float, row: int) -> None:
-    """Insert into a list that is sorted by value and then by row, and drop its last."""
-    place = len(values)
-    while place and (
-        value < values[place - 1] or (value == values[place - 1] and row < rows[place - 1])
-    ):
-        if place < len(values):
-            values[place] = values[place - 1]
-            rows[place] = rows[place - 1]
-        place -= 1
-    if place < len(values):
-        values[place] = value
-        rows[place] = row
 
 
 @kernel_with(steps=lambda rows, owners, x, *_: len(rows) * x.shape[1])
@@ -40,7 +26,7 @@ def _measure(
             difference = (queries[owner, j] - x[rows[i], j]) * scale
             total += difference * difference
         squared[i] = total
-        _insert(nearest[owner], nearest_rows[owner], total, rows[i])
+        insert(nearest[owner], nearest_rows[owner], nearest.shape[1], total, rows[i])
 
 
 @kernel
@@ -67,7 +53,7 @@ def _choose(
     distances: FloatVector, owners: IntVector, rows: IntVector, nearest: FloatMatrix, out: IntMatrix
 ) -> None:
     for i in range(len(distances)):
-        _insert(nearest[owners[i]], out[owners[i]], distances[i], rows[i])
+        insert(nearest[owners[i]], out[owners[i]], out.shape[1], distances[i], rows[i])
 
 
 def refine(
