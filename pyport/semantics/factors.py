@@ -144,7 +144,7 @@ def code_labels(labels: Any) -> tuple[Ints, Any]:
         return codes, found
     merged, _ = pd.factorize(np.array([label_key(label) for label in found], object))
     _, firsts = np.unique(merged, return_index=True)
-    return np.append(merged, -1)[codes], found[firsts]
+    return recode(codes, merged), found[firsts]
 
 
 def _may_be_written_alike(distinct: Any) -> bool:

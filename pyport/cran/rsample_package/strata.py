@@ -11,7 +11,7 @@ from pyport.base import factor, quantile
 from pyport.base.random.rng import RNG
 from pyport.cran.rows import column_or_values, rows_by_code
 from pyport.semantics.coercion import as_text
-from pyport.semantics.factors import is_factor
+from pyport.semantics.factors import is_factor, recode
 from pyport.semantics.types import Data, Ints
 from pyport.validation.arrays import as_numeric
 from pyport.validation.scalars import as_integer, as_number
@@ -82,8 +82,7 @@ def _by_class(values: Any, pool: float) -> _Coding:
     names = np.array([as_text(level) for level in classes.categories], object)
     names[shares < pool] = None
     kept = factor(names)
-    codes = np.append(kept.codes, -1).astype(np.int64)[classes.codes]
-    return _Coding(codes, len(kept.categories))
+    return _Coding(recode(classes.codes, kept.codes), len(kept.categories))
 
 
 def _by_quantile(values: Any, breaks: int) -> _Coding:
