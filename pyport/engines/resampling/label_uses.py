@@ -19,6 +19,10 @@ import pandas as pd
 class Operation(Enum):
     LOOKUP = auto()
     ALIGNMENT = auto()
+    # A join both looks rows up and pairs them.
+    JOIN = auto()
+    # `Series.map` looks values up in another Series.
+    MAPPING = auto()
     # The statistic's own code takes the labels for values.
     READ = auto()
     # pandas labels a new object 0, 1, 2 ...
@@ -53,6 +57,7 @@ _INTERNALS = (
     "pandas.core.methods",
     "pandas.core.indexes.base",
     "pandas.core.indexes.range",
+    "pandas.core.reshape.merge.get_join_indexers",  # It joins sorted columns as labels.
     "pandas.core.generic._take_with_is_copy",  # pandas 2 asks `equals` to warn of copies.
 )
 # These only carry labels from their input to their output.
@@ -97,6 +102,8 @@ def _use_in(frame: FrameType) -> LabelUse | None:
     if name == "__getitem__" and isinstance(labels, pd.Series) and _are_integers(keys):
         # pandas 2 does not ask an index of text or dates for these.
         return LabelUse(Operation.LOOKUP, labels.index, keys)
+    if name == "map" and isinstance(labels, pd.Series) and isinstance(keys, pd.Series):
+        return LabelUse(Operation.MAPPING, keys.index, labels.to_numpy())
     if not isinstance(labels, pd.Index) or name in ("__len__", "__init__"):
         return None
     if not is_search:
@@ -108,7 +115,7 @@ def _use_in(frame: FrameType) -> LabelUse | None:
         keys = [end for end in (keys, frame.f_locals.get("end")) if end is not None]
     if name in _ALIGNMENTS or (name == "reindex" and labels.equals(keys)):
         return LabelUse(Operation.ALIGNMENT, labels, keys) if callers else None
-    return LabelUse(Operation.LOOKUP, labels, keys)
+    return LabelUse(Operation.JOIN if name == "join" else Operation.LOOKUP, labels, keys)
 
 
 @contextmanager

@@ -118,6 +118,13 @@ class _Audit:
     def _fault_in(self, use: LabelUse) -> str | None:
         if use.operation is Operation.READ:
             self.reads_labels |= self._are_rows(use.labels)
+        elif use.operation is Operation.JOIN:
+            as_lookup = self._fault_in(use._replace(operation=Operation.LOOKUP))
+            return as_lookup or self._fault_in(use._replace(operation=Operation.ALIGNMENT))
+        elif use.operation is Operation.MAPPING:
+            # Most maps recode values, which may well be small integers.
+            if use.labels.is_(self._rows) or np.array_equal(use.keys, self._index):
+                return self._fault_in_lookup(use.labels, use.keys)
         elif isinstance(use.keys, pd.Index):
             return self._fault_in_match(use)
         elif use.operation is Operation.LOOKUP:

@@ -88,6 +88,11 @@ TAKING_POSITIONS = {
         lambda d, i: (d.mpg * pd.Series(WEIGHT.to_numpy()[i])).sum(),
         "sum(d$mpg * d$weight[i])",
     ),
+    "mapped": (lambda d, i: pd.Series(i).map(d.mpg).sum(), "sum(d$mpg[i])"),
+    "recoded": (
+        lambda d, i: (d.mpg[i] > 25).astype(int).map(pd.Series({1: 5, 0: 2})).sum(),
+        "sum(ifelse(d$mpg[i] > 25, 5, 2))",
+    ),
     "isin": (lambda d, i: d.mpg[d.index.isin(i)].sum(), "sum(d$mpg[unique(i)])"),
     "a set": (lambda d, i: d.mpg[d.index.isin(set(i))].sum(), "sum(d$mpg[unique(i)])"),
     "np.isin": (lambda d, i: d.mpg[np.isin(d.index, i)].sum(), "sum(d$mpg[unique(i)])"),
@@ -176,6 +181,7 @@ def test_what_renumbering_might_change_is_refused(data, statistic):
         lambda i: WEIGHT[i.tolist()],
         lambda i: WEIGHT.loc[np.unique(i)],
         lambda i: WEIGHT.reindex(i),
+        lambda i: pd.Series(i).map(WEIGHT),
         lambda i: [WEIGHT[j] for j in i],
         lambda i: WEIGHT[i[:9].tolist()],
         lambda i: WEIGHT[left_out(i)],
@@ -213,6 +219,16 @@ def test_positions_among_other_labels_are_refused(data, pick):
 )
 def test_true_labels_can_be_looked_up_elsewhere(assert_is_rs, data, statistic, body):
     assert_is_rs(data, statistic, body)
+
+
+def test_rows_can_be_merged_on_a_sorted_column(assert_is_rs):
+    scores = pd.DataFrame({"cylinders": [3, 4, 5, 6, 8], "score": [5, 4, 3, 2, 1]})
+    scores = scores.astype({"cylinders": CARS.cylinders.dtype})
+    assert_is_rs(
+        NUMBERED,
+        lambda d, i: d.iloc[i].sort_values("cylinders").merge(scores).score.sum(),
+        "sum(merge(d[i, ], data.frame(cylinders = c(3:6, 8), score = 5:1))$score)",
+    )
 
 
 def test_labels_that_repeat_can_group_rows_but_not_pick_them(assert_is_rs):
@@ -268,6 +284,12 @@ def difference_of_means(z, d):
     [
         (difference_of_means, "mean(z[d$g == 'versicolor']) - mean(z[d$g == 'setosa'])"),
         (lambda z, d: (z * d.w).sum(), "sum(z * d$w)"),
+        (lambda z, d: d[["w"]].join(z).eval("x * w").sum(), "sum(z * d$w)"),
+        (lambda z, d: z.to_frame().join(d.w).eval("x * w").sum(), "sum(z * d$w)"),
+        (
+            lambda z, d: pd.merge(d.w, z, left_index=True, right_index=True).prod(axis=1).sum(),
+            "sum(z * d$w)",
+        ),
         (lambda z, d: z[range(50)].mean(), "mean(z[1:50])"),
         (lambda z, d: z.loc[:49].mean(), "mean(z[1:50])"),
         (lambda z, d: z[0], "z[1]"),
