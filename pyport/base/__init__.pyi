@@ -11,6 +11,7 @@ from .files import (
     read_delim as read_delim,
     read_table as read_table,
 )
+from .files.serialized import load as load, read_rds as read_rds
 from .inference.chi_squared import chisq_test as chisq_test
 from .inference.correlation import cor_test as cor_test
 from .inference.fisher import fisher_test as fisher_test
@@ -24,6 +25,7 @@ from .inference.shapiro import shapiro_test as shapiro_test
 from .inference.wilcoxon import wilcox_test as wilcox_test
 from .linalg import lm_coef as lm_coef, norm as norm, solve as solve
 from .models.anovas import anova as anova
+from .models.aov_fit import aov as aov
 from .models.design import model_matrix as model_matrix
 from .models.family_functions import (
     Gamma as Gamma,
@@ -45,6 +47,7 @@ from .models.intervals import confint as confint
 from .models.linear import lm as lm
 from .models.single_terms import drop1 as drop1
 from .models.stepwise import step as step
+from .models.tukey import tukey_hsd as tukey_hsd
 from .models.updates import update as update
 from .multivariate.components import prcomp as prcomp
 from .multivariate.distances import as_dist as as_dist, dist as dist

@@ -4,8 +4,9 @@ import functools
 import math
 import warnings
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -14,11 +15,16 @@ from pyport.base.linalg import LeastSquaresFit
 from pyport.base.models.design import ModelArguments, NewRows, Table, Training, as_r_matrix
 from pyport.base.models.families import Family
 from pyport.base.models.formula.evaluation import Columns
+from pyport.base.models.formula_edits import expanded
 from pyport.base.models.irls import Control, Problem
 from pyport.semantics.missing import NA
 from pyport.semantics.types import Floats
+from pyport.validation.arrays import as_vector
+from pyport.validation.scalars import as_integer, as_number
 
 Numbers: TypeAlias = "pd.Series[float]"
+# Some coefficients, by name or by position, or else all.
+Coefficients: TypeAlias = str | int | Sequence[str | int] | None
 # A new row is beyond a fit with aliased columns if it departs from their relation by this share.
 _ESTIMABLE = 1e-6
 
@@ -75,10 +81,16 @@ def _index_of(names: tuple[str, ...]) -> "pd.Index[str]":
 class Fit(ABC):
     """A fitted model. `solution` is its last least-squares step."""
 
+    # The path by which `step` came to this fit, if it did.
+    anova: pd.DataFrame | None = None
+
     def __init__(
-        self, recipe: ModelArguments, training: Training, solution: LeastSquaresFit
+        self, recipe: ModelArguments, data: Table, training: Training, solution: LeastSquaresFit
     ) -> None:
         self._recipe = recipe
+        # Only for fitting other formulas, which see the data as it then is, as in R.
+        self._data = data
+        self._columns = list(Columns("data", data).data) if "." in recipe.formula else []
         self._training = training
         self._solution = solution
 
@@ -106,6 +118,17 @@ class Fit(ABC):
     @property
     @abstractmethod
     def log_lik(self) -> float: ...
+
+    @property
+    @abstractmethod
+    def deviance(self) -> float: ...
+
+    @abstractmethod
+    def confint(self, parm: Coefficients = None, level: float = 0.95) -> pd.DataFrame: ...
+
+    @abstractmethod
+    def _refit(self, **changes: Any) -> Self:
+        """Fit again, with some of the arguments changed."""
 
     @property
     @abstractmethod
@@ -139,6 +162,18 @@ class Fit(ABC):
         """Return the design of the rows that were used, as R's `model.matrix(fit)`."""
         training = self._training
         return as_r_matrix(training.X.copy(), training.frame.labels, training.names)
+
+    @property
+    def _full_formula(self) -> str:
+        return expanded(self.formula, map(str, self._columns))
+
+    def _arguments(self) -> dict[str, Any]:
+        return {**self._recipe._asdict(), "data": self._data}
+
+    def _places_of(self, parm: Coefficients) -> list[int]:
+        names = self._training.names
+        wanted = range(len(names)) if parm is None else as_vector("parm", parm).tolist()
+        return [_place_of(each, names) for each in wanted]
 
     def _by_coefficient(self, numbers: Floats) -> Numbers:
         return pd.Series(numbers.copy(), _index_of(self._training.names).view(), copy=False)
@@ -203,3 +238,22 @@ class Fit(ABC):
 
 def by_row(numbers: Floats, labels: "pd.Index[Any]") -> Numbers:
     return pd.Series(numbers, labels.view(), copy=True)
+
+
+def _place_of(coefficient: str | int, names: tuple[str, ...]) -> int:
+    if not isinstance(coefficient, str):
+        return as_integer("parm", coefficient, 0, len(names) - 1)
+    if coefficient not in names:
+        raise ValueError(f"parm must name coefficients of the fit, not {coefficient!r}.")
+    return names.index(coefficient)
+
+
+def as_level(name: str, level: float) -> float:
+    if not 0 < as_number(name, level) < 1:
+        raise ValueError(f"{name} must be between 0 and 1, not {level}.")
+    return float(level)
+
+
+def check_fit(fit: object) -> None:
+    if not isinstance(fit, Fit):
+        raise TypeError(f"A fit must come from lm, glm or aov, not be a {type(fit).__name__}.")

@@ -5,19 +5,21 @@ import math
 import sys
 import warnings
 from collections.abc import Callable, Mapping
-from typing import Literal, NoReturn, overload
+from typing import Any, Literal, overload
 
 import numpy as np
+import pandas as pd
 
 from pyport.base.models import printing
 from pyport.base.models.design import ModelArguments, Table, Training, as_r_matrix, learn
 from pyport.base.models.families import Binomial, Family, Poisson, Response
 from pyport.base.models.family_functions import as_family
-from pyport.base.models.fits import Fit, Numbers, Prediction, Specification, by_row
+from pyport.base.models.fits import Coefficients, Fit, Numbers, Prediction, Specification, by_row
 from pyport.base.models.frame import Column
 from pyport.base.models.irls import Control, fit_glm
 from pyport.base.models.options import check_options
 from pyport.base.models.problems import glm_problem, warn_of_fractions
+from pyport.base.models.profiles import profile_intervals
 from pyport.base.models.summaries import GlmSummary, coefficient_table
 from pyport.semantics.missing import NA
 from pyport.semantics.numbers import format_signif
@@ -94,7 +96,7 @@ def glm(
     training = learn(recipe, data)
     if start is not None:
         control = control._replace(start=_as_start(start, training.names))
-    fit = Glm(recipe, training, distribution, control)
+    fit = Glm(recipe, data, training, distribution, control)
     warn_of_fractions(fit._problem, distribution)
     _warn_of_edges(fit._result.estimate.mu, distribution)
     return fit
@@ -148,7 +150,12 @@ class Glm(Fit):
     """
 
     def __init__(
-        self, recipe: ModelArguments, training: Training, family: Family, control: Control
+        self,
+        recipe: ModelArguments,
+        data: Table,
+        training: Training,
+        family: Family,
+        control: Control,
     ) -> None:
         self.family = family
         self._control = control
@@ -158,7 +165,11 @@ class Glm(Fit):
         step = self._result.last_step
         reached = np.asarray(self._result.estimate.coefficients)
         estimates = np.where(np.isnan(step.coefficients), NA, reached)
-        super().__init__(recipe, training, step._replace(coefficients=estimates))
+        super().__init__(recipe, data, training, step._replace(coefficients=estimates))
+
+    def _refit(self, **changes: Any) -> "Glm":
+        own = {"family": self.family, **self._control._asdict()}
+        return glm(**self._arguments() | own | changes)
 
     @property
     def fitted_values(self) -> Numbers:
@@ -334,12 +345,9 @@ class Glm(Fit):
             math.sqrt(self._dispersion),
         )
 
-    def confint(self, *_: object, **__: object) -> NoReturn:
-        """Refuse, since R's intervals for a `glm` are not those that its standard errors give."""
-        raise NotImplementedError(
-            "confint is not offered for a glm, where R profiles the likelihood; Wald's intervals "
-            "follow from summary().coefficients."
-        )
+    def confint(self, parm: Coefficients = None, level: float = 0.95) -> pd.DataFrame:
+        """Give intervals by profiling the likelihood. See `base.confint`."""
+        return profile_intervals(self, self._places_of(parm), level)
 
     def summary(self) -> GlmSummary:
         """Test the coefficients and measure the fit, as R's `summary` does."""

@@ -3,8 +3,8 @@
 import functools
 import math
 import warnings
-from collections.abc import Mapping, Sequence
-from typing import Literal, overload
+from collections.abc import Mapping
+from typing import Any, Literal, overload
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,15 @@ from pyport.base.linalg import least_squares
 from pyport.base.models import printing
 from pyport.base.models.design import ModelArguments, NewRows, Table, Training, as_r_matrix, learn
 from pyport.base.models.families import Gaussian, Response
-from pyport.base.models.fits import Fit, Numbers, Prediction, Specification, by_row
+from pyport.base.models.fits import (
+    Coefficients,
+    Fit,
+    Numbers,
+    Prediction,
+    Specification,
+    as_level,
+    by_row,
+)
 from pyport.base.models.formula.evaluation import Columns
 from pyport.base.models.frame import Column, numeric_column
 from pyport.base.models.irls import DEFAULT_CONTROL, Problem
@@ -22,8 +30,7 @@ from pyport.base.models.problems import check_predictors, numeric_response
 from pyport.base.models.summaries import LmSummary, coefficient_table
 from pyport.semantics.numbers import format_numbers
 from pyport.semantics.types import Floats
-from pyport.validation.arrays import as_vector
-from pyport.validation.scalars import as_integer, as_number, check_choice, match_choice
+from pyport.validation.scalars import as_number, check_choice, match_choice
 
 Interval = Literal["none", "confidence", "prediction"]
 # Residuals whose variance is below this share of the fitted values' squares are rounding error.
@@ -80,7 +87,7 @@ def lm(
     """
     check_options("lm", options)
     recipe = ModelArguments(formula, subset, weights, offset, contrasts)
-    return Lm(recipe, learn(recipe, data))
+    return Lm(recipe, data, learn(recipe, data))
 
 
 class Lm(Fit):
@@ -107,12 +114,16 @@ class Lm(Fit):
     0  24.467  14.809  34.125
     """
 
-    def __init__(self, recipe: ModelArguments, training: Training) -> None:
+    def __init__(self, recipe: ModelArguments, data: Table, training: Training) -> None:
         self._y = numeric_response(training)
         check_predictors(training)
         _, _, weights, offset = training.frame
         target = self._y if offset is None else self._y - offset
-        super().__init__(recipe, training, least_squares(training.X, target, weights=weights))
+        solution = least_squares(training.X, target, weights=weights)
+        super().__init__(recipe, data, training, solution)
+
+    def _refit(self, **changes: Any) -> "Lm":
+        return lm(**self._arguments() | changes)
 
     @functools.cached_property
     def _weights(self) -> Floats:
@@ -260,13 +271,9 @@ class Lm(Fit):
         """Return how many standard errors an interval reaches to either side."""
         from scipy.special import stdtrit
 
-        if not 0 < as_number("level", level) < 1:
-            raise ValueError(f"level must be between 0 and 1, not {level}.")
-        return -float(stdtrit(self.df_residual, (1 - level) / 2))
+        return -float(stdtrit(self.df_residual, (1 - as_level("level", level)) / 2))
 
-    def confint(
-        self, parm: str | int | Sequence[str | int] | None = None, level: float = 0.95
-    ) -> pd.DataFrame:
+    def confint(self, parm: Coefficients = None, level: float = 0.95) -> pd.DataFrame:
         """Give confidence intervals for the coefficients, as R's `confint` does.
 
         Parameters
@@ -287,10 +294,8 @@ class Lm(Fit):
         tail = 50 * (1 - level)
         shares = format_numbers([tail, 100 - tail], 3, scientific=False)
         headings = [f"{share.strip()} %" for share in shares]
-        names = self._training.names
-        wanted = range(len(names)) if parm is None else as_vector("parm", parm).tolist()
-        places = [_place_of(each, names) for each in wanted]
-        return as_r_matrix(ends[places], pd.Index(names)[places], headings)
+        places = self._places_of(parm)
+        return as_r_matrix(ends[places], self.coefficients.index[places], headings)
 
     def summary(self) -> LmSummary:
         """Test the coefficients and measure the fit, as R's `summary` does."""
@@ -329,11 +334,3 @@ class Lm(Fit):
             omitted=training.omitted,
             is_weighted=bool(np.ptp(self._weights)),
         )
-
-
-def _place_of(coefficient: str | int, names: tuple[str, ...]) -> int:
-    if not isinstance(coefficient, str):
-        return as_integer("parm", coefficient, 0, len(names) - 1)
-    if coefficient not in names:
-        raise ValueError(f"parm must name coefficients of the fit, not {coefficient!r}.")
-    return names.index(coefficient)

@@ -46,4 +46,4 @@ def coefficient_table(table: pd.DataFrame, aliased: "pd.Series[bool]") -> str:
     cells = np.full((len(aliased), 4), NA)
     cells[~aliased.to_numpy()] = table.to_numpy()
     complete = pd.DataFrame(cells, aliased.index, table.columns)
-    return f"{title}\n{format_coefmat(complete, _DIGITS, wrap=False)}"
+    return f"{title}\n{format_coefmat(complete, _DIGITS)}"

@@ -22,10 +22,13 @@ def _further(r: RValue) -> Parts:
     return table | pick("df.residual", "fitted.values")(r)
 
 
-def _read_pyport(fit: Any) -> Noted:
-    summary = fit.summary()
+def of_pyport(fit: Any) -> dict[str, Any]:
+    from pyport.base.models.linear import Lm
+
+    # The summary of an `aov` is by term.
+    summary = Lm.summary(fit)
     as_glm = {"dispersion": summary.sigma**2, "deviance": fit.deviance, "aic": fit.aic}
-    return as_model(summary_lm.of_pyport(summary) | as_glm | {"fitted.values": fit.fitted_values})
+    return summary_lm.of_pyport(summary) | as_glm | {"fitted.values": fit.fitted_values}
 
 
 def _read_statsmodels(fit: Any) -> Noted:
@@ -54,7 +57,7 @@ LM = Adapter(
     accepts=_accepts,
     essential=("coefficients",),
     readers={
-        "pyport.base.models.linear.Lm": _read_pyport,
+        "pyport.base.models.linear.Lm": lambda fit: as_model(of_pyport(fit)),
         "statsmodels.regression.linear_model.RegressionResultsWrapper": _read_statsmodels,
         "statsmodels.regression.linear_model.RegressionResults": _read_statsmodels,
         "statsmodels.genmod.generalized_linear_model.GLMResults": _read_statsmodels,

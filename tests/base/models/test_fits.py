@@ -292,7 +292,6 @@ def test_warnings(call, message):
         (lambda: base.glm("mpg ~ year", "binomial", AUTO), ValueError, "row 0 holds 18"),
         (lambda: base.glm("cbind(1, -mpg) ~ 1", "binomial", AUTO), ValueError, "The failures"),
         (lambda: base.glm("mpg ~ year", data=AUTO, start=[1]), ValueError, "the 2 coefficients"),
-        (lambda: base.glm("mpg ~ year", data=AUTO).confint(), NotImplementedError, "profiles"),
         (lambda: FIT.predict({"weight": 1, "origin": [1, 4]}), ValueError, "row 1 is '4'"),
         (lambda: FIT.predict({"weight": "1", "origin": 1}), ValueError, "must be numeric"),
         (lambda: FIT.predict({"origin": 1}), ValueError, "newdata must have a column 'weight'"),

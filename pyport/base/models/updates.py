@@ -1,0 +1,48 @@
+"""R's `update`."""
+
+from typing import Any, TypeVar, overload
+
+from pyport.base.models.fits import Fit, check_fit
+from pyport.base.models.formula_edits import updated
+from pyport.validation.options import refuse_unsupported
+
+AnyFit = TypeVar("AnyFit", bound=Fit)
+
+
+@overload
+def update(object: str, formula: str) -> str: ...
+@overload
+def update(object: AnyFit, formula: str | None = ..., **changes: Any) -> AnyFit: ...
+def update(object: Fit | str, formula: str | None = None, **changes: Any) -> Fit | str:
+    """Fit a model again with some changes, or change a formula, as R's `update` does.
+
+    Parameters
+    ----------
+    object : Lm, Glm, Aov or str
+        The fit, or a formula.
+    formula : str, optional
+        The new formula, in which `.` stands for that side of the old one.
+    **changes
+        Other arguments of the function that made the fit, such as `data` or `subset`. None takes
+        an argument away.
+
+    Returns
+    -------
+    Lm, Glm, Aov or str
+        The new fit, to the data as it now is; or the new formula.
+
+    Examples
+    --------
+    >>> fit = base.lm("mpg ~ weight * year", datasets.auto())
+    >>> base.update(fit, "log(.) ~ . - weight:year + origin").formula
+    'log(mpg) ~ weight + year + origin'
+    """
+    refuse_unsupported("update", changes, {"evaluate": True})
+    if isinstance(object, str):
+        if formula is None or changes:
+            raise TypeError("update() of a formula takes a new formula and nothing else.")
+        return updated(object, formula)
+    check_fit(object)
+    if formula is not None:
+        changes["formula"] = updated(object._full_formula, formula)
+    return object._refit(**changes)
