@@ -23,6 +23,8 @@ NOT_REPLAYED = {"lm", "glm", "model_matrix", "read_csv", "read_csv2", "read_deli
 # The results of these are R's functions, which cannot be compared.
 NOT_REPLAYED |= {"binomial", "gaussian", "Gamma", "inverse_gaussian", "poisson"}
 NOT_REPLAYED |= {"quasibinomial", "quasipoisson"}
+# These have a test file of their own.
+NOT_REPLAYED |= {"prcomp", "dist", "as_dist", "hclust", "cutree", "kmeans"}
 
 
 class Outcome(enum.Enum):
