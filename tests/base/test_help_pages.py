@@ -25,6 +25,7 @@ NOT_REPLAYED |= {"binomial", "gaussian", "Gamma", "inverse_gaussian", "poisson"}
 NOT_REPLAYED |= {"quasibinomial", "quasipoisson"}
 # These have a test file of their own.
 NOT_REPLAYED |= {"prcomp", "dist", "as_dist", "hclust", "cutree", "kmeans"}
+NOT_REPLAYED |= {"summary", "density", "hist", "pretty", "optim", "optimize", "uniroot"}
 
 
 class Outcome(enum.Enum):
