@@ -152,7 +152,8 @@ def _independence(counts: Floats, correct: bool, replicates: int, rng: RNG | Non
 
     def statistics(tables: Ints) -> Floats:
         # The cells are added one by one, as in R, since rounding decides the ties.
-        return ((tables - flat) ** 2 / flat).cumsum(axis=1)[:, -1]
+        terms: Floats = (tables - flat) ** 2 / flat
+        return terms.cumsum(axis=1)[:, -1]
 
     if replicates and expected.all():
         margins = rows.astype(np.int64), columns.astype(np.int64)

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pyport.base.inference.random_tables import log_factorials
-from pyport.semantics.types import Floats, Ints
+from pyport.semantics.types import Array, Floats, Ints
 
 MOST_AT_ONCE = 10**7
 MOST_IN_ALL = 5 * 10**7
@@ -33,7 +33,7 @@ class _Edges(NamedTuple):
 
     parent: Ints
     log_p: Floats
-    left: Ints
+    left: Array
 
 
 class _Ranges(NamedTuple):
@@ -97,7 +97,7 @@ class _Network:
 def _number_rows(rows: Ints) -> Ints:
     """Number the distinct rows from 0, in order of appearance."""
     frame = pd.DataFrame(rows)
-    return frame.groupby(list(frame.columns), sort=False).ngroup().to_numpy(np.int64)
+    return np.asarray(frame.groupby(list(frame.columns), sort=False).ngroup(), np.int64)
 
 
 def _one_of_each(rows: Ints, numbers: Ints) -> Ints:
