@@ -97,6 +97,12 @@ def _examples(parser: ArgumentParser) -> None:
     add("--record", action="store_true", help="renew the bundled recordings from R")
 
 
+def _data(parser: ArgumentParser) -> None:
+    """save a data set of an R package as an .rds file, for base.read_rds"""
+    parser.add_argument("name", metavar="PACKAGE::NAME", help="such as MASS::Boston or mtcars")
+    parser.add_argument("--out", type=Path, metavar="FILE", help="where to save it (NAME.rds)")
+
+
 def _show(parser: ArgumentParser) -> None:
     """say what to write in Python for an R function, or for each one that a script calls"""
     parser.add_argument("name", metavar="NAME", help="a function, or an .R, .Rmd or .qmd file")
@@ -107,6 +113,7 @@ _COMMANDS = {
     "compare": _compare,
     "capture": _capture,
     "check": _check,
+    "data": _data,
     "examples": _examples,
     "show": _show,
 }

@@ -9,6 +9,7 @@ from pandas.io.common import get_handle  # type: ignore[import-not-found]
 
 from pyport.base.files.errors import MisreadError
 from pyport.base.files.options import File, as_texts
+from pyport.base.files.serialized import reader_for
 
 # R's names for encodings that Python knows by another.
 _CODECS = {
@@ -83,6 +84,9 @@ def _read(file: File, name: str, encoding: str) -> str:
         content: str | bytes = opened.handle.read()
     if isinstance(content, str):
         return content
+    reader = reader_for(content)
+    if reader is not None:
+        raise MisreadError(f"{name} is one of R's own data files", f"read it with base.{reader}")
     codec = _CODECS.get(encoding.lower(), encoding)
     try:
         return content.decode(codec)

@@ -16,9 +16,9 @@ from pyport.parity.compare.labels import spelling
 from pyport.parity.compare.shapes import unfactored
 from pyport.parity.values.from_r import from_r
 from pyport.parity.values.rvalue import CATEGORIES, NUMBERS, RType, RValue
-from pyport.parity.values.times import DAY, SECONDS_IN, as_microseconds, zone_named
 from pyport.parity.values.to_r import NA_INTEGER64, for_comparison
 from pyport.semantics.missing import NA
+from pyport.semantics.times import DAY, SECONDS_IN, as_microseconds, zone_named
 from pyport.semantics.types import Array, Bools, Floats
 
 _TIME_CLASSES = ("Date", "POSIXct", "difftime")

@@ -13,10 +13,9 @@ import pandas as pd
 from pyport.parity.values.converters import register_converter
 from pyport.parity.values.wrappers import Attributed, Noted
 from pyport.semantics.missing import NA
+from pyport.semantics.times import DAY, SECONDS_IN, as_microseconds, zone_named
 from pyport.semantics.types import Floats
 
-DAY = 86_400
-SECONDS_IN = {"secs": 1, "mins": 60, "hours": 3600, "days": DAY, "weeks": 7 * DAY}
 _TICKS_A_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 
 
@@ -59,24 +58,6 @@ def _zone_name(zone: datetime.tzinfo) -> str:
     # POSIX counts a fixed offset westwards.
     hours, minutes = divmod(int(abs(offset).total_seconds()) // 60, 60)
     return f"UTC{'-' if offset.days >= 0 else '+'}{hours}:{minutes:02}"
-
-
-def zone_named(name: str | None) -> Any:
-    """Return the zone that R means by this `tzone`; with none, R means the local one."""
-    if not name:
-        return dateutil.tz.tzlocal()
-    if name.startswith(("UTC+", "UTC-")):
-        return dateutil.tz.tzstr(name, posix_offset=True)
-    return name
-
-
-def as_microseconds(seconds: Any, kind: str) -> Any:
-    """Return an array of datetime64 or timedelta64. A double holds no finer times than these."""
-    seconds = np.ma.filled(np.ma.masked_invalid(seconds), np.nan)
-    is_known = np.isfinite(seconds)
-    whole, fraction = np.divmod(np.where(is_known, seconds, 0), 1)
-    ticks = whole.astype(np.int64) * 10**6 + np.round(fraction * 1e6).astype(np.int64)
-    return np.where(is_known, ticks, np.iinfo(np.int64).min).view(f"{kind}[us]")
 
 
 def _doubles(value: Attributed) -> Floats:
