@@ -20,6 +20,9 @@ from pyport.parity.verdict import Criteria, judge
 PACKAGES = ["base", "stats"]
 # The arguments of these are formulas and files, which a captured call does not bring along.
 NOT_REPLAYED = {"lm", "glm", "model_matrix", "read_csv", "read_csv2", "read_delim", "read_table"}
+# These take fits, and are in test_model_help_pages.py.
+NOT_REPLAYED |= {"anova", "aov", "tukey_hsd", "confint", "update", "drop1", "step"}
+NOT_REPLAYED |= {"hatvalues", "rstandard", "rstudent", "cooks_distance"}
 # The results of these are R's functions, which cannot be compared.
 NOT_REPLAYED |= {"binomial", "gaussian", "Gamma", "inverse_gaussian", "poisson"}
 NOT_REPLAYED |= {"quasibinomial", "quasipoisson"}

@@ -59,7 +59,7 @@ def rstandard(model: Fit, *, type: str | None = None) -> Numbers:
     Examples
     --------
     >>> base.rstandard(base.lm("y ~ x", {"x": [1, 2, 3, 6], "y": [1, 3, 2, 5]})).round(3).tolist()
-    [-0.524, 1.304, -0.965, 0.364]
+    [-0.526, 1.306, -0.966, 0.365]
     """
     room = _room(hatvalues(model))
     choices = ["deviance", "pearson"] if isinstance(model, Glm) else ["sd.1", "predictive"]
@@ -86,14 +86,14 @@ def rstudent(model: Fit) -> Numbers:
     Examples
     --------
     >>> base.rstudent(base.lm("y ~ x", {"x": [1, 2, 3, 6], "y": [1, 3, 2, 5]})).round(3).tolist()
-    [-0.399, 2.384, -0.933, 0.266]
+    [-0.401, 2.405, -0.935, 0.267]
     """
     leverages = hatvalues(model)
     room = _room(leverages)
     residuals = _residuals(model, "deviance")
     pearson = _residuals(model, "pearson")
     sizes = (residuals**2 + leverages * pearson**2 / room) ** 0.5
-    deleted = sizes * np.sign(residuals.to_numpy())
+    deleted = sizes.where(residuals >= 0, -sizes)
     if isinstance(model, Glm) and not model.family.has_dispersion:
         return deleted
     if model.df_residual <= 1:
@@ -121,7 +121,7 @@ def cooks_distance(model: Fit) -> Numbers:
     --------
     >>> fit = base.lm("y ~ x", {"x": [1, 2, 3, 6], "y": [1, 3, 2, 5]})
     >>> base.cooks_distance(fit).round(3).tolist()
-    [0.159, 0.403, 0.155, 0.551]
+    [0.16, 0.404, 0.156, 0.556]
     """
     leverages = hatvalues(model)
     errors = _residuals(model, "pearson") / _room(leverages)

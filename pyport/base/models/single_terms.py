@@ -90,7 +90,7 @@ def drop1(
     Examples
     --------
     >>> base.drop1(base.lm("mpg ~ weight + year", datasets.auto()))["AIC"].round(1).tolist()
-    [968.7, 1460.5, 1151.5]
+    [968.7, 1452.8, 1151.5]
     """
     check_fit(object)
     criterion = Criterion.of("drop1", scale, k, test)

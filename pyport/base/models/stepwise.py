@@ -93,7 +93,8 @@ def step(
     Notes
     -----
     It refuses at once a scope whose missing values would change the rows, where R warns and
-    compares fits to different rows.
+    compares fits to different rows. Where some weights are 0, the path has the fits' own residual
+    degrees of freedom, which R understates.
 
     Examples
     --------

@@ -19,7 +19,7 @@ _NEGLIGIBLE = -30
 _KNOWN = 25_000
 # The half width of the pieces of the outer integral, up to each number of degrees of freedom.
 _HALF_WIDTHS = {100: 1, 800: 0.5, 5000: 0.25, _KNOWN: 0.125}
-_MOST_PIECES = 50
+_PIECES = 50
 _MOST_ITERATIONS = 50
 _INNER_NODES, _INNER_WEIGHTS = leggauss(12)
 _OUTER_NODES, _OUTER_WEIGHTS = leggauss(16)
@@ -37,17 +37,12 @@ def ptukey(q: float, means: int, df: int) -> float:
         return float(_range_below(np.array([q]), means)[0])
     half = next(width for limit, width in _HALF_WIDTHS.items() if df <= limit)
     constant = df / 2 * math.log(df / 4) - math.lgamma(df / 2) + math.log(half)
-    total = 0.0
-    for piece in range(1, _MOST_PIECES + 1):
-        # The variable is twice the ratio of the estimated variance to the true one.
-        u = half * (2 * piece - 1 + _OUTER_NODES)
-        logs = constant + (df / 2 - 1) * np.log(u) - u * df / 4
-        weights = np.where(logs >= _NEGLIGIBLE, _OUTER_WEIGHTS * np.exp(logs), 0)
-        share = float(weights @ _range_below(q * np.sqrt(u / 2), means))
-        if piece * half >= 1 and share <= 1e-8:
-            break
-        total += share
-    return min(total, 1)
+    # The variable is twice the ratio of the estimated variance to the true one.
+    u = half * (2 * np.arange(_PIECES)[:, None] + 1 + _OUTER_NODES)
+    logs = constant + (df / 2 - 1) * np.log(u) - u * df / 4
+    is_counted = logs >= _NEGLIGIBLE
+    weights = (_OUTER_WEIGHTS * np.exp(logs))[is_counted]
+    return min(float(weights @ _range_below(q * np.sqrt(u[is_counted] / 2), means)), 1)
 
 
 def _range_below(ranges: Floats, means: int) -> Floats:

@@ -97,7 +97,7 @@ def tukey_hsd(
     if not isinstance(x, Aov):
         raise TypeError(f"x must be a fit from aov, not a {type(x).__name__}.")
     if x._training.frame.weights is not None:
-        raise NotImplementedError("tukey_hsd does not support a fit with weights.")
+        raise ValueError("x must not be a fit with weights, which Tukey's intervals ignore.")
     result = TukeyHSD()
     result.call = printing.call("aov", x._recipe)
     result.conf_level = as_level("conf_level", conf_level)

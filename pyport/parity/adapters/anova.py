@@ -75,7 +75,7 @@ def _of_one_way_test(table: RValue, test: Parts) -> Parts:
 
 
 def _python_parts(r: RValue, python: RValue) -> Parts | None:
-    if python.notes.is_model:
+    if python.notes.is_model and "Sum Sq" not in fields(python):
         return _of_one_way_test(_table(r), fields(python))
     if python.is_frame and all(column.type in NUMBERS for column in python.data):
         for layout in _LAYOUTS:
