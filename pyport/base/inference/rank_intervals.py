@@ -12,9 +12,12 @@ import numpy as np
 
 from pyport.base.inference.rank_statistics import RankSum, SignedRank
 from pyport.base.optimizers.roots import uniroot
+from pyport.base.random.normal import normal_quantile
 from pyport.semantics.types import Floats
 
 _QUANTILE_FUZZ = 10 * sys.float_info.epsilon
+# From this area on, R's `qnorm` finds an upper quantile from the complement and not by symmetry.
+_CENTRAL_AREA = 0.075
 
 
 class Location(NamedTuple):
@@ -65,8 +68,6 @@ class Inversion:
         return self._at(1 - self.conf_level, self.conf_level)
 
     def _of_one_sample(self, x: Floats, low: float, high: float) -> Location:
-        from scipy import special
-
         if not low < high:
             return self._without_width(low, math.nan, 0)._replace(is_midrange=len(x) > 0)
         # R doubles alpha until the sample reaches the quantiles. For "less" it asks for more.
@@ -74,7 +75,7 @@ class Inversion:
         reach_below = self._z(low) if self.alternative != "less" else math.inf
         reach_above = -self._z(high) if self.alternative != "greater" else math.inf
         share = 1 if self.alternative == "greater" else 0.5
-        while min(reach_below, reach_above) < -special.ndtri(alpha * share):
+        while alpha < 1 and min(reach_below, reach_above) < -normal_quantile(alpha * share):
             alpha *= 2
         if alpha >= 1:
             return self._without_width(self._root(0, False), float(np.median(x)), 0)
@@ -86,10 +87,11 @@ class Inversion:
         return Location(estimate, lower, upper, level)
 
     def _at(self, alpha: float, level: float) -> Location:
-        from scipy import special
-
-        z = float(special.ndtri(alpha / self.tails))
-        lower = -math.inf if self.alternative == "less" else self._root(-z, self.correct)
+        # On a step function, the last bit of the quantile can change where the search ends.
+        area = alpha / self.tails
+        z = normal_quantile(area)
+        upper_z = normal_quantile(0.5 - area + 0.5) if area >= _CENTRAL_AREA else -z
+        lower = -math.inf if self.alternative == "less" else self._root(upper_z, self.correct)
         upper = math.inf if self.alternative == "greater" else self._root(z, self.correct)
         return Location(self._root(0, False), lower, upper, level)
 

@@ -20,6 +20,7 @@ from pyport.catalog.entries import (
     refused,
 )
 from pyport.catalog.inputs import Generator, pick
+from pyport.catalog.machines import Arithmetic
 from pyport.semantics.types import Floats, Ints
 
 _DISTRIBUTIONS: dict[str, dict[str, Any]] = {
@@ -76,7 +77,7 @@ def _ranks(draw: Generator) -> Example:
         exact=pick(draw, None, None, False, is_small),
         correct=pick(draw, True, False),
         conf_int=pick(draw, True, True, False),
-        conf_level=pick(draw, 0.95, 0.9, 0.999, 0.6),
+        conf_level=pick(draw, 0.95, 0.9, 0.999, 0.8, 0.6),
         tol_root=pick(draw, 1e-4, 1e-2),
         digits_rank=pick(draw, np.inf, np.inf, np.inf, 7, 2),
         **options,
@@ -135,8 +136,14 @@ def _seeded(make: Callable[[Generator], Example]) -> st.SearchStrategy[Example]:
 
 
 def _test(name: str, make: Callable[[Generator], Example], r: str, tolerance: Tolerance) -> Port:
-    scripts = [oracle(__file__)]
-    return base_port(name, _seeded(make), r, scripts=scripts, tolerance=lambda *_, **__: tolerance)
+    return base_port(
+        name,
+        _seeded(make),
+        r,
+        scripts=[oracle(__file__)],
+        tolerance=lambda *_, **__: tolerance,
+        rests_on=Arithmetic.C_LIBRARY | Arithmetic.LONG_DOUBLE,
+    )
 
 
 PORTS = [
