@@ -30,7 +30,7 @@ caret.folds <- function(y, k, list, return_train) {
 }
 
 # Looking a method up by its name loads every method, which takes longer than a small case.
-caret.methods <- caret::getModelInfo("^(knn|lm|glm)$")
+caret.methods <- caret::getModelInfo("^(knn|lm|glm|lda|qda)$")
 
 caret.fit <- function(x, y, method, pre_process = NULL, control = list(), tune_grid = NULL,
                       tune_length = NULL, na_action = NULL, ...) {

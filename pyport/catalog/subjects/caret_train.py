@@ -62,7 +62,8 @@ def _control(generator: Generator, n: int) -> dict[str, Any]:
 
 
 def _steps(generator: Generator) -> Any:
-    return inputs.pick(generator, None, None, ["center", "scale"], ["scale", "center"], "scale")
+    standard = [["center", "scale"], ["scale", "center"], "scale"]
+    return inputs.pick(generator, None, None, *standard, "range", ["nzv", "center"])
 
 
 def _knn(generator: Generator) -> Example:
@@ -145,10 +146,27 @@ def _linear(generator: Generator) -> Example:
     return example(inputs.pick(generator, *formulas), data, frame[n:], **options)
 
 
+def _discriminant(generator: Generator) -> Example:
+    """Classes far apart have tiny posteriors, which tie and so draw."""
+    n = 60
+    codes = generator.permutation(np.resize([0, 1, 2], n + _NEW_ROWS))
+    centres = generator.normal(size=(3, 2)) * inputs.pick(generator, 1, 4)
+    frame = pd.DataFrame(centres[codes] + generator.normal(size=(len(codes), 2))).add_prefix("x")
+    y = base.factor(np.take(["b", "B", "a"], codes[:n]))
+    options = {
+        "method": inputs.pick(generator, "lda", "qda"),
+        "pre_process": _steps(generator),
+        "control": _control(generator, n),
+    }
+    if generator.integers(2):
+        return example(frame[:n], y, frame[n:], **options)
+    return example("y ~ .", frame[:n].assign(y=y), frame[n:], **options)
+
+
 @st.composite
 def _trainings(draw: st.DrawFn) -> Example:
     generator = draw(inputs.generators)
-    make = inputs.pick(generator, _knn, _knn, _linear)
+    make = inputs.pick(generator, _knn, _knn, _knn, _linear, _linear, _discriminant)
     return make(generator) | draw(inputs.streams)  # type: ignore[no-any-return]
 
 
