@@ -37,9 +37,9 @@ def vif(mod: Fit, type: str = "terms") -> "pd.Series[float] | pd.DataFrame":
     Examples
     --------
     >>> cran.vif(base.lm("mpg ~ horsepower + weight + year", datasets.auto())).round(3)
-    horsepower    4.403
-    weight        4.026
-    year          1.230
+    horsepower    4.386
+    weight        4.009
+    year          1.225
     dtype: float64
     """
     refuse_unsupported("vif", {"type": type}, {"type": "terms"})

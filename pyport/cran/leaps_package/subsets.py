@@ -84,7 +84,7 @@ def regsubsets(
     Notes
     -----
     Unlike R's, it refuses predictors that are linearly dependent, and a formula with an offset or
-    without an intercept.
+    without an intercept. It prints "Forced in" beside the right predictors, where R's may not.
 
     Examples
     --------
