@@ -137,10 +137,15 @@ def _pearson(x: Floats, y: Floats, options: _Options) -> HTest:
         below, above = special.ndtri(tail_areas(options.alternative, options.conf_level))
         reach = np.array([below, -above]) / np.sqrt(n - 3)
         conf_int = np.tanh(np.where(np.isinf(reach), reach, np.arctanh(r) + reach))
+    p_value = t_p_value(options.alternative, t, n - 2)
+    if np.isnan(r):
+        # R's functions hand on NA as it is, where SciPy's make it NaN.
+        p_value = r
+        conf_int = None if conf_int is None else np.where(np.isnan(conf_int), r, conf_int)
     return HTest.of(
         statistic={"t": t},
         parameter={"df": n - 2},
-        p_value=t_p_value(options.alternative, t, n - 2),
+        p_value=p_value,
         conf_int=conf_int,
         conf_level=None if conf_int is None else options.conf_level,
         estimate={"cor": r},
@@ -187,7 +192,7 @@ def _ties_in(x: Floats) -> _Ties:
     ordered = np.sort(x)
     repeats = ordered[1:][ordered[1:] == ordered[:-1]]
     # R counts the repeats with `table`, which merges numbers that share 15 digits.
-    return _Ties.of(np.bincount(codes_and_levels(repeats).codes) + 1.0)
+    return _Ties.of(np.bincount(codes_and_levels(repeats).codes).astype(float) + 1)
 
 
 def _kendall_normal(tau: float, x: Floats, y: Floats, options: _Options) -> _Outcome:
@@ -215,9 +220,18 @@ def _spearman(x: Floats, y: Floats, options: _Options) -> HTest:
         greater, less = spearman_tails(round(s), n)
         p_value = tail_p_value(options.alternative, less, greater)
     else:
-        corrected = 1 - s / ((n**3 - n) / 6 + options.continuity)
-        p_value = t_p_value(options.alternative, _t_statistic(corrected, n), n - 2)
+        p_value = _spearman_by_t(s, n, options)
     return _rank_result("Spearman", "rho", rho, _Outcome({"S": s}, p_value), options)
+
+
+def _spearman_by_t(s: float, n: int, options: _Options) -> float:
+    expected = (n**3 - n) / 6
+    t = _t_statistic(1 - s / (expected + options.continuity), n)
+    if options.alternative != "two.sided":
+        return t_p_value(options.alternative, t, n - 2)
+    # The tail is on the side of rho itself, although the correction may carry t across 0.
+    side = "less" if s > expected else "greater"
+    return float(np.minimum(2 * t_p_value(side, t, n - 2), 1))
 
 
 def _can_be_exact(x: Floats, y: Floats) -> bool:

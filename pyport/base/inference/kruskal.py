@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from pyport.base import summaries
 from pyport.base.inference.result import HTest
 from pyport.base.inference.samples import (
     as_sample,
@@ -68,7 +69,7 @@ def kruskal_test(
     return HTest.of(
         statistic={"Kruskal-Wallis chi-squared": statistic},
         parameter={"df": len(groups) - 1},
-        p_value=special.chdtrc(len(groups) - 1, statistic),
+        p_value=special.chdtrc(len(groups) - 1, np.maximum(statistic, 0)),
         method="Kruskal-Wallis rank sum test",
         data_name=data_name,
     )
@@ -92,9 +93,10 @@ def _statistic(groups: list[Floats]) -> float:
     pooled = np.concatenate(groups)
     n = float(len(pooled))
     sizes = np.array([len(group) for group in groups])
-    sums = np.add.reduceat(rank(pooled) - (n + 1) / 2, np.cumsum(sizes) - sizes)
+    rank_sums = np.add.reduceat(rank(pooled), np.cumsum(sizes) - sizes)
+    # This form rounds as R's does, which shows in the p-value when the statistic is near 0.
+    untied = 12 * summaries.sum(rank_sums**2 / sizes) / (n * (n + 1)) - 3 * (n + 1)
     # R counts the ties with `table`, which merges numbers that share 15 digits.
     ties = np.bincount(codes_and_levels(pooled).codes).astype(float)
-    variance = (n**3 - np.sum(ties**3)) / (12 * (n - 1))
     with np.errstate(all="ignore"):
-        return float(np.sum(sums**2 / sizes) / variance)
+        return float(untied / (1 - np.sum(ties**3 - ties) / (n**3 - n)))

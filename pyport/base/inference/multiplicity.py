@@ -13,7 +13,7 @@ _METHODS = "holm", "hochberg", "hommel", "bonferroni", "BH", "BY", "fdr", "none"
 
 
 @overload
-def p_adjust(p: "pd.Series[Any]", method: str = ..., n: int | None = ...) -> "pd.Series[Any]": ...  # type: ignore[overload-overlap]
+def p_adjust(p: "pd.Series[Any]", method: str = ..., n: int | None = ...) -> "pd.Series[Any]": ...
 @overload
 def p_adjust(p: Data, method: str = ..., n: int | None = ...) -> Floats: ...
 def p_adjust(p: Data, method: str = "holm", n: int | None = None) -> "Floats | pd.Series[Any]":

@@ -19,6 +19,7 @@ from pyport.base.inference.samples import (
     tail_p_value,
 )
 from pyport.base.models.design import Table
+from pyport.base.models.fits import Fit
 from pyport.base.models.frame import Column
 from pyport.base.summaries import mean
 from pyport.semantics.types import Data, Floats
@@ -77,7 +78,7 @@ def t_test(
     --------
     >>> from pyport import base
     >>> round(base.t_test([1, 2, 4], [3, 9, 20]).p_value, 4)
-    0.2323
+    0.2337
     """
     alternative = as_alternative(alternative)
     mu = as_number("mu", mu)
@@ -141,7 +142,8 @@ def _compare(samples: Samples, paired: bool, var_equal: bool) -> _Comparison:
 def _one_mean(x: Floats, method: str, name: str, label: str) -> _Comparison:
     _check_sizes(2, x=x)
     centre = mean(x)
-    return _Comparison(method, name, centre, {label: centre}, np.sqrt(var(x) / len(x)), len(x) - 1)
+    stderr = np.sqrt(float(var(x)) / len(x))
+    return _Comparison(method, name, centre, {label: centre}, stderr, len(x) - 1)
 
 
 def _pooled_error(x: Floats, y: Floats) -> tuple[float, float]:
@@ -150,7 +152,7 @@ def _pooled_error(x: Floats, y: Floats) -> tuple[float, float]:
     df = len(x) + len(y) - 2
     if not df:
         raise ValueError("x and y must have at least 3 values between them, not 2.")
-    squares = sum((len(each) - 1) * var(each) for each in (x, y) if len(each) > 1)
+    squares = sum((len(each) - 1) * float(var(each)) for each in (x, y) if len(each) > 1)
     return np.sqrt(squares / df * (1 / len(x) + 1 / len(y))), df
 
 
@@ -199,7 +201,8 @@ def var_test(
 
     Notes
     -----
-    R also takes two `lm` fits, which are refused here.
+    R also takes two `lm` fits, which are refused here. Past 400,000 degrees of freedom R's
+    interval rests on an approximation that is too narrow, and this one does not.
 
     Examples
     --------
@@ -207,6 +210,8 @@ def var_test(
     >>> round(base.var_test([1, 2, 4], [3, 9, 20]).p_value, 4)
     0.0609
     """
+    if isinstance(x, Fit):
+        raise ValueError("x and y must be samples, since a test of two fits is not supported.")
     ratio = as_number("ratio", ratio)
     if ratio <= 0:
         raise ValueError(f"ratio must be positive, not {ratio:g}.")

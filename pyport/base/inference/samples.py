@@ -50,8 +50,8 @@ def tail_p_value(alternative: str, lower: float, upper: float) -> float:
 
 def tail_areas(alternative: str, conf_level: float) -> Floats:
     """Return the probability that an interval leaves out below it and above it."""
-    shares = {"two.sided": [0.5, 0.5], "less": [0, 1], "greater": [1, 0]}
-    return np.array(shares[alternative], float) * (1 - conf_level)
+    shares: dict[str, list[float]] = {"two.sided": [0.5, 0.5], "less": [0, 1], "greater": [1, 0]}
+    return np.array([share * (1 - conf_level) for share in shares[alternative]])
 
 
 def name_of(**arguments: Any) -> str:

@@ -12,18 +12,19 @@ from pyport.catalog.entries import Declared, Example, Port, Tolerance, base_port
 from pyport.catalog.inputs import Generator, pick
 from pyport.semantics.types import Floats
 
+_MAX_SIZE = 60
 _ADJUSTMENTS = "holm", "hochberg", "hommel", "bonferroni", "BH", "BY", "fdr", "none"
 
 
 def _size(draw: Generator) -> int:
-    return int(pick(draw, 1, 2, 3, *draw.integers(4, 12, 6), *draw.integers(12, 60, 6)))
+    return int(pick(draw, 1, 2, 3, *draw.integers(4, 12, 20), *draw.integers(12, _MAX_SIZE, 20)))
 
 
 def _sample(draw: Generator, size: int) -> Floats:
     """Draw numbers that may be tied, constant or missing."""
     x = draw.normal(pick(draw, 0, 1, 20), pick(draw, 1, 3), size)
     x = pick(draw, *[x] * 7, x.round(), x.round(1), np.exp(x / 4))
-    if draw.random() < 0.05:
+    if draw.random() < 0.03:
         x = np.full(size, pick(draw, 0.0, 2.5))
     return np.where(draw.random(size) < pick(draw, 0, 0, 0.15), base.NA, x)
 
@@ -34,15 +35,15 @@ def _sides(draw: Generator) -> dict[str, Any]:
 
 
 def _grouped(draw: Generator, levels: list[Any]) -> pd.DataFrame:
-    size = _size(draw) + 3
+    size = _size(draw) + 3 * len(levels)
     groups = pd.Series(draw.choice(levels, size)).where(draw.random(size) < 0.95)
     return pd.DataFrame({"y": _sample(draw, size), "g": groups})
 
 
-def _two_samples(draw: Generator) -> list[Any]:
+def _two_samples(draw: Generator, least: int = 1) -> list[Any]:
     if draw.random() < 0.3:
         return ["y ~ g", _grouped(draw, pick(draw, ["a", "B"], [10, 2]))]
-    return [_sample(draw, _size(draw)) for _ in range(2)]
+    return [_sample(draw, max(_size(draw), least)) for _ in range(2)]
 
 
 def _means(draw: Generator) -> Example:
@@ -57,13 +58,15 @@ def _means(draw: Generator) -> Example:
 
 
 def _variances(draw: Generator) -> Example:
-    return example(*_two_samples(draw), ratio=pick(draw, 1, 1, 2.5), **_sides(draw))
+    return example(*_two_samples(draw, least=2), ratio=pick(draw, 1, 1, 2.5), **_sides(draw))
 
 
 def _correlations(draw: Generator) -> Example:
     size = _size(draw)
     x = _sample(draw, size)
     y = _sample(draw, size) + pick(draw, 0, 0, 1, -1) * x
+    if draw.random() < 0.1:
+        y = pick(draw, 2, -3) * x
     return example(
         *pick(draw, [x, y], [x, y], ["~ u + v", pd.DataFrame({"u": x, "v": y})]),
         method=pick(draw, "pearson", "kendall", "spearman", "k", "s"),
@@ -86,7 +89,7 @@ def _locations(draw: Generator) -> Example:
 
 def _successes(draw: Generator) -> Example:
     n = _size(draw) * pick(draw, 1, 1, 30)
-    x = pick(draw, 0, n, n + 1, *draw.binomial(n, draw.random(8)).tolist())
+    x = pick(draw, 0, n, n + 1, *draw.binomial(n, draw.random(25)).tolist())
     counts = pick(draw, [x, n], [np.array([x, n - x])])
     return example(*counts, p=pick(draw, 0.5, 0.5, 0.25, draw.random()), **_sides(draw))
 
@@ -107,7 +110,7 @@ def _proportions(draw: Generator) -> Example:
 def _pairs(draw: Generator) -> Example:
     levels = pick(draw, 2, 2, 3, 4)
     counts = draw.poisson(pick(draw, 1, 5, 50), (levels, levels))
-    outcomes = draw.integers(0, levels, (2, _size(draw))).astype(float)
+    outcomes = draw.integers(0, levels, (2, _size(draw) * levels)).astype(float)
     outcomes[draw.random(outcomes.shape) < 0.1] = base.NA
     return example(*pick(draw, [counts], list(outcomes)), correct=pick(draw, True, False))
 
@@ -121,17 +124,32 @@ def _p_values(draw: Generator) -> Example:
     return example(pick(draw, p, labelled), pick(draw, *_ADJUSTMENTS), **options)
 
 
-def _test(name: str, make: Callable[[Generator], Example]) -> Port:
+def _tolerance(*_: Any, **__: Any) -> Tolerance:
     """SciPy's distributions have all but the last few of R's digits."""
+    return Tolerance(1e-10, 1e-13)
+
+
+def _f_tolerance(*_: Any, conf_level: float = 0.95, **__: Any) -> Tolerance:
+    """R's `qf` subtracts 1 from a number that may exceed it by only a tail's area squared / df."""
+    usual = _tolerance()
+    lost = _MAX_SIZE * np.finfo(float).eps / ((1 - conf_level) / 2) ** 2
+    return Tolerance(usual.rtol + float(lost), usual.atol)
+
+
+def _test(
+    name: str,
+    make: Callable[[Generator], Example],
+    tolerance: Callable[..., Tolerance] = _tolerance,
+) -> Port:
     test = "stats::" + name.replace("_", ".")
     r = f"function(x, ...) if (is.character(x)) {test}(as.formula(x), ...) else {test}(x, ...)"
     generated = inputs.generators.map(make)
-    return base_port(name, generated, r, tolerance=lambda *_, **__: Tolerance(1e-10, 1e-13))
+    return base_port(name, generated, r, tolerance=tolerance)
 
 
 PORTS = [
     _test("t_test", _means),
-    _test("var_test", _variances),
+    _test("var_test", _variances, _f_tolerance),
     _test("cor_test", _correlations),
     _test("shapiro_test", _normality),
     _test("kruskal_test", _locations),
@@ -147,6 +165,11 @@ PORTS = [
     ),
 ]
 DECLARED = [
+    Declared(
+        "The interval of `var_test`, with more than 400,000 degrees of freedom",
+        "It takes the variance of the larger sample as known, so the interval is too narrow",
+        "It uses the F distribution",
+    ),
     Declared(
         "`p_adjust` of a number below 0 or above 1",
         "It adjusts it as if it were a p-value",
