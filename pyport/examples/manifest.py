@@ -61,5 +61,10 @@ _ALL = [
     Example("islr-knn"),
     Example("islr-cv"),
     Example("islr-boot"),
+    Example("islr-regression", is_lab=True),
+    Example("islr-classification", is_lab=True),
+    Example("islr-resampling", is_lab=True),
+    Example("islr-subsets", is_lab=True),
+    Example("islr-unsupervised", is_lab=True),
 ]  # fmt: skip
 EXAMPLES = {example.name: example for example in _ALL}
