@@ -117,7 +117,7 @@ def prcomp(
     Examples
     --------
     >>> base.prcomp([[1, 2], [2, 1], [4, 6]]).sdev.round(4)
-    array([2.9974, 0.5904])
+    array([2.9788, 0.6784])
     """
     if isinstance(x, str):
         raise NotImplementedError("prcomp does not support R's formula; pass the columns as x.")
@@ -147,7 +147,7 @@ def prcomp(
 
 
 def _checked(scaled: pd.DataFrame) -> Floats:
-    is_finite = np.isfinite(scaled).all(axis=0)
+    is_finite = (scaled.abs() < np.inf).all()
     if not is_finite.all():
         raise ValueError(
             f"column {is_finite.idxmin()!r} of x cannot be scaled: "

@@ -142,9 +142,8 @@ def cutree(
         cuts = as_numeric("h", h).ravel().tolist()
         counts = [_clusters_at(tree, height) for height in cuts]
     else:
-        wanted = as_numeric("k", k).ravel().tolist()
-        counts = [as_count("k", each, 1, len(tree.order), "the observations") for each in wanted]
-        cuts = counts
+        cuts = as_numeric("k", k).ravel().tolist()
+        counts = [as_count("k", cut, 1, len(tree.order), "the observations") for cut in cuts]
     if not counts:
         raise ValueError("k or h must have at least one value.")
     columns = [_cut(tree.merge, count) for count in counts]

@@ -14,14 +14,18 @@ Clusters: TypeAlias = "Ints | pd.Series[int]"
 
 def row_labels(x: Any) -> Labels:
     x = to_pandas(x)
-    return x.index if has_row_labels(x) else None
+    labels: Labels = x.index if has_row_labels(x) else None
+    return labels
 
 
 def column_labels(x: Any) -> Labels:
     x = to_pandas(x)
     if isinstance(x, dict):
-        return pd.Index(list(x))
-    return x.columns if isinstance(x, pd.DataFrame) and _are_names(x.columns) else None
+        x = pd.DataFrame(columns=list(x))
+    if not isinstance(x, pd.DataFrame):
+        return None
+    columns: pd.Index[Any] = x.columns
+    return columns if _are_names(columns) else None
 
 
 def _are_names(labels: "pd.Index[Any]") -> bool:
@@ -39,5 +43,5 @@ def format_r_matrix(table: pd.DataFrame, digits: int = 7) -> str:
     if not _are_names(table.index):
         rows = [f"[{row + 1},]".rjust(len(f"[{len(table)},]")) for row in rows]
     if not _are_names(table.columns):
-        columns = [f"[,{column + 1}]" for column in columns]
+        columns = [f"[,{column + 1}]" for column in range(len(columns))]
     return format_matrix(pd.DataFrame(table.to_numpy(), rows, columns), digits)

@@ -139,7 +139,13 @@ PORTS = [
         _cuts(),
         covers=[base.cutree],
     ),
-    base_port("kmeans", _partitions(), "stats::kmeans", real=_real_partitions, rests_on=Arithmetic.LONG_DOUBLE),
+    base_port(
+        "kmeans",
+        _partitions(),
+        "stats::kmeans",
+        real=_real_partitions,
+        rests_on=Arithmetic.LONG_DOUBLE,
+    ),
     Port(
         "prcomp",
         _SUMMARY,
