@@ -32,7 +32,7 @@ _GGPLOT = re.compile(r"(geom|scale_[a-z]+|theme|facet|coord|stat|element|positio
 # Their draws come from compiled code of their own.
 _LEARNERS = set(
     """
-    kmeans randomForest ranger gbm xgboost xgb.train nnet neuralnet rpart cv.tree cv.glmnet svm tune
+    randomForest ranger gbm xgboost xgb.train nnet neuralnet rpart cv.tree cv.glmnet svm tune
     mice gbart Rtsne umap
     """.split()  # noqa: SIM905
 )

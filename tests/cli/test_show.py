@@ -33,7 +33,7 @@ def test_a_name_gives_the_python_the_trap_and_an_example(pyport):
 def test_an_unknown_name_is_said_to_be(pyport):
     assert pyport("show", "aply") == (2, ANY)
     assert "Did you mean apply" in pyport("show", "aply")[1]
-    assert "--take" in pyport("show", "kmeans")[1]
+    assert "--take" in pyport("show", "ranger")[1]
 
 
 def test_a_script_is_listed_without_r(pyport, no_r, tmp_path):
@@ -41,12 +41,12 @@ def test_a_script_is_listed_without_r(pyport, no_r, tmp_path):
         "Prose about sort(x).\n```{r}\n"
         "own <- function(x) boot::boot(x, mean, 9)  # rev(x)\n"
         "sapply(d, median) %>% nrow; own('diff(x)')\n"
-        "plot(kmeans(d$t(1), 2)); loess(y ~ x)\n```\n"
+        "plot(ranger(d$t(1), 2)); loess(y ~ x)\n```\n"
         "```{r, eval=FALSE}\nunique(x)\n```\n"
     )
     status, output = pyport("show", tmp_path / "a.Rmd")
     assert status == 0
-    for part in ("boot::boot 3 cran.boot", "median 4 base.median", "nrow 4", "kmeans 5", "loess 5"):
+    for part in ("boot::boot 3 cran.boot", "median 4 base.median", "nrow 4", "ranger 5", "loess 5"):
         assert part in output
     assert not {"sort", "rev", "diff", "own", "unique", "t"} & set(
         output.replace("its own", "").split()
