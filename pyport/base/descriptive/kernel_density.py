@@ -124,7 +124,9 @@ def density(
     n = as_count("n", n, 1, _MOST_POINTS)
     values, masses = _weighted(x, weights, as_flag("na_rm", na_rm))
     if not as_flag("subdensity", subdensity) and not _sum_to_one(masses):
-        warnings.warn(f"The weights sum to {masses.sum():g}, and so will the density.", stacklevel=2)
+        warnings.warn(
+            f"The weights sum to {masses.sum():g}, and so will the density.", stacklevel=2
+        )
     is_finite = np.isfinite(values)
     values, masses = values[is_finite], masses[is_finite]
     if not len(values):
@@ -158,7 +160,9 @@ def _weighted(x: Data, weights: Data | None, na_rm: bool) -> tuple[Floats, Float
     values = as_numeric("x", x).ravel("F")
     is_kept = ~np.isnan(values)
     if not na_rm and not is_kept.all():
-        raise ValueError(f"x is missing in row {is_kept.argmin()}; pass na_rm=True to leave it out.")
+        raise ValueError(
+            f"x is missing in row {is_kept.argmin()}; pass na_rm=True to leave it out."
+        )
     if not is_kept.any():
         raise ValueError("x must hold at least one finite number.")
     if weights is None:

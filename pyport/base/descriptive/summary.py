@@ -11,9 +11,9 @@ from pyport.base.quantiles import quantile
 from pyport.base.summaries import mean
 from pyport.semantics.coercion import as_text
 from pyport.semantics.factors import codes_and_levels, is_factor
+from pyport.semantics.lists import format_named_texts
 from pyport.semantics.numbers import format_numbers, number_as_text, widest, zapsmall
 from pyport.semantics.printing import format_matrix
-from pyport.semantics.lists import format_named_texts
 from pyport.semantics.types import Array, Data
 from pyport.validation.arrays import as_floats, as_vector
 from pyport.validation.frames import as_frame, is_dict_of_columns, to_pandas
@@ -33,7 +33,11 @@ class VectorSummary(pd.Series):
     """A Series with R's labels that prints as R's summary does. What is made of it is a Series."""
 
     def __repr__(self) -> str:
-        return format_named_texts(self.index, _texts(self, _PRINTED_DIGITS))
+        texts = _texts(self, _PRINTED_DIGITS)
+        # R leaves a missing statistic blank, unless there is a count of NAs beside it.
+        if _MISSING not in self.index:
+            texts = np.where(self.isna(), "", texts).tolist()
+        return format_named_texts(self.index, texts)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,7 +59,7 @@ class FrameSummary:
 
 
 @overload
-def summary(  # type: ignore[overload-overlap]
+def summary(
     object: pd.DataFrame, *, maxsum: int | None = ..., digits: int | None = ...,
     quantile_type: int = ...,
 ) -> FrameSummary: ...  # fmt: skip
@@ -96,6 +100,8 @@ def summary(object: Any, **options: Any) -> Any:
     # A data frame's column may be named "summary", but is not callable.
     if callable(getattr(object, "summary", None)):
         return object.summary(**options)
+    for name in options.keys() - {"maxsum", "digits", "quantile_type"}:
+        raise TypeError(f"summary of data has no argument {name!r}.")
     return _of_data(to_pandas(object), **options)
 
 
@@ -123,13 +129,15 @@ def _of_vector(name: str, data: Any, maxsum: int, quantile_type: int) -> VectorS
     missing = {_MISSING: int(is_missing.sum())} if is_missing.any() else {}
     present = vector[~is_missing]
     kind = pd.api.types.infer_dtype(present)
-    if kind == "string":
-        return VectorSummary({"Length": str(len(vector)), "Class": "character", "Mode": "character"})
+    if kind in ("string", "empty"):
+        return VectorSummary(
+            {"Length": str(len(vector)), "Class": "character", "Mode": "character"}
+        )
     if kind == "boolean":
         trues = int(present.sum())
         counts = {"FALSE": len(present) - trues, "TRUE": trues} | missing
         return VectorSummary({"Mode": "logical"} | {k: str(n) for k, n in counts.items() if n})
-    if kind not in ("integer", "floating", "mixed-integer-float", "empty"):
+    if kind not in ("integer", "floating", "mixed-integer-float"):
         raise ValueError(f"{name} must hold numbers, truth values, text or a factor, not {kind}.")
     quartiles = quantile(as_floats(name, present), type=quantile_type)
     statistics = np.insert(quartiles, 3, mean(present))
@@ -190,4 +198,6 @@ def _of_frame(frame: pd.DataFrame, maxsum: int, digits: int, quantile_type: int)
         columns.append([f"{label:<{margin}}:{text}  " for label, text in pairs])
         # The heading is centred over the colons.
         headings.append(" " * int(margin - len(str(name)) / 2) + str(name))
-    return FrameSummary(np.array(list(itertools.zip_longest(*columns)), object), headings, summaries)
+    return FrameSummary(
+        np.array(list(itertools.zip_longest(*columns)), object), headings, summaries
+    )

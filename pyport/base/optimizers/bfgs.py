@@ -95,5 +95,5 @@ def _updated(inverse_hessian: Floats, step: Floats, change: Floats) -> Floats:
     correction = np.outer(factor * step, step) - np.outer(predicted, step)
     correction -= np.outer(step, predicted)
     # Rounding leaves the two triangles unequal, and R keeps the lower.
-    lower = np.tril(inverse_hessian + correction / curvature)
-    return lower + np.tril(lower, -1).T
+    updated = inverse_hessian + correction / curvature
+    return np.where(np.tri(len(step), dtype=bool), updated, updated.T)

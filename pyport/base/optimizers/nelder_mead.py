@@ -36,10 +36,11 @@ class _Simplex:
                 self.values[i] = self.evaluate(vertex)
 
     def rank(self) -> int:
-        """Update `best`, which keeps its place in a tie, and return the worst vertex."""
-        if self.values.min() < self.values[self.best]:
+        """Update `best`, and return the worst vertex. The earlier best wins a tie for either."""
+        earlier = self.best
+        if self.values.min() < self.values[earlier]:
             self.best = int(self.values.argmin())
-        return int(self.values.argmax())
+        return int(self.values.argmax()) if self.values.max() > self.values[earlier] else earlier
 
     def improve(self, worst: int) -> bool:
         """Reflect the worst vertex, then expand or contract. Say whether that improved it."""

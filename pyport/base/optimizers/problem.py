@@ -94,7 +94,9 @@ class Problem:
         slopes = as_floats("The value of gr", self.gr(par * self.control.parscale)).ravel()
         check_length("The value of gr", slopes, len(par), "par")
         if not np.isfinite(slopes).all():
-            raise ValueError(f"gr must be finite, but is {slopes} at {par * self.control.parscale}.")
+            raise ValueError(
+                f"gr must be finite, but is {slopes} at {par * self.control.parscale}."
+            )
         return slopes * self.control.parscale / self.control.fnscale
 
     def _central_difference(self, par: Floats, i: int) -> float:
@@ -104,7 +106,9 @@ class Problem:
         below[i] -= step
         slope = (self.value(above) - self.value(below)) / (2 * step)
         if not math.isfinite(slope):
-            raise ValueError(f"fn is not finite within ndeps={step:g} of par[{i}], so has no slope.")
+            raise ValueError(
+                f"fn is not finite within ndeps={step:g} of par[{i}], so has no slope."
+            )
         return slope
 
     def hessian(self, unscaled: Floats) -> Floats:
@@ -121,7 +125,7 @@ class Problem:
             par[i] += step
             rows.append(self.control.fnscale * (above - below) / (2 * step * scale[i] * scale))
         matrix = np.array(rows)
-        return (matrix + matrix.T) / 2
+        return np.asarray((matrix + matrix.T) / 2)
 
 
 def ordered_sum(terms: Floats) -> Any:
