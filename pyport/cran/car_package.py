@@ -6,8 +6,8 @@ import warnings
 import numpy as np
 import pandas as pd
 
-from pyport.base.models.design import Design
 from pyport.base.models.fits import Fit
+from pyport.base.models.submodels import column_terms, labels_of
 from pyport.semantics.types import Floats
 from pyport.validation.frames import labelled_matrix
 from pyport.validation.options import refuse_unsupported
@@ -46,9 +46,9 @@ def vif(mod: Fit, type: str = "terms") -> "pd.Series[float] | pd.DataFrame":
     if not isinstance(mod, Fit):
         raise TypeError(f"mod must come from lm() or glm(), not be a {mod.__class__.__name__}.")
     design = mod._training.design
-    widths = _term_widths(design)
-    if len(widths) < 2:
-        raise ValueError(f"mod must have at least 2 terms, not {len(widths)}.")
+    labels = list(labels_of(mod).values())
+    if len(labels) < 2:
+        raise ValueError(f"mod must have at least 2 terms, not {len(labels)}.")
     aliased = mod.coefficients.isna()
     if aliased.any():
         raise ValueError(f"mod must have no aliased coefficient, but has {aliased.idxmax()!r}.")
@@ -59,24 +59,16 @@ def vif(mod: Fit, type: str = "terms") -> "pd.Series[float] | pd.DataFrame":
     covariances = mod._unscaled_covariances()[first:, first:]
     # Below the intercept's row, the triangle is a root of the inverse of those.
     root = mod._solution.triangle[first:, first:]
-    df = np.array(list(widths.values()))
+    df = np.bincount(column_terms(design)[first:])
     blocks = [slice(end - width, end) for width, end in zip(df, df.cumsum(), strict=True)]
     factors = np.array([_inflation(covariances[each, each], root[:, each]) for each in blocks])
     if (df == 1).all():
-        return pd.Series(factors, list(widths))
+        return pd.Series(factors, labels)
     table = np.column_stack([factors, df, factors ** (1 / (2 * df))])
-    return labelled_matrix(table, list(widths), ["GVIF", "Df", "GVIF^(1/(2*Df))"])
+    return labelled_matrix(table, labels, ["GVIF", "Df", "GVIF^(1/(2*Df))"])
 
 
 def _inflation(covariances: Floats, columns: Floats) -> float:
     """Compare a term's covariances with those that it would have as the only term."""
     logs = [np.linalg.slogdet(each).logabsdet for each in (covariances, columns.T @ columns)]
     return math.exp(sum(logs))
-
-
-def _term_widths(design: Design) -> dict[str, int]:
-    widths = {}
-    for term in design._coded_terms():
-        label = ":".join(design.terms.variables[part.variable].text for part in term)
-        widths[label] = math.prod(map(design._width, term))
-    return widths

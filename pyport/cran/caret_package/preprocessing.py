@@ -150,12 +150,11 @@ def _medians(x: Predictors) -> "pd.Series[float]":
 def _rotation(x: Predictors, thresh: float, count: int | None) -> pd.DataFrame:
     if min(x.values.shape) < 2 or not np.ptp(x.values, axis=0).all():
         raise ValueError("'pca' needs 2 or more predictors, which all vary in the complete rows.")
-    _, sizes, axes = np.linalg.svd(base.scale(x.values), full_matrices=False)
+    components = base.prcomp(x.to_frame(), retx=False, scale_=True)
     if count is None:
-        held = np.cumsum(sizes**2 / np.sum(sizes**2))
+        held = np.cumsum(components.sdev**2 / np.sum(components.sdev**2))
         count = max(2, 1 + int(np.count_nonzero(held < thresh)))
-    kept = axes[: as_count("pca_comp", count, 1)]
-    return labelled_matrix(kept.T, x.names, [f"PC{place + 1}" for place in range(len(kept))])
+    return components.rotation.iloc[:, : as_count("pca_comp", count, 1)]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
