@@ -28,6 +28,7 @@ NOT_REPLAYED |= {"binomial", "gaussian", "Gamma", "inverse_gaussian", "poisson"}
 NOT_REPLAYED |= {"quasibinomial", "quasipoisson"}
 # These have a test file of their own.
 NOT_REPLAYED |= {"prcomp", "dist", "as_dist", "hclust", "cutree", "kmeans"}
+NOT_REPLAYED |= {"wilcox_test", "ks_test", "chisq_test", "fisher_test"}
 NOT_REPLAYED |= {"summary", "density", "hist", "pretty", "optim", "optimize", "uniroot"}
 
 
