@@ -77,6 +77,7 @@ def _of_races(attribute: str, *modules: str) -> _Table:
 _TABLES = {
     "targets": _of_races("TARGETS", "neighbours", "resampling"),
     "against R": _of_races("TARGETS", "against_r"),
+    "tests and models": _of_races("TARGETS", "inference"),
     "draws": _of_races("TARGETS", "draws"),
     "other shapes": _of_races("OTHERS", "neighbours", "resampling", "against_r"),
     "cliffs": _Table(
