@@ -3,7 +3,7 @@
 import math
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -37,8 +37,8 @@ def fisher_test(
     y: Data | None = None,
     workspace: int = 200_000,
     hybrid: bool = False,
-    hybrid_pars: Any = None,
-    control: Any = None,
+    hybrid_pars: Data | None = None,
+    control: Mapping[str, int] | None = None,
     or_: float = 1,
     alternative: str = "two.sided",
     conf_int: bool = True,

@@ -47,7 +47,7 @@ class _Finding(NamedTuple):
 def ks_test(
     x: Data | str,
     y: Data | Table | str | Callable[..., Any] | None = None,
-    *args: Any,
+    *args: object,
     alternative: str = "two.sided",
     exact: bool | None = None,
     simulate_p_value: bool = False,
@@ -55,7 +55,7 @@ def ks_test(
     data: Table | None = None,
     subset: Column = None,
     rng: RNG | None = None,
-    **kwargs: Any,
+    **kwargs: object,
 ) -> KSTest:
     """Run the Kolmogorov-Smirnov test of one sample or two, as R's `ks.test` does.
 
