@@ -73,7 +73,7 @@ AGREEING = [
     ("lm(a ~ 0 + g, d)", lambda: ols("a ~ 0 + g"), ""),
     ("lm(a ~ b + I(2 * b) + c, d)", lambda: base.lm("a ~ b + I(2 * b) + c", D), ""),
     ("lm(a ~ b, d, weights = c)", lambda: smf.wls("a ~ b", D, weights=D.c).fit(), ""),
-    ("aov(a ~ g, d)", lambda: ols("a ~ g"), ""),
+    ("aov(a ~ g, d)", lambda: ols("a ~ g"), "Sum of Squares Deg. of Freedom"),
     ("summary(lm(a ~ b * g, d))", lambda: ols("a ~ b * g"), ""),
     ("summary(lm(a ~ 1, d))", lambda: ols("a ~ 1"), ""),
     ("summary(lm(a ~ b, d, weights = c))", lambda: smf.wls("a ~ b", D, weights=D.c).fit(), ""),
@@ -287,7 +287,13 @@ def test_printed_parts_are_in_rs_text_in_its_order(r, code):
 
 
 @pytest.mark.parametrize(
-    "code", ["list(a = 1)", "aov(a ~ g, d)", "summary(letters)", "structure(1, class = 'lm')"]
+    "code",
+    [
+        "list(a = 1)",
+        "structure(lm(a ~ g, d), class = c('other', 'lm'))",
+        "summary(letters)",
+        "structure(1, class = 'lm')",
+    ],
 )
 def test_what_prints_in_an_unknown_way_has_no_printed_parts(r, code):
     assert printed_parts(in_r(r, code)) is None
