@@ -51,7 +51,7 @@ def pretty(
 
     Examples
     --------
-    >>> print(pretty([3, 97]))
+    >>> print(base.pretty([3, 97]))
     [  0.  20.  40.  60.  80. 100.]
     """
     options = {"eps_correct": eps_correct, "f_min": f_min}

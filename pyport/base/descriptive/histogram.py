@@ -71,7 +71,7 @@ def hist(
 
     Examples
     --------
-    >>> cells = hist([1, 2, 2, 3, 5, 8])
+    >>> cells = base.hist([1, 2, 2, 3, 5, 8])
     >>> print(cells.breaks, cells.counts)
     [0. 2. 4. 6. 8.] [3 1 1 1]
     """

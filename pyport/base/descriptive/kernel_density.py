@@ -18,7 +18,7 @@ from pyport.validation.scalars import as_count, as_flag, as_number, check_choice
 
 _LEAST_BINS = 512
 _MOST_POINTS = 2**24
-_UNSUPPORTED = {"window": None, "width": None, "give_rkern": False, "old_coords": False}
+_UNSUPPORTED = {"window": None, "give_rkern": False}
 
 
 class _Kernel(NamedTuple):
@@ -61,12 +61,14 @@ def density(
     kernel: str = "gaussian",
     weights: Data | None = None,
     *,
+    width: float | None = None,
     subdensity: bool = False,
     n: int = 512,
     start: float | None = None,
     to: float | None = None,
     cut: float = 3,
     ext: float = 4,
+    old_coords: bool = False,
     na_rm: bool = False,
     data_name: str = "x",
     **options: Any,
@@ -86,6 +88,8 @@ def density(
         Or "epanechnikov", "rectangular", "triangular", "biweight", "cosine" or "optcosine".
     weights : array_like, optional
         The mass of each value. They should sum to 1.
+    width : float, optional
+        The full width of the kernel, as in S. It takes the place of the default `bw`.
     subdensity : bool, default False
         Whether weights with another sum are meant, and need no warning.
     n : int, default 512
@@ -96,12 +100,14 @@ def density(
         How many bandwidths beyond the data those lie by default.
     ext : float, default 4
         How many bandwidths beyond those the bins reach.
+    old_coords : bool, default False
+        Whether to give the slightly larger values of R before 4.4.
     na_rm : bool, default False
         Whether to leave out missing values. Otherwise they are refused.
     data_name : str, default "x"
         The name to print, which R takes from the call.
     **options
-        R's `window`, `width`, `give_rkern` and `old_coords` are refused by name.
+        R's `window` and `give_rkern` are refused by name.
 
     Returns
     -------
@@ -114,13 +120,16 @@ def density(
 
     Examples
     --------
-    >>> print(density([1, 2, 2, 3, 5, 8], bw=1, n=3, start=0, to=4).y.round(4))
-    [0.059  0.2143 0.0994]
+    >>> print(base.density([1, 2, 2, 3, 5, 8], bw=1, n=3, start=0, to=4).y.round(4))
+    [0.0591 0.2144 0.0994]
     """
     refuse_unsupported("density", options, _UNSUPPORTED)
     if options:
         raise TypeError(f"density has no argument {next(iter(options))!r}.")
     kernel = match_choice("kernel", kernel, ["gaussian", *_BOUNDED_KERNELS])
+    if width is not None and bw == "nrd0":
+        radius = 2 if kernel == "gaussian" else _BOUNDED_KERNELS[kernel].reach
+        bw = as_number("width", width) / (2 * radius)
     n = as_count("n", n, 1, _MOST_POINTS)
     values, masses = _weighted(x, weights, as_flag("na_rm", na_rm))
     if not as_flag("subdensity", subdensity) and not _sum_to_one(masses):
@@ -145,6 +154,8 @@ def density(
     bins = max(_LEAST_BINS, 2 ** math.ceil(math.log2(n)))
     grid, spacing = np.linspace(first - reach, last + reach, bins, retstep=True)
     binned = _bin_linearly((values - grid[0]) / spacing, masses, bins)
+    if as_flag("old_coords", old_coords):
+        spacing *= (bins - 1) / (bins - 0.5)
     smoothed = _convolve(binned, _heights(kernel, np.arange(bins + 1) * spacing, bw))
     points = np.linspace(first, last, n)
     return Density(points, np.interp(points, grid, smoothed), bw, len(is_finite), data_name)

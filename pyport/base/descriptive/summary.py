@@ -1,18 +1,20 @@
 """R's `summary` of a vector, a factor and a data frame."""
 
 import itertools
+import math
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar, overload
 
 import numpy as np
 import pandas as pd
 
+from pyport.base import rounding
 from pyport.base.quantiles import quantile
 from pyport.base.summaries import mean
 from pyport.semantics.coercion import as_text
 from pyport.semantics.factors import codes_and_levels, is_factor
 from pyport.semantics.lists import format_named_texts
-from pyport.semantics.numbers import format_numbers, number_as_text, widest, zapsmall
+from pyport.semantics.numbers import format_numbers, number_as_text, widest
 from pyport.semantics.printing import format_matrix
 from pyport.semantics.types import Array, Data
 from pyport.validation.arrays import as_floats, as_vector
@@ -93,7 +95,7 @@ def summary(object: Any, **options: Any) -> Any:
 
     Examples
     --------
-    >>> summary([1, 2, 6, None])
+    >>> base.summary([1, 2, 6, None])
        Min. 1st Qu.  Median    Mean 3rd Qu.    Max.    NA's
         1.0     1.5     2.0     3.0     4.0     6.0       1
     """
@@ -175,8 +177,10 @@ def _texts(result: VectorSummary, digits: int) -> list[str]:
     if result.dtype.kind != "f":
         return [str(value) for value in result]
     values = result.to_numpy(copy=True)
-    is_finite = np.isfinite(values)
-    values[is_finite] = zapsmall(values[is_finite], digits + 4)
+    # Digits far below the largest are dropped. R's own rounding decides a quartile that is a tie.
+    largest = np.abs(values[np.isfinite(values)]).max(initial=0)
+    if largest:
+        values = rounding.round(values, max(math.floor(digits + 4.5 - math.log10(largest)), 0))
     statistics, missing = np.split(values, [len(_STATISTICS)])
     return [*format_numbers(statistics, digits), *map(number_as_text, missing)]
 

@@ -96,4 +96,5 @@ def _updated(inverse_hessian: Floats, step: Floats, change: Floats) -> Floats:
     correction -= np.outer(step, predicted)
     # Rounding leaves the two triangles unequal, and R keeps the lower.
     updated = inverse_hessian + correction / curvature
-    return np.where(np.tri(len(step), dtype=bool), updated, updated.T)
+    symmetric: Floats = np.where(np.tri(len(step), dtype=bool), updated, updated.T)
+    return symmetric

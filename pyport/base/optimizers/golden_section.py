@@ -71,7 +71,7 @@ def optimize(
 
     Examples
     --------
-    >>> print(round(optimize(lambda x: (x - 1 / 3) ** 2, [0, 1]).minimum, 7))
+    >>> print(round(base.optimize(lambda x: (x - 1 / 3) ** 2, [0, 1]).minimum, 7))
     0.3333333
     """
     check_function("f", f)

@@ -84,7 +84,7 @@ def optim(
     --------
     >>> def banana(x):
     ...     return 100 * (x[1] - x[0] * x[0]) ** 2 + (1 - x[0]) ** 2
-    >>> print(optim([-1.2, 1], banana).par.round(6))
+    >>> print(base.optim([-1.2, 1], banana).par.round(6))
     [1.00026  1.000506]
     """
     refuse_unsupported("optim", arguments, {"lower": -math.inf, "upper": math.inf})

@@ -88,7 +88,7 @@ def uniroot(
 
     Examples
     --------
-    >>> print(round(uniroot(lambda x: x * x - 2, [0, 2]).root, 6))
+    >>> print(round(base.uniroot(lambda x: x * x - 2, [0, 2]).root, 6))
     1.414214
     """
     refuse_unsupported("uniroot", arguments, {"trace": 0})
