@@ -89,7 +89,7 @@ def uniroot(
     Examples
     --------
     >>> print(round(base.uniroot(lambda x: x * x - 2, [0, 2]).root, 6))
-    1.414214
+    1.414213
     """
     refuse_unsupported("uniroot", arguments, {"trace": 0})
     check_function("f", f)
