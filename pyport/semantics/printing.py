@@ -8,6 +8,7 @@ import pandas as pd
 
 from pyport.semantics.missing import is_na
 from pyport.semantics.numbers import format_numbers, format_pval, widest
+from pyport.semantics.types import Floats
 
 _WIDTH = 80
 _STARS = {0.001: "***", 0.01: "**", 0.05: "*", 0.1: "."}
@@ -25,7 +26,12 @@ def format_vector(x: Iterable[float], digits: int = 7) -> str:
 
 def format_named_vector(names: Iterable[object], x: Iterable[float], digits: int, gap: int) -> str:
     """Set each number under its name, in columns of one width."""
-    rows = [str(name) for name in names], format_numbers(x, digits)
+    return format_named_texts(names, format_numbers(x, digits), gap)
+
+
+def format_named_texts(names: Iterable[object], texts: Iterable[str], gap: int = 1) -> str:
+    """Set each text under its name, without quotes, in columns of one width."""
+    rows = [str(name) for name in names], list(texts)
     width = max(map(widest, rows))
     count = max(_WIDTH // (width + gap), 1)
     pieces = (row[i : i + count] for i in range(0, len(rows[0]), count) for row in rows)
@@ -44,6 +50,17 @@ def format_matrix(table: pd.DataFrame, digits: int = 7, gap: int = 1, wrap: bool
             blocks.append([label.ljust(margin) for label in labels])
         blocks[-1] = [row + cell.rjust(width) for row, cell in zip(blocks[-1], cells, strict=True)]
     return "\n".join(row.rstrip() for block in blocks for row in block)
+
+
+def format_r_matrix(table: pd.DataFrame) -> str:
+    """Lay out a matrix, with R's `[1,]` and `[,1]` for labels that only count from 0."""
+    rows, columns = table.shape
+    if table.index.equals(pd.RangeIndex(rows)):
+        margin = len(f"[{rows},]")
+        table = table.set_axis([f"[{row + 1},]".rjust(margin) for row in range(rows)])
+    if table.columns.equals(pd.RangeIndex(columns)):
+        table = table.set_axis([f"[,{column + 1}]" for column in range(columns)], axis=1)
+    return format_matrix(table.rename_axis(index=None))
 
 
 def _format_column(column: pd.Series, digits: int) -> list[str]:
@@ -67,11 +84,17 @@ def format_coefmat(table: pd.DataFrame, digits: int = 5, wrap: bool = True) -> s
     p_values = np.where(np.isnan(p) & ~is_na(p), "NaN", format_pval(p, test_digits))
     cells = np.column_stack([shared[: len(p)], shared[len(p) :], tests, p_values])
     texts = pd.DataFrame(cells, list(table.index), table.columns)
+    return format_starred(texts, p, wrap)
+
+
+def format_starred(texts: pd.DataFrame, p: Floats, wrap: bool = True) -> str:
+    """Lay out a table, with R's stars and their legend if any of its p-values earns one."""
     if not (p < max(_STARS)).any():
         return format_matrix(texts, wrap=wrap)
     stars = [next((_STARS[limit] for limit in _STARS if x <= limit), "") for x in p]
-    texts[""] = [each.ljust(widest(stars)) for each in stars]
-    return f"{format_matrix(texts, wrap=wrap)}\n---\n{_LEGEND}"
+    starred = texts.copy()
+    starred[""] = [each.ljust(widest(stars)) for each in stars]
+    return f"{format_matrix(starred, wrap=wrap)}\n---\n{_LEGEND}"
 
 
 def format_table(table: pd.DataFrame, has_labels: bool = True) -> str:

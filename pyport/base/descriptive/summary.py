@@ -13,9 +13,8 @@ from pyport.base.quantiles import quantile
 from pyport.base.summaries import mean
 from pyport.semantics.coercion import as_text
 from pyport.semantics.factors import codes_and_levels, is_factor
-from pyport.semantics.lists import format_named_texts
 from pyport.semantics.numbers import format_numbers, number_as_text, widest
-from pyport.semantics.printing import format_matrix
+from pyport.semantics.printing import format_matrix, format_named_texts
 from pyport.semantics.types import Array, Data
 from pyport.validation.arrays import as_floats, as_vector
 from pyport.validation.frames import as_frame, is_dict_of_columns, to_pandas

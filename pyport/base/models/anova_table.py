@@ -9,8 +9,8 @@ import pandas as pd
 
 from pyport.base.models.fits import Fit
 from pyport.semantics.missing import NA, is_na
-from pyport.semantics.numbers import format_numbers, format_pval, widest, zapsmall
-from pyport.semantics.printing import _LEGEND, _STARS, format_matrix
+from pyport.semantics.numbers import format_numbers, format_pval, zapsmall
+from pyport.semantics.printing import format_matrix, format_starred
 from pyport.semantics.types import Floats
 from pyport.validation.options import refuse_unsupported
 from pyport.validation.scalars import match_choice
@@ -64,12 +64,10 @@ def anova_table(columns: Mapping[Any, Any], rows: Sequence[object], heading: str
 def format_anova(table: pd.DataFrame, digits: int = 5, margin: int = 0) -> str:
     cells = {name: _format_column(str(name), x.to_numpy(), digits) for name, x in table.items()}
     texts = pd.DataFrame(cells, [str(label).ljust(margin) for label in table.index])
-    p = table.iloc[:, -1]
-    if not (str(p.name).startswith("Pr(") and (p < max(_STARS)).any()):
-        return format_matrix(texts)
-    stars = [next((_STARS[limit] for limit in _STARS if x <= limit), "") for x in p]
-    texts[""] = [each.ljust(widest(stars)) for each in stars]
-    return f"{format_matrix(texts)}\n---\n{_LEGEND}"
+    last = table.iloc[:, -1]
+    if str(last.name).startswith("Pr("):
+        return format_starred(texts, last.to_numpy())
+    return format_matrix(texts)
 
 
 def _format_column(name: str, numbers: Floats, digits: int) -> list[str]:

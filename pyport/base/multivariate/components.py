@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from pyport.base import rounding
-from pyport.base.multivariate.labels import Labels, column_labels, format_r_matrix, row_labels
+from pyport.base.multivariate.labels import Labels, column_labels, row_labels
 from pyport.base.summaries import cumsum
 from pyport.base.transforms import ForColumns, State, for_each_column, scale
 from pyport.semantics.long_double.sums import total
-from pyport.semantics.printing import format_matrix, format_vector
+from pyport.semantics.printing import format_matrix, format_r_matrix, format_vector
 from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_matrix, as_numeric
 from pyport.validation.frames import as_frame, labelled_matrix

@@ -11,7 +11,6 @@ from pyport.base.multivariate import partitions
 from pyport.base.multivariate.labels import (
     Clusters,
     column_labels,
-    format_r_matrix,
     labelled_clusters,
     row_labels,
 )
@@ -19,7 +18,7 @@ from pyport.base.multivariate.partitions import Fault, Partition
 from pyport.base.random.rng import RNG, resolve_rng
 from pyport.base.transforms import scale
 from pyport.semantics.long_double.sums import total
-from pyport.semantics.printing import format_named_vector, format_vector
+from pyport.semantics.printing import format_named_vector, format_r_matrix, format_vector
 from pyport.semantics.types import Data, Floats, Ints
 from pyport.validation.arrays import as_matrix
 from pyport.validation.frames import labelled_matrix

@@ -18,7 +18,7 @@ from pyport.cran.mass_package.discriminants import (
     shared_parts,
 )
 from pyport.cran.mass_package.groups import Groups, as_groups
-from pyport.semantics.printing import format_matrix, format_named_vector
+from pyport.semantics.printing import format_named_vector, format_r_matrix
 from pyport.semantics.types import Data, Floats
 from pyport.validation.frames import labelled_matrix
 from pyport.validation.options import refuse_unsupported
@@ -250,10 +250,7 @@ class Lda(Discriminant):
         return self.scaling
 
     def __repr__(self) -> str:
-        places = range(1, len(self.scaling) + 1)
-        width = len(f"[{len(places)},]")
-        names = self._groups.names or [f"[{place},]".rjust(width) for place in places]
-        table = format_matrix(self.scaling.set_axis(names))
+        table = format_r_matrix(self.scaling)
         paragraphs = [*self._paragraphs("lda"), f"Coefficients of linear discriminants:\n{table}"]
         if len(self.svd) > 1:
             shares = np.round(self.svd**2 / np.sum(self.svd**2), 4)
