@@ -13,7 +13,7 @@ from pyport.base.descriptive.bandwidths import RULES
 from pyport.base.descriptive.summary import summary
 from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_finite_vector, as_numeric, check_length, refuse_frame
-from pyport.validation.options import refuse_unsupported
+from pyport.validation.options import refuse_options
 from pyport.validation.scalars import as_count, as_flag, as_number, check_choice, match_choice
 
 _LEAST_BINS = 512
@@ -123,9 +123,7 @@ def density(
     >>> print(base.density([1, 2, 2, 3, 5, 8], bw=1, n=3, start=0, to=4).y.round(4))
     [0.0591 0.2144 0.0994]
     """
-    refuse_unsupported("density", options, _UNSUPPORTED)
-    if options:
-        raise TypeError(f"density has no argument {next(iter(options))!r}.")
+    refuse_options("density", options, _UNSUPPORTED)
     kernel = match_choice("kernel", kernel, ["gaussian", *_BOUNDED_KERNELS])
     if width is not None and bw == "nrd0":
         radius = 2 if kernel == "gaussian" else _BOUNDED_KERNELS[kernel].reach

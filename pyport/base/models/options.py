@@ -1,6 +1,6 @@
 """The options of R's `lm` and `glm` that are offered only at their defaults."""
 
-from pyport.validation.options import refuse_unsupported
+from pyport.validation.options import refuse_options
 
 _SHARED = {"na_action": "na.omit", "model": True, "x": False, "singular_ok": True}
 _DEFAULTS: dict[str, dict[str, object]] = {
@@ -13,6 +13,4 @@ _DEFAULTS: dict[str, dict[str, object]] = {
 
 
 def check_options(function: str, options: dict[str, object]) -> None:
-    refuse_unsupported(function, options, _DEFAULTS[function])
-    for name in options:
-        raise TypeError(f"{function}() got an unexpected keyword argument {name!r}")
+    refuse_options(function, options, _DEFAULTS[function])

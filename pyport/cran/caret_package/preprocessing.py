@@ -21,7 +21,7 @@ from pyport.cran.caret_package.scaling import (
 from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_finite_vector
 from pyport.validation.frames import labelled_matrix
-from pyport.validation.options import refuse_unsupported
+from pyport.validation.options import refuse_options
 from pyport.validation.scalars import as_count, as_number
 
 _UNSUPPORTED = {
@@ -83,9 +83,7 @@ def pre_process(
              Murder  Assault  UrbanPop  Rape
     Alabama    0.75     0.65      0.44  0.36
     """
-    refuse_unsupported("pre_process", options, _UNSUPPORTED)
-    for name in options:
-        raise TypeError(f"pre_process() got an unexpected keyword argument {name!r}")
+    refuse_options("pre_process", options, _UNSUPPORTED)
     steps = as_steps("method", method, (*STEPS, "medianImpute", "pca"))
     if "pca" in steps:
         if "range" in steps:

@@ -16,7 +16,7 @@ from pyport.cran.leaps_package.results import Regsubsets
 from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_regression, as_vector
 from pyport.validation.frames import to_pandas
-from pyport.validation.options import refuse_unsupported
+from pyport.validation.options import refuse_options
 from pyport.validation.scalars import as_count, as_flag, as_integer, match_choice
 
 _SEARCHES = {
@@ -96,9 +96,7 @@ def regsubsets(
     nbest = as_count("nbest", nbest, 1)
     options |= {"weights": weights, "force_out": force_out, "intercept": intercept}
     defaults = {"weights": None, "force_out": None, "intercept": True, "nested": nbest == 1}
-    refuse_unsupported("regsubsets", options, defaults)
-    for name in options:
-        raise TypeError(f"regsubsets() got an unexpected keyword argument {name!r}")
+    refuse_options("regsubsets", options, defaults)
     method = match_choice("method", method, [*_SEARCHES, "seqrep"])
     if method not in _SEARCHES:
         raise NotImplementedError(f"regsubsets does not support R's option method={method!r}.")

@@ -14,7 +14,7 @@ from pyport.semantics.factors import recode
 from pyport.semantics.printing import format_matrix, format_named_vector, format_table
 from pyport.semantics.types import Data, Factor, Floats, Ints
 from pyport.validation.frames import labelled_matrix
-from pyport.validation.options import refuse_unsupported
+from pyport.validation.options import refuse_options
 from pyport.validation.scalars import match_choice
 
 # R's `max.col` takes two numbers for tied if they differ by this share of the row's largest.
@@ -85,9 +85,7 @@ def is_unbiased(function: str, method: str, options: dict[str, object]) -> bool:
     method = match_choice("method", method, ["moment", "mle", "mve", "t"])
     if method in ("mve", "t"):
         raise NotImplementedError(f"{function} does not support R's option method={method!r}.")
-    refuse_unsupported(function, options, {"nu": 5, "na_action": "na.omit"})
-    for name in options:
-        raise TypeError(f"{function}() got an unexpected keyword argument {name!r}")
+    refuse_options(function, options, {"nu": 5, "na_action": "na.omit"})
     return method == "moment"
 
 
