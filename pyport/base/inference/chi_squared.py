@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from pyport.base.inference.contingency import as_counts, cross_table
 from pyport.base.inference.random_tables import (
@@ -88,8 +89,6 @@ def chisq_test(
     >>> round(result.statistic, 4), result.parameter, round(result.p_value, 4)
     (1.456, 1.0, 0.2276)
     """
-    from scipy import special
-
     data_name = name_of(x=x, y=y)
     replicates = as_integer("B", B, 1) if as_flag("simulate_p_value", simulate_p_value) else 0
     x = to_pandas(x) if y is None else cross_table(x, y, drops_unused=True)

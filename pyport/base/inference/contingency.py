@@ -1,4 +1,4 @@
-"""Reading the counts that `chisq_test` and `fisher_test` take."""
+"""Reading the counts that the tests of tables take."""
 
 from typing import Any
 

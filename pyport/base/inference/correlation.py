@@ -8,7 +8,6 @@ from scipy import special
 
 from pyport.base.association import Method
 from pyport.base.covariances import cor
-from pyport.base.inference.parametric import t_p_value
 from pyport.base.inference.rank_distributions import (
     MAX_KENDALL,
     MAX_SPEARMAN,
@@ -24,8 +23,10 @@ from pyport.base.inference.samples import (
     formula_frame,
     is_formula,
     read_samples,
+    t_p_value,
     tail_areas,
     tail_p_value,
+    z_p_value,
 )
 from pyport.base.models.design import Table
 from pyport.base.models.formula import values
@@ -206,7 +207,7 @@ def _kendall_normal(tau: float, x: Floats, y: Floats, options: _Options) -> _Out
     if options.continuity:
         score -= np.sign(score)
     z = score / np.sqrt(variance)
-    return _Outcome({"z": z}, tail_p_value(options.alternative, special.ndtr(z), special.ndtr(-z)))
+    return _Outcome({"z": z}, z_p_value(options.alternative, z))
 
 
 def _spearman(x: Floats, y: Floats, options: _Options) -> HTest:

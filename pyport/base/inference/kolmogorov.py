@@ -11,9 +11,8 @@ import numpy as np
 
 from pyport.base.inference.kolmogorov_tails import limiting_tail, one_sample_tail, two_sample_tail
 from pyport.base.inference.random_tables import monte_carlo_p_value, simulate_tables
-from pyport.base.inference.rank_statistics import nonmissing
 from pyport.base.inference.result import HTest
-from pyport.base.inference.samples import as_alternative, read_samples
+from pyport.base.inference.samples import as_alternative, nonmissing, read_samples
 from pyport.base.models.design import Table
 from pyport.base.models.frame import Column
 from pyport.base.random.rng import RNG

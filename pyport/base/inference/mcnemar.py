@@ -3,14 +3,13 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy import special
 
+from pyport.base.inference.contingency import as_counts, cross_table
 from pyport.base.inference.result import HTest
 from pyport.base.inference.samples import name_of
-from pyport.base.tables import table
 from pyport.semantics.types import Data, Floats
-from pyport.validation.arrays import as_matrix, as_vector, check_length
+from pyport.validation.arrays import as_matrix
 from pyport.validation.scalars import as_flag
 
 
@@ -54,15 +53,9 @@ def mcnemar_test(x: Data, y: Data | None = None, correct: bool = True) -> HTest:
 
 def _read_table(x: Any, y: Any) -> Floats:
     if y is not None:
-        first, second = as_vector("x", x), as_vector("y", y)
-        check_length("y", second, len(first), "x")
-        # A value that occurs only beside a missing one is no level.
-        is_complete = ~(pd.isna(first) | pd.isna(second))
-        x = table(first[is_complete], second[is_complete])
-    counts = as_matrix("x", x)
+        x = cross_table(x, y, drops_unused=False)
+    counts = as_counts(as_matrix("x", x))
     rows, columns = counts.shape
     if rows != columns or rows < 2:
         raise ValueError(f"The table must be square and at least 2 by 2, not {rows} by {columns}.")
-    if (counts < 0).any():
-        raise ValueError(f"x must hold counts, not {counts.min():g}.")
     return counts

@@ -15,6 +15,7 @@ from pyport.base.inference.samples import (
     complete_pairs,
     drop_na,
     read_samples,
+    t_p_value,
     tail_areas,
     tail_p_value,
 )
@@ -109,10 +110,6 @@ def t_test(
         method=found.method,
         data_name=samples.data_name,
     )
-
-
-def t_p_value(alternative: str, t: float, df: float) -> float:
-    return tail_p_value(alternative, special.stdtr(df, t), special.stdtr(df, -t))
 
 
 def _t_quantiles(areas: Floats, df: float) -> Floats:

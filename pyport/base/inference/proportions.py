@@ -1,4 +1,4 @@
-"""The tests of proportions: exact, by chi-squared, and in pairs."""
+"""The tests of proportions: exact, and by chi-squared."""
 
 import warnings
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from pyport.base.inference.samples import (
     as_sample,
     name_of,
     tail_areas,
-    tail_p_value,
+    z_p_value,
 )
 from pyport.semantics.numbers import format_numbers
 from pyport.semantics.types import Data, Floats
@@ -167,7 +167,7 @@ def prop_test(
     p_value = special.chdtrc(df, statistic)
     if alternative != "two.sided":
         z = np.sign(excess[0]) * np.sqrt(statistic)
-        p_value = tail_p_value(alternative, special.ndtr(z), special.ndtr(-z))
+        p_value = z_p_value(alternative, z)
     return HTest.of(
         statistic={"X-squared": statistic},
         parameter={"df": df},

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyport.base.inference.samples import drop_na
 from pyport.base.inference.wilcoxon_distributions import rank_sum_cdf, signed_rank_cdf
 from pyport.semantics.types import Floats
 
@@ -97,11 +96,3 @@ class RankSum:
 
     def span(self) -> tuple[float, float]:
         return self.x.min() - self.y.max(), self.x.max() - self.y.min()
-
-
-def nonmissing(name: str, sample: Floats) -> Floats:
-    """Drop the missing values of a sample to be ranked, and refuse one that has no others."""
-    present = drop_na(sample)
-    if not len(present):
-        raise ValueError(f"{name} must have a value that is not missing.")
-    return present

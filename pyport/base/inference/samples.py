@@ -1,11 +1,13 @@
-"""What the tests share: alternatives, levels, missing values and the formula forms."""
+"""What the tests share: alternatives, p-values, levels, missing values and the formula forms."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from pyport.base.models.design import Table
+from pyport.base.models.fits import as_level
 from pyport.base.models.formula import values
 from pyport.base.models.formula.bases import Memory
 from pyport.base.models.formula.evaluation import Columns
@@ -16,7 +18,7 @@ from pyport.semantics.coercion import as_text
 from pyport.semantics.factors import codes_and_levels
 from pyport.semantics.types import Floats
 from pyport.validation.arrays import as_elements, as_numeric, as_vector, check_length
-from pyport.validation.scalars import as_number, match_choice
+from pyport.validation.scalars import match_choice
 
 ALTERNATIVES = "two.sided", "less", "greater"
 
@@ -35,10 +37,7 @@ def as_alternative(alternative: str) -> str:
 
 
 def as_conf_level(conf_level: float) -> float:
-    level = as_number("conf_level", conf_level)
-    if not 0 < level < 1:
-        raise ValueError(f"conf_level must be between 0 and 1, not {conf_level!r}.")
-    return level
+    return as_level("conf_level", conf_level)
 
 
 def tail_p_value(alternative: str, lower: float, upper: float) -> float:
@@ -46,6 +45,14 @@ def tail_p_value(alternative: str, lower: float, upper: float) -> float:
     if alternative == "two.sided":
         return float(np.minimum(2 * np.minimum(lower, upper), 1))
     return float(lower if alternative == "less" else upper)
+
+
+def z_p_value(alternative: str, z: float) -> float:
+    return tail_p_value(alternative, special.ndtr(z), special.ndtr(-z))
+
+
+def t_p_value(alternative: str, t: float, df: float) -> float:
+    return tail_p_value(alternative, special.stdtr(df, t), special.stdtr(df, -t))
 
 
 def tail_areas(alternative: str, conf_level: float) -> Floats:
@@ -72,6 +79,14 @@ def as_sample(name: str, sample: Any) -> Floats:
 
 def drop_na(x: Floats) -> Floats:
     return x[~np.isnan(x)]
+
+
+def nonmissing(name: str, sample: Floats) -> Floats:
+    """Drop the missing values of a sample to be ranked, and refuse one that has no others."""
+    present = drop_na(sample)
+    if not len(present):
+        raise ValueError(f"{name} must have a value that is not missing.")
+    return present
 
 
 def complete_pairs(x: Floats, y: Floats | None) -> tuple[Floats, Floats]:

@@ -7,14 +7,16 @@ from typing import Any
 import numpy as np
 
 from pyport.base.inference.rank_intervals import Inversion
-from pyport.base.inference.rank_statistics import RankSum, SignedRank, nonmissing
+from pyport.base.inference.rank_statistics import RankSum, SignedRank
 from pyport.base.inference.result import HTest
 from pyport.base.inference.samples import (
     as_alternative,
     as_conf_level,
     complete_pairs,
+    nonmissing,
     read_samples,
     tail_p_value,
+    z_p_value,
 )
 from pyport.base.models.design import Table
 from pyport.base.models.frame import Column
@@ -86,8 +88,6 @@ def wilcox_test(
     >>> result.method, result.statistic, round(result.p_value, 4)
     ('Wilcoxon rank sum exact test', 11.0, 0.1143)
     """
-    from scipy import special
-
     alternative = as_alternative(alternative)
     mu = as_number("mu", mu)
     paired = as_flag("paired", paired)
@@ -126,8 +126,7 @@ def wilcox_test(
         p_value = tail_p_value(alternative, cdf[int(score.value)], cdf[-1 - int(score.value)])
         method = f"Wilcoxon {test} exact test"
     else:
-        z = score.z(alternative, correct)
-        p_value = tail_p_value(alternative, special.ndtr(z), special.ndtr(-z))
+        p_value = z_p_value(alternative, score.z(alternative, correct))
         method = f"Wilcoxon {test} test" + (" with continuity correction" if correct else "")
 
     interval: dict[str, Any] = {}
