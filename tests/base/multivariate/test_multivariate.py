@@ -68,6 +68,16 @@ def test_a_changed_part_fails_a_comparison(r, code, part):
         assert_parity(in_r, changed, seed=1, rtol=1e-10)
 
 
+@pytest.mark.parametrize(("name", "finish"), [("as.dist", base.as_dist), ("hclust", base.hclust)])
+@pytest.mark.parametrize(("table", "x"), [("USArrests", ARRESTS), ("iris[1:4]", FLOWERS)])
+def test_changed_labels_fail_a_comparison(r, name, finish, table, x):
+    in_r = r.function(f"function() {name}(dist({table}[4:9, ]))")
+    rows = x.iloc[3:9]
+    assert_parity(in_r, lambda: finish(base.dist(rows)))
+    with pytest.raises(AssertionError, match="labels"):
+        assert_parity(in_r, lambda: finish(base.dist(rows.set_axis(rows.index[::-1]))))
+
+
 @pytest.mark.parametrize("algorithm", ["Hartigan-Wong", "Lloyd", "MacQueen"])
 def test_kmeans_gives_rs_clusters_compiled_or_not(r, either_path, algorithm):
     in_r = r.function("function(x, a) kmeans(x, 7, 50, 2, a)")
