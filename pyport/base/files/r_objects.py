@@ -31,7 +31,7 @@ def _followed(node: Any) -> Any:
 
 def _pairs(node: Any) -> dict[str, Any]:
     """Return the items of a pairlist, such as a vector's attributes, by their tags."""
-    items = {}
+    items: dict[str, Any] = {}
     while node is not None and node.info.type.name == "LIST":
         tag = _followed(node.tag).value.value.decode() if node.tag else f"_{len(items)}"
         items[tag], node = node.value
