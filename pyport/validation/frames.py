@@ -94,6 +94,11 @@ def frame_of_columns(columns: Mapping[Any, Any]) -> pd.DataFrame:
     return pd.DataFrame(bare)
 
 
+def framed(value: Any) -> Any:
+    """Do as `to_pandas`, and make a frame of a dict of columns, which would be read as rows."""
+    return frame_of_columns(value) if is_dict_of_columns(value) else to_pandas(value)
+
+
 def has_row_labels(value: Any) -> bool:
     """Say whether `value` is a pandas object whose rows are labelled other than 0, 1, 2 ..."""
     if not isinstance(value, (pd.DataFrame, pd.Series)):

@@ -104,6 +104,17 @@ def test_ks_test_takes_a_function():
     assert base.ks_test("v ~ 1", "pexp", data=FRAME).data_name == "v"
 
 
+def test_a_dict_of_probabilities_goes_by_label(r):
+    result = base.chisq_test(pd.Series({"a": 10, "b": 20}), p={"b": 0.6, "a": 0.4})
+    assert result.p_value == pytest.approx(r.eval("chisq.test(c(10, 20), p = c(0.4, 0.6))$p.value"))
+
+
+def test_a_dict_of_counts_holds_columns(r):
+    result = base.prop_test({"cured": [15, 25], "ill": [35, 20]})
+    in_r = r.eval("unname(prop.test(cbind(c(15, 25), c(35, 20)))$estimate)")
+    assert result.estimate.tolist() == pytest.approx(in_r)
+
+
 def test_the_cells_keep_their_labels():
     result = base.chisq_test(FRAME["g"].tolist() * 3, pd.Series([0, 0, 1] * 18, name="cured"))
     assert result.expected.loc["treated", 1] == 9

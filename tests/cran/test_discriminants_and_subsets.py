@@ -119,3 +119,13 @@ def test_new_rows_get_the_dummies_of_the_training_rows():
 def test_a_refusal_names_its_cause(call, message):
     with pytest.raises((ValueError, NotImplementedError), match=message):
         call()
+
+
+@pytest.mark.parametrize("port", [cran.lda, cran.qda])
+def test_a_dict_and_a_single_row_are_matched_by_name(port):
+    rows = MEASURES.iloc[70:74]
+    expected = port(MEASURES, IRIS.Species).predict(rows).posterior.to_numpy()
+    fit = port(MEASURES.to_dict("list"), IRIS.Species)
+    reordered = rows.iloc[:, ::-1]
+    np.testing.assert_allclose(fit.predict(reordered.to_dict("list")).posterior, expected)
+    np.testing.assert_allclose(fit.predict(reordered.iloc[0]).posterior, expected[:1])

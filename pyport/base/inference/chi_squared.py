@@ -24,7 +24,8 @@ from pyport.base.vectors import NA
 from pyport.semantics.long_double.sums import total
 from pyport.semantics.types import Data, Floats, Ints
 from pyport.validation.arrays import as_finite_vector
-from pyport.validation.frames import labelled_like, labelled_matrix, to_pandas
+from pyport.validation.frames import framed, labelled_like, labelled_matrix
+from pyport.validation.labels import by_key
 from pyport.validation.scalars import as_flag, as_integer
 
 # A simulated statistic that falls short only by rounding counts as equal.
@@ -64,7 +65,8 @@ def chisq_test(
     correct : bool
         Whether a 2 by 2 table gets Yates' continuity correction. A simulated test never does.
     p : array_like, optional
-        The probabilities for a vector of counts, by position. By default they are equal.
+        The probabilities for a vector of counts, by position, or in a dict by the counts' labels.
+        By default they are equal.
     rescale_p : bool
         Whether to scale `p` to a sum of 1.
     simulate_p_value : bool
@@ -91,7 +93,7 @@ def chisq_test(
     """
     data_name = name_of(x=x, y=y)
     replicates = as_integer("B", B, 1) if as_flag("simulate_p_value", simulate_p_value) else 0
-    x = to_pandas(x) if y is None else cross_table(x, y, drops_unused=True)
+    x = framed(x) if y is None else cross_table(x, y, drops_unused=True)
     counts = as_counts(x)
     if counts.ndim == 2 and 1 in counts.shape:
         x = counts = counts.ravel()
@@ -107,6 +109,7 @@ def chisq_test(
         if counts.ndim == 2:
             fit = _independence(counts, as_flag("correct", correct), replicates, rng)
         else:
+            p = by_key("p", p, pd.Series(x).index, "count")
             probabilities = _as_probabilities(p, counts.size, as_flag("rescale_p", rescale_p))
             fit = _goodness_of_fit(counts, probabilities, replicates, rng)
         residuals = (counts - fit.expected) / np.sqrt(fit.expected)

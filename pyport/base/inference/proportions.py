@@ -18,6 +18,7 @@ from pyport.base.inference.samples import (
 from pyport.semantics.numbers import format_numbers
 from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_numeric, check_length
+from pyport.validation.frames import framed
 from pyport.validation.scalars import as_flag, as_integer, as_number
 
 # How far a count may be from a whole number.
@@ -184,7 +185,7 @@ def prop_test(
 
 def _read_counts(x: Any, n: Any) -> tuple[Floats, Floats]:
     """Return the successes and the trials."""
-    table = as_numeric("x", x)
+    table = as_numeric("x", framed(x))
     if n is not None and table.ndim < 2:
         return as_sample("x", table), as_sample("n", n)
     table = np.atleast_2d(table)

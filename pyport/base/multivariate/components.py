@@ -15,7 +15,7 @@ from pyport.semantics.long_double.sums import total
 from pyport.semantics.printing import format_matrix, format_r_matrix, format_vector
 from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_matrix, as_numeric
-from pyport.validation.frames import as_frame, labelled_matrix
+from pyport.validation.frames import as_frame, framed, labelled_matrix
 from pyport.validation.scalars import as_count, as_flag, as_number
 
 Adjustment: TypeAlias = "Floats | pd.Series[float] | Literal[False]"
@@ -166,7 +166,7 @@ def _adjustment(used: Any, x: pd.DataFrame) -> Adjustment:
 def _columns_for(newdata: Any, names: Labels) -> Floats:
     given = column_labels(newdata)
     if names is None or given is None:
-        return as_numeric("newdata", newdata)
+        return as_numeric("newdata", framed(newdata))
     for name in names:
         if name not in given:
             raise ValueError(f"newdata must have the column {name!r}.")

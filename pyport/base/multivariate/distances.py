@@ -16,7 +16,7 @@ from pyport.semantics.numbers import format_numbers
 from pyport.semantics.printing import format_matrix
 from pyport.semantics.types import Array, Data, Floats
 from pyport.validation.arrays import as_numeric, check_at_most_matrix
-from pyport.validation.frames import labelled_matrix
+from pyport.validation.frames import framed, labelled_matrix
 from pyport.validation.scalars import as_flag, as_number, match_choice
 
 _METHODS = ("euclidean", "maximum", "manhattan", "canberra", "binary", "minkowski")
@@ -98,7 +98,7 @@ def dist(
     power = as_number("p", p)
     if method == "minkowski" and power <= 0:
         raise ValueError(f"p must be above 0, not {p}.")
-    points = as_numeric("x", x)
+    points = as_numeric("x", framed(x))
     check_at_most_matrix("x", points)
     if not points.size:
         raise ValueError(f"x must be a matrix with values, not an array of shape {points.shape}.")
@@ -140,7 +140,7 @@ def as_dist(m: Data | Dist, diag: bool | None = None, upper: bool | None = None)
 
 
 def _lower_triangle(m: Data) -> Dist:
-    square = as_numeric("m", m)
+    square = as_numeric("m", framed(m))
     if square.ndim != 2 or square.shape[0] != square.shape[1]:
         raise ValueError(f"m must be a square matrix, not an array of shape {square.shape}.")
     labels = row_labels(m)

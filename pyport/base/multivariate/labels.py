@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from pyport.semantics.types import Ints
-from pyport.validation.frames import has_row_labels, to_pandas
+from pyport.validation.frames import framed, has_row_labels, to_pandas
 
 Labels: TypeAlias = "pd.Index[Any] | None"
 Clusters: TypeAlias = "Ints | pd.Series[int]"
@@ -18,9 +18,7 @@ def row_labels(x: Any) -> Labels:
 
 
 def column_labels(x: Any) -> Labels:
-    x = to_pandas(x)
-    if isinstance(x, dict):
-        x = pd.DataFrame(columns=list(x))
+    x = framed(x)
     if not isinstance(x, pd.DataFrame):
         return None
     columns: pd.Index[Any] = x.columns

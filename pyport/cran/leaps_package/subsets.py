@@ -15,7 +15,7 @@ from pyport.cran.leaps_package import search
 from pyport.cran.leaps_package.results import Regsubsets
 from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_regression, as_vector
-from pyport.validation.frames import to_pandas
+from pyport.validation.frames import framed
 from pyport.validation.options import refuse_options
 from pyport.validation.scalars import as_count, as_flag, as_integer, match_choice
 
@@ -141,7 +141,7 @@ def _as_regression(x: Any, y: Any, data: Any, subset: Column) -> _Regression:
     elif y is None or data is not None or subset is not None:
         raise TypeError("regsubsets() needs y, and takes no data or subset, without a formula.")
     else:
-        given = _from_columns(to_pandas(x), y)
+        given = _from_columns(framed(x), y)
     n, p = given.x.shape
     if not 2 <= p <= n - 2:
         raise ValueError(

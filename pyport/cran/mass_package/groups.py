@@ -16,7 +16,7 @@ from pyport.semantics.coercion import as_text
 from pyport.semantics.factors import codes_and_levels
 from pyport.semantics.types import Data, Floats, Ints
 from pyport.validation.arrays import as_finite_vector, as_matrix, as_numeric
-from pyport.validation.frames import to_pandas
+from pyport.validation.frames import framed
 from pyport.validation.labels import as_labels, by_key
 
 # A prior must sum to 1 at this many decimals.
@@ -65,7 +65,10 @@ class Groups(NamedTuple):
         if self.design is not None:
             rows = self.design.rows_of(Columns("newdata", newdata))
             return Rows(rows.X[:, int(self.design.terms.has_intercept) :], rows.labels)
-        newdata = to_pandas(newdata)
+        newdata = framed(newdata)
+        if isinstance(newdata, pd.Series) and set(map(str, newdata.index)) & set(self.names or ()):
+            # This is one row of a data frame.
+            newdata = newdata.to_frame().T
         if isinstance(newdata, pd.DataFrame) and self.names:
             absent = [name for name in self.names if name not in map(str, newdata.columns)]
             if absent:
@@ -97,7 +100,7 @@ def as_groups(x: Any, grouping: Any, data: Any, subset: Column) -> Groups:
         return _from_formula(x, grouping if data is None else data, subset)
     if grouping is None or data is not None:
         raise TypeError("x needs a grouping, and takes no data, unless it is a formula.")
-    x = to_pandas(x)
+    x = framed(x)
     matrix = as_matrix("x", x)
     labels = _row_labels(x, len(matrix))
     grouping = as_labels("grouping", grouping, len(matrix), "x")

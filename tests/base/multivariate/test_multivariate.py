@@ -109,6 +109,14 @@ def test_predict_finds_columns_by_name():
         fit.predict(ARRESTS.iloc[:, :3])
 
 
+def test_a_dict_holds_columns(r):
+    columns = {"a": [0, 1, 5], "b": [2, 0, 3], "c": [7, 4, 0]}
+    for name, port in [("dist", base.dist), ("as.dist", base.as_dist)]:
+        assert_parity(r.function(f"function(x) {name}(data.frame(x))"), port, columns)
+    fit = base.prcomp(np.column_stack(list(columns.values())))
+    np.testing.assert_allclose(fit.predict(columns), fit.x, atol=1e-12)
+
+
 def test_kmeans_warns_when_it_has_not_converged():
     with pytest.warns(UserWarning, match="did not converge"):
         base.kmeans(FLOWERS, 8, iter_max=1, rng=base.RNG(1))
