@@ -1,6 +1,7 @@
 """The numbers of R's `hist`."""
 
 import math
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +15,11 @@ from pyport.semantics.lists import format_list
 from pyport.semantics.types import Data, Floats, Ints
 from pyport.validation.arrays import as_numeric, refuse_frame
 from pyport.validation.scalars import as_count, as_flag, as_number, match_choice
+
+_DRAWING_OPTIONS = {
+    *("freq", "probability", "density", "angle", "col", "border", "labels", "axes"),
+    *("main", "sub", "xlab", "ylab", "xlim", "ylim", "xaxt", "yaxt"),
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -62,7 +68,8 @@ def hist(
     xname : str, default "x"
         The name of the data, which R takes from the call.
     **drawing
-        R's options for drawing, such as `col`, are refused by name.
+        R's options for drawing, such as `col`, change no number. As in R with `plot = FALSE`, a
+        warning names them. Any other option is refused.
 
     Returns
     -------
@@ -75,9 +82,12 @@ def hist(
     >>> print(cells.breaks, cells.counts)
     [0. 2. 4. 6. 8.] [3 1 1 1]
     """
-    if as_flag("plot", plot) or drawing:
-        option = next(iter(drawing), "plot=True")
-        raise NotImplementedError(f"hist draws nothing, and does not support R's option {option}.")
+    if as_flag("plot", plot):
+        raise NotImplementedError("hist draws nothing, and does not support R's option plot=True.")
+    for option in drawing:
+        if option not in _DRAWING_OPTIONS:
+            raise NotImplementedError(f"hist does not support the option {option}.")
+        warnings.warn(f"hist draws nothing, and makes no use of {option}.", stacklevel=2)
     refuse_frame("x", x)
     values = as_numeric("x", x)
     values = values[np.isfinite(values)]

@@ -4,7 +4,7 @@ import math
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, overload
 
 import numpy as np
 import pandas as pd
@@ -18,23 +18,27 @@ from pyport.validation.scalars import as_count, as_flag, as_number, check_choice
 
 _LEAST_BINS = 512
 _MOST_POINTS = 2**24
-_UNSUPPORTED = {"window": None, "give_rkern": False}
+_UNSUPPORTED = {"window": None}
 
 
 class _Kernel(NamedTuple):
-    """A density on -1 to 1, and how many of its standard deviations reach to 1."""
+    """A density on -1 to 1, how many of its standard deviations reach to 1, and its roughness."""
 
     shape: Callable[[Floats], Floats]
     reach: float
+    # The integral of the square of `shape`.
+    roughness: float
 
 
 _BOUNDED_KERNELS = {
-    "epanechnikov": _Kernel(lambda u: 3 / 4 * (1 - u**2), math.sqrt(5)),
-    "rectangular": _Kernel(lambda u: np.full_like(u, 0.5), math.sqrt(3)),
-    "triangular": _Kernel(lambda u: 1 - u, math.sqrt(6)),
-    "biweight": _Kernel(lambda u: 15 / 16 * (1 - u**2) ** 2, math.sqrt(7)),
-    "cosine": _Kernel(lambda u: (1 + np.cos(np.pi * u)) / 2, (1 / 3 - 2 / np.pi**2) ** -0.5),
-    "optcosine": _Kernel(lambda u: np.pi / 4 * np.cos(np.pi * u / 2), (1 - 8 / np.pi**2) ** -0.5),
+    "epanechnikov": _Kernel(lambda u: 3 / 4 * (1 - u**2), math.sqrt(5), 3 / 5),
+    "rectangular": _Kernel(lambda u: np.full_like(u, 0.5), math.sqrt(3), 1 / 2),
+    "triangular": _Kernel(lambda u: 1 - u, math.sqrt(6), 2 / 3),
+    "biweight": _Kernel(lambda u: 15 / 16 * (1 - u**2) ** 2, math.sqrt(7), 5 / 7),
+    "cosine": _Kernel(lambda u: (1 + np.cos(np.pi * u)) / 2, (1 / 3 - 2 / np.pi**2) ** -0.5, 3 / 4),
+    "optcosine": _Kernel(
+        lambda u: np.pi / 4 * np.cos(np.pi * u / 2), (1 - 8 / np.pi**2) ** -0.5, np.pi**2 / 16
+    ),
 }
 
 
@@ -54,14 +58,25 @@ class Density:
         return f"\n{call}\n\n{data}\n\n{summary(pd.DataFrame({'x': self.x, 'y': self.y}))}"
 
 
+@overload
+def density(x: Data | None = ..., *, kernel: str = ..., give_rkern: Literal[True]) -> float: ...
+@overload
 def density(
-    x: Data,
+    x: Data, bw: float | str = ..., adjust: float = ..., kernel: str = ...,
+    weights: Data | None = ..., *, width: float | None = ..., give_rkern: Literal[False] = ...,
+    subdensity: bool = ..., n: int = ..., start: float | None = ..., to: float | None = ...,
+    cut: float = ..., ext: float = ..., old_coords: bool = ..., na_rm: bool = ...,
+    data_name: str = ...,
+) -> Density: ...  # fmt: skip
+def density(
+    x: Data | None = None,
     bw: float | str = "nrd0",
     adjust: float = 1,
     kernel: str = "gaussian",
     weights: Data | None = None,
     *,
     width: float | None = None,
+    give_rkern: bool = False,
     subdensity: bool = False,
     n: int = 512,
     start: float | None = None,
@@ -72,7 +87,7 @@ def density(
     na_rm: bool = False,
     data_name: str = "x",
     **options: Any,
-) -> Density:
+) -> Density | float:
     """Estimate a density with a kernel, as R's `density` does from R 4.4 on.
 
     Parameters
@@ -90,6 +105,9 @@ def density(
         The mass of each value. They should sum to 1.
     width : float, optional
         The full width of the kernel, as in S. It takes the place of the default `bw`.
+    give_rkern : bool, default False
+        Whether to return only the integral of the squared kernel at a bandwidth of 1, by which
+        bandwidths are made equivalent between kernels. It needs no `x`.
     subdensity : bool, default False
         Whether weights with another sum are meant, and need no warning.
     n : int, default 512
@@ -107,12 +125,12 @@ def density(
     data_name : str, default "x"
         The name to print, which R takes from the call.
     **options
-        R's `window` and `give_rkern` are refused by name.
+        R's `window` is refused by name.
 
     Returns
     -------
-    Density
-        It has R's parts `x`, `y`, `bw`, `n` and `data_name`.
+    Density or float
+        An estimate has R's parts `x`, `y`, `bw`, `n` and `data_name`.
 
     Notes
     -----
@@ -125,6 +143,10 @@ def density(
     """
     refuse_options("density", options, _UNSUPPORTED)
     kernel = match_choice("kernel", kernel, ["gaussian", *_BOUNDED_KERNELS])
+    if as_flag("give_rkern", give_rkern):
+        return _roughness(kernel)
+    if x is None:
+        raise TypeError("density needs x, unless give_rkern is True.")
     if width is not None and bw == "nrd0":
         radius = 2 if kernel == "gaussian" else _BOUNDED_KERNELS[kernel].reach
         bw = as_number("width", width) / (2 * radius)
@@ -214,6 +236,13 @@ def _heights(kernel: str, distances: Floats, bw: float) -> Floats:
     bounded = _BOUNDED_KERNELS[kernel]
     radius = bw * bounded.reach
     return np.where(distances < radius, bounded.shape(distances / radius) / radius, 0)
+
+
+def _roughness(kernel: str) -> float:
+    if kernel == "gaussian":
+        return 1 / (2 * math.sqrt(math.pi))
+    bounded = _BOUNDED_KERNELS[kernel]
+    return bounded.roughness / bounded.reach
 
 
 def _convolve(binned: Floats, heights: Floats) -> Floats:
