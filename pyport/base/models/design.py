@@ -132,7 +132,7 @@ def learn(recipe: ModelArguments, data: Table, drops_unused: bool = True) -> Tra
         frame = frame.take(~incomplete)
     if not len(frame.labels):
         raise ValueError(f"data must have a complete row to use, but has none of {omitted}.")
-    contrasts = _contrasts_by_place(recipe.contrasts, terms)
+    contrasts = _contrasts_by_place(recipe.contrasts, terms, columns)
     codings = {}
     read = {}
     for place in terms.predictors:
@@ -145,7 +145,9 @@ def learn(recipe: ModelArguments, data: Table, drops_unused: bool = True) -> Tra
     return Training(design, block.columns.T, tuple(block.names), frame, omitted)
 
 
-def _contrasts_by_place(given: Mapping[str, str] | None, terms: Terms) -> dict[int, Contrast]:
+def _contrasts_by_place(
+    given: Mapping[str, str] | None, terms: Terms, columns: Columns
+) -> dict[int, Contrast]:
     if given is None:
         return {}
     if not isinstance(given, Mapping):
@@ -155,10 +157,13 @@ def _contrasts_by_place(given: Mapping[str, str] | None, terms: Terms) -> dict[i
         variable = terms.variables[place]
         places[getattr(variable, "name", variable.text)] = place
     for label, name in given.items():
-        if label not in places:
+        # A column may have left the formula through `update` or `step`, and may come back.
+        if label not in places and label not in columns.data:
             raise ValueError(f"contrasts must name variables of the formula, not {label!r}.")
+        if label not in places:
+            warnings.warn(f"The formula lacks {label!r}, so its contrast is ignored.", stacklevel=4)
         check_choice(f"contrasts[{label!r}]", name, CONTRASTS)
-    return {places[label]: CONTRASTS[name] for label, name in given.items()}
+    return {places[label]: CONTRASTS[name] for label, name in given.items() if label in places}
 
 
 def as_r_matrix(cells: Floats, rows: Any, columns: Any) -> pd.DataFrame:

@@ -164,6 +164,14 @@ print(base.confint(logistic, "Sepal.Length"))
     assert_scripts(r, tmp_path / "a.R", tmp_path / "a.py")
 
 
+def test_a_contrast_outlasts_the_absence_of_its_factor():
+    fit = base.lm("mpg ~ weight + origin", AUTO, contrasts={"origin": "contr.sum"})
+    with pytest.warns(UserWarning, match="lacks 'origin'"):
+        smaller = base.update(fit, ". ~ . - origin")
+    assert smaller.coefficients.equals(LINE.coefficients)
+    assert base.update(smaller, ". ~ . + origin").coefficients.equals(fit.coefficients)
+
+
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
