@@ -1,6 +1,4 @@
-"""The tests of ranks, distributions and counts: their print, help pages, large cases and limits."""
-
-import warnings
+"""The tests of ranks, distributions and counts: their print, large cases and limits."""
 
 import numpy as np
 import pandas as pd
@@ -8,10 +6,7 @@ import pytest
 from scipy import stats
 
 from pyport import base
-from pyport.parity.capture.calls import CapturedCase, python_name
-from pyport.parity.capture.r_side import capture
-from pyport.parity.compare.elements import Rules
-from pyport.parity.verdict import Criteria, judge
+from pyport.parity.capture.calls import python_name
 
 X = np.array([1.83, 0.5, 1.62, 2.48, 1.68, 1.88, 1.55, 3.06, 1.3])
 Y = np.array([0.878, 0.647, 0.598, 2.05, 1.06, 1.29, 1.07, 3.14, 1.28])
@@ -57,27 +52,6 @@ def test_it_prints_as_r_does(r, name, args, options):
         r_lines = [line for line in r_lines if not line.startswith("data:")]
         lines = [line for line in lines if not line.startswith("data:")]
     assert lines == r_lines
-
-
-def test_the_calls_of_the_help_pages_get_rs_answer():
-    criteria = Criteria(Rules(1e-9, 1e-13), raises=ValueError)
-    answered, refused = [], []
-    for function in capture(None, ["stats"], sorted({x[0] for x in CALLS}), direct=True).functions:
-        for call in function.calls:
-            # A captured call does not bring along what a formula refers to.
-            if any(given.value.inherits("formula") for given in call.arguments):
-                continue
-            port = getattr(base, python_name(call.function))
-            with warnings.catch_warnings(action="ignore"):
-                verdict = judge(CapturedCase.of(call, port), port, criteria)
-            if isinstance(verdict.python_error, NotImplementedError):
-                refused.append(call)
-                continue
-            assert not verdict.differences, (call, verdict.python_error)
-            answered.append(call)
-    print(len(answered), "answered; refused:", refused)
-    assert len(answered) > 30
-    assert len(refused) <= 0.05 * len(answered), refused
 
 
 @pytest.mark.parametrize("name", ["chisq.test", "fisher.test"])

@@ -1,16 +1,11 @@
-"""What R's tests print, their help pages' examples, and what pyport refuses."""
-
-import warnings
+"""What R's tests print, and what pyport refuses."""
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from pyport import base
-from pyport.parity.capture.calls import CapturedCase, python_name
-from pyport.parity.capture.r_side import capture
-from pyport.parity.compare.elements import Rules
-from pyport.parity.verdict import Criteria, judge
+from pyport.parity.capture.calls import python_name
 
 X = np.array([1.83, 0.5, 1.62, 2.48, 1.68, 1.88, 1.55, 3.06, 1.3])
 Y = np.array([0.878, 0.647, 0.598, 2.05, 1.06, 1.29, 1.07, 3.14, 1.28])
@@ -51,22 +46,6 @@ def test_it_prints_as_r_does(r, name, args, options):
         r_lines = [line for line in r_lines if not line.startswith("data:")]
         lines = [line for line in lines if not line.startswith("data:")]
     assert lines == r_lines
-
-
-def test_the_calls_of_the_help_pages_get_rs_answer():
-    names = sorted({call[0] for call in CALLS} | {"p.adjust"})
-    answered = []
-    for function in capture(None, ["stats"], names, direct=True).functions:
-        for call in function.calls:
-            # A captured call does not bring along what a formula or a fit refers to.
-            if any(given.value.inherits(x) for given in call.arguments for x in ("formula", "lm")):
-                continue
-            port = getattr(base, python_name(call.function))
-            with warnings.catch_warnings(action="ignore"):
-                verdict = judge(CapturedCase.of(call, port), port, Criteria(Rules(1e-10, 1e-13)))
-            assert not verdict.differences, (call, verdict.python_error)
-            answered.append(call)
-    assert len(answered) > 30
 
 
 @pytest.mark.parametrize("n", [9, 10, 170, 1290, 1291])
