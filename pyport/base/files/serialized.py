@@ -11,9 +11,17 @@ import warnings
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
+
+import numpy.typing as npt
+import pandas as pd
 
 from pyport.base.files.r_objects import Converter, UnreadableError
+
+RObject: TypeAlias = (
+    "pd.DataFrame | pd.Series[Any] | pd.Categorical | npt.NDArray[Any]"
+    " | dict[str, Any] | list[Any] | str | float | None"
+)
 
 MOST_BYTES = 4 * 2**30
 _UNPACKERS: dict[bytes, Callable[[io.BytesIO], Any]] = {
@@ -28,7 +36,7 @@ _DAMAGE = OSError, EOFError, zlib.error, lzma.LZMAError
 _CHUNK_BYTES = 2**24
 
 
-def read_rds(file: str | os.PathLike[str]) -> Any:
+def read_rds(file: str | os.PathLike[str]) -> RObject:
     """Read the one object in an .rds file, as R's `readRDS` does.
 
     Parameters
@@ -51,7 +59,8 @@ def read_rds(file: str | os.PathLike[str]) -> Any:
     >>> base.read_rds("pi.rds")
     array([3.14, 6.28])
     """
-    return _read(file, is_workspace=False)
+    stored: RObject = _read(file, is_workspace=False)
+    return stored
 
 
 def load(file: str | os.PathLike[str]) -> dict[str, Any]:
