@@ -21,6 +21,23 @@ def by_key(name: str, values: Any, labels: Any, of: str) -> Any:
     return [listed[place] for place in places]
 
 
+def check_same_order(name: str, values: Any, labels: Any, of: str) -> None:
+    """Refuse a Series with these labels in another order, such as `value_counts` gives.
+
+    R would pair them by position and pandas by label, so either answer might be the wrong one.
+    """
+    if not isinstance(values, pd.Series) or len(values) != len(labels):
+        return
+    if values.index.nlevels > 1 or pd.Index(labels).nlevels > 1 or not values.index.is_unique:
+        return
+    places = match_labels(labels, list(values.index)).tolist()
+    if places != sorted(places) == list(range(len(places))):
+        raise ValueError(
+            f"{name} has a label for each {of}, but in another order. Sort them alike, as with "
+            "sort_index(), or pass to_numpy() to pair them by position."
+        )
+
+
 def as_labels(name: str, values: Any, rows: int, of: str) -> Any:
     """Return an array or a Categorical with a label for each row of `of`."""
     labels = as_vector(name, values)

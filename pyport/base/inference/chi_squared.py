@@ -25,7 +25,7 @@ from pyport.semantics.long_double.sums import total
 from pyport.semantics.types import Data, Floats, Ints
 from pyport.validation.arrays import as_finite_vector
 from pyport.validation.frames import framed, labelled_like, labelled_matrix
-from pyport.validation.labels import by_key
+from pyport.validation.labels import by_key, check_same_order
 from pyport.validation.scalars import as_flag, as_integer
 
 # A simulated statistic that falls short only by rounding counts as equal.
@@ -109,7 +109,9 @@ def chisq_test(
         if counts.ndim == 2:
             fit = _independence(counts, as_flag("correct", correct), replicates, rng)
         else:
-            p = by_key("p", p, pd.Series(x).index, "count")
+            labels = pd.Series(x).index
+            check_same_order("p", p, labels, "count")
+            p = by_key("p", p, labels, "count")
             probabilities = _as_probabilities(p, counts.size, as_flag("rescale_p", rescale_p))
             fit = _goodness_of_fit(counts, probabilities, replicates, rng)
         residuals = (counts - fit.expected) / np.sqrt(fit.expected)

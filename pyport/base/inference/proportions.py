@@ -4,6 +4,7 @@ import warnings
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import special
 
 from pyport.base.inference.result import HTest
@@ -19,6 +20,7 @@ from pyport.semantics.numbers import format_numbers
 from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_numeric, check_length
 from pyport.validation.frames import framed
+from pyport.validation.labels import check_same_order
 from pyport.validation.scalars import as_flag, as_integer, as_number
 
 # How far a count may be from a whole number.
@@ -200,6 +202,9 @@ def _read_counts(x: Any, n: Any) -> tuple[Floats, Floats]:
 def _read_groups(x: Any, n: Any, p: Any) -> _Groups:
     successes, trials = _read_counts(x, n)
     check_length("n", trials, len(successes), "x")
+    if isinstance(x, pd.Series | pd.DataFrame):
+        check_same_order("n", n, x.index, "group")
+        check_same_order("p", p, x.index, "group")
     rows = np.flatnonzero(~np.isnan(successes) & ~np.isnan(trials))
     if not len(rows):
         raise ValueError("x and n must have a group that is not missing.")

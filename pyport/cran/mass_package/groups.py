@@ -17,7 +17,7 @@ from pyport.semantics.factors import codes_and_levels
 from pyport.semantics.types import Data, Floats, Ints
 from pyport.validation.arrays import as_finite_vector, as_matrix, as_numeric
 from pyport.validation.frames import framed
-from pyport.validation.labels import as_labels, by_key
+from pyport.validation.labels import as_labels, by_key, check_same_order
 
 # A prior must sum to 1 at this many decimals.
 _PRIOR_DECIMALS = 5
@@ -82,6 +82,7 @@ class Groups(NamedTuple):
 
 
 def as_prior(given: Data, levels: "pd.Index[Any]") -> Floats:
+    check_same_order("prior", given, levels, "group")
     prior = as_finite_vector("prior", by_key("prior", given, levels, "group"))
     if len(prior) != len(levels):
         raise ValueError(
