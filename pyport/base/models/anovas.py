@@ -168,7 +168,7 @@ def _of_models(fits: Sequence[Fit]) -> AnovaTable:
     columns = dict(zip(names, [df, deviances, _falls(df), _falls(deviances)], strict=True))
     numbers = [str(number) for number in range(1, len(fits) + 1)]
     models = [
-        f"Model {number:>{len(numbers[-1])}}: {deparse(fit._full_formula)}"
+        f"Model {number:>{len(numbers[-1])}}: {deparse(fit.formula)}"
         for number, fit in zip(numbers, fits, strict=True)
     ]
     return anova_table(columns, numbers, "\n".join([title, "", *models]))

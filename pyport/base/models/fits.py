@@ -96,7 +96,8 @@ class Fit(ABC):
 
     @property
     def formula(self) -> str:
-        return self._recipe.formula
+        """The formula, with the columns in place of any `.`, as R's `formula(fit)` has it."""
+        return expanded(self._recipe.formula, map(str, self._columns))
 
     @property
     def rank(self) -> int:
@@ -162,10 +163,6 @@ class Fit(ABC):
         """Return the design of the rows that were used, as R's `model.matrix(fit)`."""
         training = self._training
         return as_r_matrix(training.X.copy(), training.frame.labels, training.names)
-
-    @property
-    def _full_formula(self) -> str:
-        return expanded(self.formula, map(str, self._columns))
 
     def _arguments(self) -> dict[str, Any]:
         return {**self._recipe._asdict(), "data": self._data}

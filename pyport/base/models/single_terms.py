@@ -98,14 +98,14 @@ def drop1(
     keys = outermost(labels) if scope is None else _named_terms(object, scope)
     models = {labels[key]: without_term(object, key) for key in keys}
     table = compare_neighbours(object, models, criterion)
-    table.heading = f"Single term deletions\n\nModel:\n{deparse(object._full_formula)}"
+    table.heading = f"Single term deletions\n\nModel:\n{deparse(object.formula)}"
     if scale:
         table.heading += f"\n\nscale:  {number_as_text(scale, 7)}\n"
     return table
 
 
 def scope_terms(fit: Fit, scope: str) -> Terms:
-    return read_formula(updated(fit._full_formula, scope), ())
+    return read_formula(updated(fit.formula, scope), ())
 
 
 def _named_terms(fit: Fit, scope: str | Sequence[str]) -> list[TermKey]:
@@ -133,7 +133,7 @@ def without_term(fit: Fit, key: TermKey) -> Submodel:
 
 def with_each_term(fit: Fit, codes: dict[TermKey, str]) -> Iterable[Submodel]:
     """Add the terms one at a time, coded as they are in the model that has them all."""
-    formula = updated(fit._full_formula, " + ".join(["~ .", *codes.values()]))
+    formula = updated(fit.formula, " + ".join(["~ .", *codes.values()]))
     training = learn(fit._recipe._replace(formula=formula), fit._data)
     check_same_rows(len(fit._training.X), len(training.X))
     places = {key: place for place, key in enumerate(term_labels(training.design.terms))}

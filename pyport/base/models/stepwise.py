@@ -55,7 +55,7 @@ class _Visit(NamedTuple):
 
 def step(
     object: AnyFit,
-    scope: str | Mapping[str, str] | None = None,
+    scope: str | Mapping[str, str | Fit] | None = None,
     scale: float = 0,
     direction: str | None = None,
     trace: int = 1,
@@ -72,8 +72,8 @@ def step(
     object : Lm or Glm
         The fit to start from.
     scope : str or dict, optional
-        The formula of the largest model, or formulas under "lower" and "upper". In them, `.` is the
-        starting model, which is also the largest by default.
+        The formula of the largest model, or formulas or fits under "lower" and "upper". A `.` is
+        the starting model, which is also the largest by default.
     scale, k, test : optional
         As for `drop1`.
     direction : {"both", "backward", "forward"}, optional
@@ -129,7 +129,9 @@ def step(
     return fit
 
 
-def _read_scope(fit: Fit, scope: str | Mapping[str, str] | None, direction: str | None) -> _Scope:
+def _read_scope(
+    fit: Fit, scope: str | Mapping[str, str | Fit] | None, direction: str | None
+) -> _Scope:
     if direction is None:
         direction = "backward" if scope is None else "both"
     direction = match_choice("direction", direction, ["both", "backward", "forward"])
@@ -140,8 +142,9 @@ def _read_scope(fit: Fit, scope: str | Mapping[str, str] | None, direction: str 
     for name in scope:
         check_choice("A key of scope", name, ["lower", "upper"])
     present = labels_of(fit)
-    lower = term_labels(scope_terms(fit, scope.get("lower", "~ 1")))
-    upper = scope_terms(fit, scope["upper"]) if "upper" in scope else None
+    formulas = {name: x.formula if isinstance(x, Fit) else x for name, x in scope.items()}
+    lower = term_labels(scope_terms(fit, formulas.get("lower", "~ 1")))
+    upper = scope_terms(fit, formulas["upper"]) if "upper" in scope else None
     _check_within(lower, present, "The model must have each term of the lower scope")
     if upper is not None:
         _check_within(present, term_labels(upper), "The upper scope must have each of the terms")
@@ -184,7 +187,7 @@ def _best_move(fit: Fit, scope: _Scope, criterion: Criterion, is_traced: bool) -
 
 
 def _announce(title: str, fit: Fit, score: float) -> None:
-    print(f"{title}:  AIC={number_as_text(round(score, 2), 7)}\n{deparse(fit._full_formula)}\n")
+    print(f"{title}:  AIC={number_as_text(round(score, 2), 7)}\n{deparse(fit.formula)}\n")
 
 
 def _path_table(path: list[_Visit], criterion: str) -> pd.DataFrame:

@@ -2,6 +2,8 @@
 
 from typing import Any, TypeVar, overload
 
+import pandas as pd
+
 from pyport.base.models.fits import Fit, check_fit
 from pyport.base.models.formula_edits import updated
 from pyport.validation.options import refuse_unsupported
@@ -43,6 +45,18 @@ def update(object: Fit | str, formula: str | None = None, **changes: Any) -> Fit
             raise TypeError("update() of a formula takes a new formula and nothing else.")
         return updated(object, formula)
     check_fit(object)
+    if "data" in changes:
+        _check_no_vector_is_kept(object, changes)
     if formula is not None:
-        changes["formula"] = updated(object._full_formula, formula)
+        changes["formula"] = updated(object.formula, formula)
     return object._refit(**changes)
+
+
+def _check_no_vector_is_kept(fit: Fit, changes: dict[str, Any]) -> None:
+    """R would evaluate `weights = w` in the new data, but a vector belongs to the old rows."""
+    kept = fit._arguments() | dict.fromkeys(changes)
+    for name in ("subset", "weights", "offset"):
+        if not isinstance(kept[name], str | pd.Index | None):
+            raise ValueError(
+                f"{name} must be given again with new data, since the fit had it as a vector."
+            )

@@ -123,6 +123,22 @@ def test_update_changes_other_arguments_and_step_leaves_its_fit_alone():
     assert LINE.anova is None
 
 
+@pytest.mark.parametrize("scope", [FULL.formula, {"upper": FULL}])
+def test_the_scope_may_come_from_a_fit_with_a_dot(r, scope):
+    search = "function(d) coef(step(lm(mpg ~ 1, d), formula(lm(mpg ~ ., d)), trace = 0))"
+
+    def port(d):
+        return base.step(base.lm("mpg ~ 1", d), scope, trace=0).coefficients
+
+    assert_parity(r.function(search), port, AUTO, rtol=1e-9)
+
+
+def test_update_does_not_lay_old_weights_on_new_rows():
+    weighted = base.lm("mpg ~ weight", AUTO, weights=AUTO.year)
+    with pytest.raises(ValueError, match="weights must be given again"):
+        base.update(weighted, data=AUTO[::-1])
+
+
 def test_a_row_that_fits_itself_has_no_standardized_residual():
     fit = base.lm("y ~ g", {"y": [1, 2, 4, 9], "g": list("aaab")})
     assert base.hatvalues(fit)[3] == 1
