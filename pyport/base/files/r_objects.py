@@ -115,6 +115,8 @@ class Converter:
 
     def _classed(self, elements: Any, attributes: dict[str, Any]) -> Any:
         classes = self._bare(attributes, "class")
+        if "zoo" in classes:
+            raise UnreadableError("a zoo or xts series; save it as a data frame with its dates")
         if "factor" in classes:
             levels = pd.Index(self._bare(attributes, "levels"))
             codes = np.ma.filled(elements, 0).astype(np.int64) - 1
