@@ -26,15 +26,17 @@ def tokens_agree(r: Token, python: Token, matcher: Matcher) -> bool:
         return matcher.are_zeros(r.shown, python.shown)
     if r.is_bound:
         return 0 <= python.shown <= r.shown
+    name = r.caught.name if r.caught else ""
     if r.exact is not None and python.exact is not None:
-        return matcher.are_close(r.exact, python.exact) or matcher.are_zeros(r.exact, python.exact)
+        are_zeros = matcher.are_zeros(r.exact, python.exact, name)
+        return are_zeros or matcher.are_close(r.exact, python.exact)
     if matcher.are_close(r.shown, python.shown):
         return True
     r_value, python_value = (x.shown if x.exact is None else x.exact for x in (r, python))
     assert r_value is not None
     assert python_value is not None
     allowed = max(_uncertainty(r), _uncertainty(python))
-    return abs(r_value - python_value) <= allowed or matcher.are_zeros(r_value, python_value)
+    return abs(r_value - python_value) <= allowed or matcher.are_zeros(r_value, python_value, name)
 
 
 def _uncertainty(token: Token) -> float:

@@ -1,5 +1,6 @@
 """Whether a value of the R script agrees with one of the Python script."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -19,6 +20,8 @@ ALL_EQUAL = 1.5e-8
 FLOOR = 1e-13
 # Rounding leaves no error as small as this, so two such numbers really are tiny.
 BELOW_ROUNDING = 1e-18
+# A small p-value is not a zero with rounding error.
+_P_VALUE = re.compile(r"^p$|\bp[._]?val|\bp\.adjust", re.IGNORECASE)
 
 
 @dataclass
@@ -82,9 +85,9 @@ class Matcher:
     def are_close(self, r: float, python: float) -> bool:
         return r == python or abs(r - python) <= self.rules.atol + self.rules.rtol * abs(r)
 
-    def are_zeros(self, r: float, python: float) -> bool:
+    def are_zeros(self, r: float, python: float, name: str = "") -> bool:
         are_tiny = 0 < abs(r) < BELOW_ROUNDING and 0 < abs(python) < BELOW_ROUNDING
-        return abs(r - python) <= self.floor and not are_tiny
+        return abs(r - python) <= self.floor and not are_tiny and not _P_VALUE.search(name)
 
     def match_numbers(self, r: float | None, python: float | None) -> Match:
         """Say how closely two printed numbers agree, given that they do."""
@@ -124,7 +127,8 @@ class Matcher:
 
         match = compared(atol)
         may_be_zeros = self.floor and any(each.kind is Kind.VALUE for each in match.differences)
-        if may_be_zeros and not (_is_tiny(r) and _is_tiny(python)):
+        is_p_value = any(_P_VALUE.search(str(x)) for each in match.differences for x in each.path)
+        if may_be_zeros and not is_p_value and not (_is_tiny(r) and _is_tiny(python)):
             match = compared(atol + self.floor)
             match.needs_floor = match.agrees
         return match
