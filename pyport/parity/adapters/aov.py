@@ -38,8 +38,7 @@ def _read_pyport(fit: Any) -> Noted:
         "Sum of Squares": np.array([term.sum_sq for term in terms]),
         "Deg. of Freedom": np.array([term.df for term in terms], float),
     }
-    # In `print(fit.summary())`, the fit stands for its summary.
-    return as_model(lm.of_pyport(fit) | printed | dict(fit.summary().items()))
+    return as_model(lm.of_pyport(fit) | printed)
 
 
 AOV = Adapter(

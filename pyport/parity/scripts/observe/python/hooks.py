@@ -43,6 +43,9 @@ def note_unrounded(value: Any) -> Any:
 
 
 def note_tabulated(value: Any) -> Any:
+    # The summary of one of pyport's own results is a value, as in R, and not the result's text.
+    if type(value).__module__.startswith("pyport.") and hasattr(type(value), "summary"):
+        return value
     # In `fit.summary().as_text()`, the fit comes first.
     if steps is not None and steps.output.owners[-1].tabulated is None:
         steps.output.owners[-1].tabulated = value
