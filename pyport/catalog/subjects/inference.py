@@ -166,11 +166,6 @@ PORTS = [
 ]
 DECLARED = [
     Declared(
-        "The interval of `var_test`, with more than 400,000 degrees of freedom",
-        "It takes the variance of the larger sample as known, so the interval is too narrow",
-        "It uses the F distribution",
-    ),
-    Declared(
         "`p_adjust` of a number below 0 or above 1",
         "It adjusts it as if it were a p-value",
         "It refuses",
