@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
@@ -99,7 +99,7 @@ def _read_rds() -> Contest:
     file = str(Path(folder, "d.rds"))
     session().package("base")["saveRDS"](_frame(200_000), file)
     peers = {"R": in_r("readRDS(file)$y", file=file)}
-    return Contest(lambda: base.read_rds(file).y, peers)
+    return Contest(lambda: cast("pd.DataFrame", base.read_rds(file)).y, peers)
 
 
 TARGETS = [
