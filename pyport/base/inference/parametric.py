@@ -225,7 +225,8 @@ def var_test(
         estimate = float(var(first) / var(second))
         low = estimate / special.fdtri(df_x, df_y, 1 - below) if below else 0
         high = estimate / special.fdtri(df_x, df_y, above) if above else np.inf
-    lower_tail = special.fdtr(df_x, df_y, estimate / ratio)
+    # SciPy 1.14 has NaN for an infinite F.
+    lower_tail = 1.0 if estimate == np.inf else special.fdtr(df_x, df_y, estimate / ratio)
     return HTest.of(
         statistic={"F": estimate / ratio},
         parameter={"num df": df_x, "denom df": df_y},
