@@ -232,11 +232,17 @@ def test_a_part_that_is_asked_for_may_not_be_absent(r):
             assert_parity(fisher, lambda: stats.fisher_exact(COUNTS), only=[part])
 
 
-@pytest.mark.parametrize("code", ["fisher.test(diag(2))", "list(p.value = 1, call = quote(f()))"])
-def test_ignore_must_leave_a_part_that_is_compared(r, code):
+@pytest.mark.parametrize(
+    ("code", "ignore"),
+    [
+        ("fisher.test(diag(2))", ["p.value", "estimate"]),
+        ("list(p.value = 1, call = quote(f()))", ["p.value"]),
+    ],
+)
+def test_ignore_must_leave_a_part_that_is_compared(r, code, ignore):
     with pytest.raises(ValueError, match="ignore must leave"):
         assert_parity(
-            r.function(f"function() {code}"), lambda: stats.fisher_exact(COUNTS), ignore=["p.value"]
+            r.function(f"function() {code}"), lambda: stats.fisher_exact(COUNTS), ignore=ignore
         )
 
 
