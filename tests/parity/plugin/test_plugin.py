@@ -277,7 +277,7 @@ def test_only_the_shrunk_example_is_traced(project):
 
 def test_a_project_recorded_in_format_1_still_replays(pytester):
     result = pytester.runpytest_subprocess(
-        "--parity=replay", Path(__file__).parents[2] / "replayed"
+        "--parity=replay", Path(__file__).parents[2] / "replayed" / "test_format_1.py"
     )
     result.assert_outcomes(passed=16)
     result.stdout.no_fnmatch_line("*no test used*")
