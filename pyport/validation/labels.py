@@ -31,7 +31,9 @@ def check_same_order(name: str, values: Any, labels: Any, of: str) -> None:
     if values.index.nlevels > 1 or pd.Index(labels).nlevels > 1 or not values.index.is_unique:
         return
     places = match_labels(labels, list(values.index)).tolist()
-    if places != sorted(places) == list(range(len(places))):
+    in_order = list(range(len(places)))
+    has_same_labels = sorted(places) == in_order
+    if has_same_labels and places != in_order:
         raise ValueError(
             f"{name} has a label for each {of}, but in another order. Sort them alike, as with "
             "sort_index(), or pass to_numpy() to pair them by position."
