@@ -14,7 +14,7 @@ from pyport.parity.scripts.observe.events import Run
 from pyport.parity.scripts.options import Launch
 from pyport.parity.scripts.sources import read_python, read_r
 
-PAGE = Path(__file__).parents[2] / "docs" / "edit-loop.md"
+PAGE = Path(__file__).parents[2] / "docs" / "agents.md"
 
 
 @pytest.fixture(autouse=True)
