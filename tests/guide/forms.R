@@ -1,0 +1,46 @@
+scope_of <- function(package) {
+  new.env(parent = if (nzchar(package)) asNamespace(package) else globalenv())
+}
+
+evaluate <- function(code, values, package = "") {
+  suppressMessages(suppressWarnings(eval(str2expression(code), list2env(values, scope_of(package)))))
+}
+
+reseed <- function(seed) set.seed(seed, "Mersenne-Twister", "Inversion", "Rejection")
+
+# For each size, the data behind each argument and the value of the code.
+run_form <- function(code, package, kinds, sizes, first_seed) {
+  lapply(seq_along(sizes), function(case) {
+    reseed(first_seed + case)
+    data <- lapply(kinds, function(kind) evaluate(kind$draw, list(n = sizes[case])))
+    arguments <- Map(function(kind, data) evaluate(kind$r, list(data = data)), kinds, data)
+    reseed(1)
+    list(data = unname(data), value = evaluate(code, arguments, package))
+  })
+}
+
+# `names(x) <- y` calls `names<-`.
+called_in <- function(code) {
+  if (!is.call(code) && !is.expression(code)) {
+    return(character())
+  }
+  inner <- unlist(lapply(Filter(is.call, as.list(code)), called_in))
+  if (is.expression(code)) {
+    return(inner)
+  }
+  head <- tail(all.names(code[[1]]), 1)
+  if (identical(head, "<-") && is.call(code[[2]])) {
+    head <- c(head, paste0(tail(all.names(code[[2]][[1]]), 1), "<-"))
+  }
+  c(head, inner)
+}
+
+calls <- function(code, name) {
+  # The parser rewrites the pipe.
+  if (name == "|>") grepl(name, code, fixed = TRUE) else name %in% called_in(str2expression(code))
+}
+
+is_exported <- function(package, name) {
+  at_start <- c("base", "stats", "utils", "methods", "graphics", "grDevices")
+  name %in% c("|>", unlist(lapply(if (nzchar(package)) package else at_start, getNamespaceExports)))
+}
