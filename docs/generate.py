@@ -2,19 +2,19 @@
 
 import inspect
 import itertools
-import re
 import tomllib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
 
+from pyport.guide.answers import Ported
+
 import pyport
 from pyport import base, cran, datasets, parity, plots, sklearn
 from pyport.catalog import subjects
 from pyport.catalog.entries import Declared
 from pyport.guide import side_by_side
-from pyport.guide.answers import Ported, answer_for, known_names
 from pyport.guide.idioms import PYTHON_SETUP, R_SETUP, Idiom, all_idioms, evaluate, shown
 from pyport.parity import RError, RSession
 
@@ -72,24 +72,6 @@ def _differences() -> Iterator[str]:
     for heading, section in _sections(subjects, rows).items():
         yield f"## {heading}"
         yield _table(["Where", "R", "pyport"], section)
-
-
-def _functions() -> Iterator[str]:
-    """List what `pyport show` takes for ported: R's own, the packages', and the published."""
-    others = _OPENINGS["other_names"]
-    rows = list(others.items())
-    for name in known_names():
-        for ported in answer_for(name).ports:
-            if ported.name in others.values():
-                continue
-            with_package = re.search(rf"\w+::{re.escape(name)}\b", ported.summary)
-            rows.append((with_package[0] if with_package else name, ported.name))
-    rows.sort(key=lambda row: (row[0].lower(), row))
-    titles = {"base": "R's own", "cran": "R's packages", "pyport": "The article and the book"}
-    for module, title in titles.items():
-        section = [[f"`{r}`", f"`{python}`"] for r, python in rows if python.startswith(module)]
-        yield f"### {title}"
-        yield _table(["R", "Python"], section)
 
 
 class _Name(str):
@@ -203,7 +185,6 @@ def pages(session: RSession) -> dict[str, str]:
     bodies = {
         "side-by-side": _pairs(),
         "differences": _differences(),
-        "functions": _functions(),
         "api": _api(),
         "idioms": _idioms(session),
     }

@@ -1,6 +1,6 @@
 """Loops that run as plain Python at first, and as machine code once they have enough to do.
 
-docs/kernels.md says how to write one.
+docs/architecture.md says how to write one.
 """
 
 import functools
