@@ -8,15 +8,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
 
-from pyport.guide.answers import Ported
-
 import pyport
 from pyport import base, cran, datasets, parity, plots, sklearn
 from pyport.catalog import subjects
 from pyport.catalog.entries import Declared
 from pyport.guide import side_by_side
-from pyport.guide.idioms import PYTHON_SETUP, R_SETUP, Idiom, all_idioms, evaluate, shown
-from pyport.parity import RError, RSession
+from pyport.guide.ports import Ported
 
 DOCS = Path(__file__).parent
 _OPENINGS = tomllib.loads((DOCS / "openings.toml").read_text("utf-8"))
@@ -149,44 +146,11 @@ def _api() -> Iterator[str]:
             yield from _reference(section)
 
 
-def in_r(idiom: Idiom, session: RSession) -> Any:
-    """Return what an idiom's R gives. An error stands for itself."""
-    try:
-        return session.eval(f'RNGkind(sample.kind = "Rejection"); {idiom.r}')
-    except RError as error:
-        return error
-
-
-def _idioms(session: RSession) -> Iterator[str]:
-    def cells(idiom: Idiom) -> Iterator[str]:
-        yield f"{_as_code(idiom.r)}<br>→ {shown(in_r(idiom, session), idiom.digits)}"
-        yield _as_code(idiom.right)
-        trap = ""
-        if idiom.wrong:
-            trap = f"Not {_as_code(idiom.wrong)}<br>→ {shown(evaluate(idiom.wrong), idiom.digits)}"
-        yield "<br>".join(filter(None, [trap, idiom.why]))
-
-    session.eval(f"{R_SETUP}\nNULL")
-    statements = dict.fromkeys(x for line in PYTHON_SETUP.values() for x in line.split("; "))
-    yield f"```r\n{R_SETUP}\n```"
-    imports = [statement for statement in statements if "import " in statement]
-    data = [statement for statement in statements if statement not in imports]
-    yield "\n".join(["```python", *imports, "", *data, "```"])
-    for topic, idioms in itertools.groupby(all_idioms(), lambda idiom: idiom.topic):
-        yield f"## {topic}"
-        yield _table(["R", "Python", "Take care"], map(cells, idioms))
-
-
-def _as_code(code: str) -> str:
-    return f"`` {code} ``" if "`" in code else f"`{code}`"
-
-
-def pages(session: RSession) -> dict[str, str]:
+def pages() -> dict[str, str]:
     bodies = {
         "side-by-side": _pairs(),
         "differences": _differences(),
         "api": _api(),
-        "idioms": _idioms(session),
     }
     notice = "<!-- Written by docs/generate.py. -->"
     return {
@@ -196,6 +160,5 @@ def pages(session: RSession) -> dict[str, str]:
 
 
 if __name__ == "__main__":
-    with RSession() as live:
-        for file, text in pages(live).items():
-            (DOCS / file).write_text(text, "utf-8")
+    for file, text in pages().items():
+        (DOCS / file).write_text(text, "utf-8")

@@ -26,8 +26,8 @@ def test_the_examples_give_what_the_page_says(page):
     assert outcome.attempted > outcome.failed == 0
 
 
-def test_the_generated_pages_are_current(r):
-    for name, text in generate.pages(r).items():
+def test_the_generated_pages_are_current():
+    for name, text in generate.pages().items():
         assert (generate.DOCS / name).read_text() == text, "Run docs/generate.py."
 
 
@@ -63,10 +63,14 @@ def run(command, folder):
     arguments = shlex.split(command)
     if arguments[0] == "pytest":
         arguments += ["-q", "--hypothesis-seed=0"]
+    environment = os.environ | {"COLUMNS": "200", "PYTHONDONTWRITEBYTECODE": "1"}
+    if "--parity=replay" in arguments:
+        # pyport looks for R nowhere else if this is set.
+        environment["R_HOME"] = str(folder)
     done = subprocess.run(
         [Path(sys.executable).with_name(arguments[0]), *arguments[1:]],
         cwd=folder,
-        env=os.environ | {"COLUMNS": "200", "PYTHONDONTWRITEBYTECODE": "1"},
+        env=environment,
         capture_output=True,
         text=True,
     )
@@ -90,8 +94,15 @@ def test_the_commands_print_what_the_page_says(page, tmp_path):
         output = run(command, tmp_path)
         expected = "..." + content.replace("\n1 ", "...1 ")
         assert doctest.OutputChecker().check_output(expected, output, doctest.ELLIPSIS), output
-    for command in re.findall(r"run: (pytest --parity=\w+)", text):
-        assert "\n1 passed" in run(command, tmp_path)
+
+
+def test_the_job_without_r_runs_the_pages_command():
+    """The test above runs that command with R hidden."""
+    text = (ROOT / "docs" / "ci.md").read_text()
+    [job] = re.findall(r"(?ms)^  without-r:$(.*?)^  with-r:$", text)
+    _install, command = re.findall(r"- run: (.*)", job)
+    assert command == "pytest --parity=replay"
+    assert f"```console\n$ {command}\n" in text
 
 
 @pytest.mark.parametrize("name", ["spread.R", "spread.py"])

@@ -11,7 +11,7 @@ import pytest
 
 import pyport
 from pyport import base, cran, datasets, faithful, parity, plots, sklearn
-from pyport.guide.answers import EXAMPLE_IMPORTS
+from pyport.guide.entries import IMPORTS
 
 
 def public_in(module):
@@ -46,7 +46,7 @@ def test_a_function_describes_each_parameter_and_its_result(name):
 def test_the_example_gives_what_it_says(r, name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {"r": r, "Path": Path} | {each: getattr(parity, each) for each in parity.__all__}
-    exec("\n".join(EXAMPLE_IMPORTS.values()), names)
+    exec("\n".join(IMPORTS.values()), names)
     example = doctest.DocTestParser().get_doctest(
         inspect.getdoc(PUBLIC[name]), names, name, None, 0
     )

@@ -35,7 +35,7 @@ def _compare(parser: ArgumentParser) -> None:
     add("--rtol", type=float, metavar="X", help="the relative tolerance (1.5e-8)")
     add("--atol", type=float, metavar="X", help="the absolute tolerance")
     add("--seed", type=int, metavar="N", help="seed both sides before they start")
-    add("--cwd", type=Path, metavar="DIR", help="run both in this folder (each in its own)")
+    add("--cwd", type=Path, metavar="DIR", help="start both in a copy of this folder")
     repeated("--share", type=Path, metavar="PATH", help="link this large input, and do not copy it")
     add("--fresh", action="store_true", help="run R again, even if its last run could be reused")
     add("--keep", type=Path, metavar="DIR", help="save the files that each side wrote")
@@ -105,7 +105,9 @@ def _data(parser: ArgumentParser) -> None:
 
 def _show(parser: ArgumentParser) -> None:
     """say what to write in Python for an R function, or for each one that a script calls"""
-    parser.add_argument("name", metavar="NAME", help="a function, or an .R, .Rmd or .qmd file")
+    add = parser.add_argument
+    add("name", metavar="NAME", help="a function, an .R, .Rmd or .qmd file, or a folder of them")
+    add("--json", type=Path, nargs="?", const="-", metavar="FILE", help="print JSON, or write it")
     _add_reference(parser)
 
 

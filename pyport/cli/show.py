@@ -1,56 +1,84 @@
 """`pyport show`."""
 
-import collections
 import difflib
+import json as json_module
 import re
 from pathlib import Path
+from typing import Any
 
 from rich.console import Console
 from rich.padding import Padding
 from rich.syntax import Syntax
 
 from pyport.cli import terminal
+from pyport.cli.show_project import show_project
 from pyport.guide import side_by_side
-from pyport.guide.answers import (
-    EXAMPLE_IMPORTS,
-    Advice,
-    Ported,
-    Standing,
-    answer_for,
-    known_names,
-    public_functions,
-    r_names,
-)
-from pyport.guide.calls import calls_in
-from pyport.guide.idioms import R_SETUP, Idiom, evaluate, setup_for, shown
-from pyport.parity.scripts.sources import read_r
-
-_MOST_LINES = 6
+from pyport.guide.advice import Advice, Standing, all_advice, look_up
+from pyport.guide.entries import IMPORTS, Form
+from pyport.guide.ports import Ported, public_functions
+from pyport.guide.project import SUFFIXES, read_project
+from pyport.guide.report import advice_as_json, project_as_json
 
 
-def run(name: str, reference: Path | None) -> int:
+def run(name: str, reference: Path | None, json: Path | None) -> int:
     output = terminal.console()
-    if Path(name).suffix.lower() in (".r", ".rmd", ".qmd"):
-        _show_script(output, Path(name))
+    if _is_path(name):
+        project = read_project(Path(name))
+        if json:
+            _write_json(project_as_json(project), json)
+        else:
+            show_project(output, project)
         return 0
+    found = _advice_for(name)
+    if json:
+        _write_json({"functions": [advice_as_json(advice) for advice in found]}, json)
+        return 0
+    for advice in found:
+        _show_advice(output, advice)
     published = side_by_side.r_name(name)
-    answer = answer_for(published or _as_r_name(name))
-    if answer.standing is Standing.UNKNOWN and not published:
-        near = " or ".join(difflib.get_close_matches(name, sorted(known_names()), 2, 0.75))
-        advice = f"Did you mean {near}?" if near else "Port it by hand, or use compare --take."
-        raise ValueError(f"pyport has no port or idiom for {name!r}. {advice}")
-    _show_answer(output, answer)
     if published:
         _show_pair(output, published, reference)
     return 0
 
 
-def _as_r_name(name: str) -> str:
-    """A function may be asked for by its name in Python too."""
-    if answer_for(name).standing is not Standing.UNKNOWN:
-        return name
-    ported = (x for x in public_functions() if name in (x.name, x.name.partition(".")[2]))
-    return next((r_name for each in ported for r_name in r_names(each)), name)
+def _is_path(name: str) -> bool:
+    """A folder with the name of a function, such as `data`, needs a slash."""
+    if name.lower().endswith(SUFFIXES):
+        return True
+    is_function = name in all_advice() or look_up(name)[0].is_needless
+    return not is_function and (Path(name).is_dir() or "/" in name)
+
+
+def _write_json(found: dict[str, Any], file: Path) -> None:
+    text = json_module.dumps(found, indent=2)
+    if file == Path("-"):
+        print(text)
+    elif file.suffix.lower() in SUFFIXES:
+        raise ValueError(f"--json would write over {file}, which has the name of a script.")
+    else:
+        file.write_text(text + "\n", "utf-8")
+
+
+def _advice_for(name: str) -> list[Advice]:
+    """`name` is R's, with or without its package, or pyport's."""
+    package, _, bare = name.rpartition("::")
+    found = look_up(bare, package) if package else all_advice().get(bare, look_up(bare))
+    found = [advice for advice in found if advice.standing is not Standing.UNKNOWN]
+    shown = [ported for advice in found for ported in advice.ports]
+    python_name = side_by_side.python_name(name) if side_by_side.r_name(name) else name
+    for ported in public_functions():
+        if ported not in shown and python_name in (ported.name, ported.name.partition(".")[2]):
+            found.append(_advice_with(ported))
+    if not found and not side_by_side.r_name(name):
+        near = " or ".join(difflib.get_close_matches(bare, sorted(all_advice()), 2, 0.75))
+        remedy = f"Did you mean {near}?" if near else "Port it by hand, or use compare --take."
+        raise ValueError(f"pyport has no port or entry for {name!r}. {remedy}")
+    return found
+
+
+def _advice_with(ported: Ported) -> Advice:
+    everything = (advice for group in all_advice().values() for advice in group)
+    return next((x for x in everything if ported in x.ports), Advice(ported.name, ports=[ported]))
 
 
 def _code(text: str, language: str, indent: int = 0) -> Padding:
@@ -59,36 +87,39 @@ def _code(text: str, language: str, indent: int = 0) -> Padding:
     return Padding(code, (0, 0, 0, indent + len(text) - len(text.lstrip())))
 
 
-def _show_answer(output: Console, answer: Advice) -> None:
-    if answer.standing in (Standing.NO_PORT, Standing.LEARNER):
-        output.print(f"{answer.standing}.")
-    for ported in answer.ports:
+def _show_advice(output: Console, advice: Advice) -> None:
+    output.print(f"{advice.title}. {advice.standing.value}.\n", style="bold")
+    for ported in advice.ports:
         _show_ported(output, ported)
-    for idiom in answer.idioms:
-        _show_idiom(output, idiom)
+    for form in advice.forms:
+        _show_form(output, form)
+    if advice.note:
+        output.print(f"{advice.note}\n")
 
 
 def _show_ported(output: Console, ported: Ported) -> None:
     output.print(ported.call, style="bold")
     output.print(" ".join([ported.summary, *ported.section("Notes").split()]) + "\n")
+    for section in ("Parameters", "Returns"):
+        output.print(Padding(ported.section(section) + "\n", (0, 0, 0, 2), expand=False))
     example = ported.section("Examples")
-    imports = [line for name, line in EXAMPLE_IMPORTS.items() if re.search(rf"\b{name}\.", example)]
+    imports = [line for name, line in IMPORTS.items() if re.search(rf"\b{name}\.", example)]
     output.print(_code("".join(f">>> {line}\n" for line in imports) + example, "pycon", 2))
     output.print()
 
 
-def _show_idiom(output: Console, idiom: Idiom) -> None:
-    table = terminal.table("", "Code", "Gives")
-    table.add_row("R", _code(idiom.r, "r"), "")
-    for title, code in (("Write", idiom.right), ("Not", idiom.wrong)):
-        if code:
-            gives = shown(evaluate(code), idiom.digits)
-            table.add_row(title, _code(code.replace("; ", "\n"), "python"), gives)
+def _show_form(output: Console, form: Form) -> None:
+    table = terminal.table("", "")
+    table.show_header = False
+    table.add_row("R", _code(form.r, "r"))
+    table.add_row("Write", _code("\n".join([*form.imports, form.python]), "python"))
+    if form.wrong:
+        table.add_row("Not", _code(form.wrong, "python"))
+    if form.given:
+        table.add_row("For", "\n".join(f"{x}: {kind.means}" for x, kind in form.given.items()))
+    if form.notes:
+        table.add_row("Note", " ".join(form.notes))
     output.print(table)
-    if idiom.why:
-        output.print(idiom.why)
-    if any("d = " in line for line in setup_for(idiom.right)):
-        output.print(f"Here {R_SETUP.splitlines()[-1]}.", style="dim")
     output.print()
 
 
@@ -102,39 +133,3 @@ def _show_pair(output: Console, name: str, reference: Path | None) -> None:
         table.add_row(_code(row.r, "r"), _code(row.python, "python"))
     output.print(table)
     output.print(f"\n{side_by_side.note(name)}")
-
-
-def _show_script(output: Console, path: Path) -> None:
-    calls = calls_in(read_r(path))
-    lines_of = {name: lines for name, lines in calls.called.items() if name not in calls.functions}
-    for name, lines in calls.passed.items():
-        if name not in calls.variables and answer_for(name).standing is not Standing.UNKNOWN:
-            lines_of[name] = lines_of.get(name, []) + lines
-    groups = collections.defaultdict(list)
-    for name in sorted(lines_of, key=lambda name: min(lines_of[name])):
-        groups[answer_for(name).standing].append(name)
-    for standing in (each for each in Standing if each in groups):
-        output.print(standing, style="bold")
-        if standing is Standing.NO_PORT:
-            output.print(", ".join(f"{x} ({_listed(lines_of[x])})" for x in groups[standing]))
-            continue
-        has_advice = standing not in (Standing.LEARNER, Standing.UNKNOWN)
-        table = terminal.table("R", "Lines", *(["Python"] if has_advice else []))
-        for name in groups[standing]:
-            advice = [_advice(answer_for(name))] if has_advice else []
-            table.add_row(name, _listed(lines_of[name]), *advice)
-        output.print(table)
-        output.print()
-    output.print("\npyport show NAME says more about each, with a checked example.")
-
-
-def _advice(answer: Advice) -> str:
-    whys = [idiom.why for idiom in answer.idioms if idiom.wrong]
-    return f"{answer.advice}\n{whys[0]}" if answer.standing is Standing.TRAP else answer.advice
-
-
-def _listed(lines: list[int]) -> str:
-    distinct = sorted(set(lines))
-    listed = ", ".join(map(str, distinct[:_MOST_LINES]))
-    more = len(distinct) - _MOST_LINES
-    return f"{listed} and {more} more" if more > 0 else listed

@@ -1,75 +1,166 @@
-"""The functions that an R script calls, found from its text alone."""
+"""What R code calls, reads and defines, found from its text alone."""
 
-import collections
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from pygments.lexers import get_lexer_by_name
-from pygments.token import Token, is_token_subtype
+from pygments.token import Token
 
-from pyport.guide.chunks import Chunk, chunks_in
-from pyport.parity.scripts.sources import RScript
+from pyport.guide.words import Word, words_of
 
 # These take a function by its bare name.
 _APPLYING = {
     "apply", "sapply", "lapply", "vapply", "mapply", "tapply", "aggregate", "ave", "do.call",
-    "outer", "Map", "Reduce", "map", "map_dbl", "across",
+    "outer", "Map", "Reduce", "Filter", "map", "map_dbl", "across", "by", "sweep",
 }  # fmt: skip
-_PIPES = "%>%", "%T>%", "%<>%"
+_PIPES = "%>%", "%T>%", "%<>%", "|>"
+_ARROWS = "<-", "<<-"
+# The syntax that means something else in Python. The rest is much the same.
+_OPERATORS = ":", "^", "|>", "<<-", ":="
+_KEYWORDS = "switch", "repeat", "for"
+# What stands in these is the text of a label.
+_PLOTMATH = "expression", "bquote"
+_EDGE = Word(Token.Punctuation, ";", 0)
 
 
-class Word(NamedTuple):
-    kind: Any
-    text: str
+class Argument(NamedTuple):
+    name: str
+    words: list[Word]
+
+
+@dataclass
+class Call:
+    """A call, an operator, or a function that is passed to another by its name."""
+
+    name: str
     line: int
+    package: str = ""
+    arguments: list[Argument] = field(default_factory=list)
+    # Whether its value is kept or passed on, and not only printed.
+    is_used: bool = True
+
+    @property
+    def named(self) -> set[str]:
+        return {argument.name for argument in self.arguments if argument.name}
 
 
-class Calls(NamedTuple):
-    # The lines on which each function is called, and those on which one may be passed to another.
-    called: dict[str, list[int]]
-    passed: dict[str, list[int]]
-    # The names that the script gives to functions, and to anything.
-    functions: set[str]
-    variables: set[str]
+@dataclass
+class Code:
+    calls: list[Call] = field(default_factory=list)
+    # The names that may be functions, since they are given to one such as `sapply`.
+    passed: list[Call] = field(default_factory=list)
+    # The names that stand for values, each with its package if that is spelled out.
+    reads: list[Call] = field(default_factory=list)
+    functions: set[str] = field(default_factory=set)
+    # The first line on which each variable or parameter is given a value.
+    variables: dict[str, int] = field(default_factory=dict)
+
+    def read(self, text: str, first_line: int = 1) -> "Code":
+        _Reader(list(words_of(text, first_line)), self).read()
+        return self
 
 
-def words_of(code: str, first_line: int = 1) -> Iterator[Word]:
-    """Yield R's tokens, without spaces and comments."""
-    line = first_line
-    for kind, text in get_lexer_by_name("r", stripnl=False).get_tokens(code):
-        if text.strip() and not is_token_subtype(kind, Token.Comment):
-            yield Word(kind, text.strip().strip("`"), line)
-        line += text.count("\n")
+class _Bracket(NamedTuple):
+    """One that is open. `starts` has the position of the first word of each argument so far."""
+
+    text: str
+    call: Call | None
+    position: int
+    starts: list[int]
 
 
-def calls_in(script: RScript) -> Calls:
-    calls = Calls(collections.defaultdict(list), collections.defaultdict(list), set(), set())
-    is_script = script.path.suffix.lower() == ".r"
-    for chunk in [Chunk(1, script.text)] if is_script else chunks_in(script.text):
-        _note_calls(list(words_of(chunk.code, chunk.line)), calls)
-    return calls
+class _Reader:
+    def __init__(self, words: list[Word], code: Code) -> None:
+        self._words = words
+        self._code = code
+        self._open = [_Bracket("{", None, 0, [])]
+        self._pending: Call | None = None
 
+    def _word(self, position: int) -> Word:
+        return self._words[position] if 0 <= position < len(self._words) else _EDGE
 
-def _note_calls(words: list[Word], calls: Calls) -> None:
-    texts = ["", "", *(word.text for word in words), "", ""]
-    # The function of each parenthesis that is open.
-    inside: list[str] = []
-    for i, word in enumerate(words):
-        package, before, _, after, further = texts[i : i + 5]
-        if word.kind in Token.Punctuation and word.text == "(":
-            inside.append(before)
-        elif word.kind in Token.Punctuation and word.text == ")" and inside:
-            inside.pop()
-        elif word.kind in Token.Operator and word.text.startswith("%"):
-            calls.called[word.text].append(word.line)
-        elif word.kind not in Token.Name or before in ("$", "@"):
-            continue
-        elif after == "<-" or (after == "=" and not inside):
-            calls.variables.add(word.text)
-            if further in ("function", "\\"):
-                calls.functions.add(word.text)
-        elif after == "(" or (before in _PIPES and after != "::"):
-            name = f"{package}::{word.text}" if before in ("::", ":::") else word.text
-            calls.called[name].append(word.line)
-        elif inside and inside[-1] in _APPLYING and after in (",", ")"):
-            calls.passed[word.text].append(word.line)
+    def _text(self, position: int) -> str:
+        return self._word(position).text
+
+    def read(self) -> None:
+        for position, word in enumerate(self._words):
+            if word.text in ("(", "[", "{"):
+                self._open_bracket(position)
+            elif word.text in (")", "]", "}") and len(self._open) > 1:
+                self._close_bracket(position)
+            elif word.text == ",":
+                self._open[-1].starts.append(position + 1)
+            elif word.text in (*_OPERATORS, *_KEYWORDS) or word.text.startswith("%"):
+                self._code.calls.append(Call(word.text, word.line))
+            elif word.is_name and self._text(position + 1) not in ("::", ":::"):
+                self._read_name(position)
+
+    def _open_bracket(self, position: int) -> None:
+        word = self._word(position)
+        call = self._pending
+        self._pending = None
+        if word.text == "[" and self._text(position - 1) != "[":
+            name = "[[" if self._text(position + 1) == "[" else "["
+            if name == "[" and self._assigns(self._text(self._after_subscripts(position))):
+                name = "[<-"
+            self._code.calls.append(Call(name, word.line))
+        self._open.append(_Bracket(word.text, call, position, [position + 1]))
+
+    def _close_bracket(self, position: int) -> None:
+        bracket = self._open.pop()
+        ends = [start - 1 for start in bracket.starts[1:]] + [position]
+        spans = zip(bracket.starts, ends, strict=True)
+        if self._text(bracket.position - 1) in ("function", "\\", "for"):
+            for start in bracket.starts:
+                self._define(self._word(start))
+        if bracket.call is None:
+            return
+        bracket.call.arguments = [self._argument(start, end) for start, end in spans if start < end]
+        bracket.call.is_used |= self._text(position + 1) in ("$", "[", "->", *_PIPES)
+        if self._assigns(self._text(self._after_subscripts(position + 1))):
+            bracket.call.name += "<-"
+
+    def _after_subscripts(self, position: int) -> int:
+        depth = 0
+        while position < len(self._words) and (depth or self._text(position) == "["):
+            depth += {"[": 1, "]": -1}.get(self._text(position), 0)
+            position += 1
+        return position
+
+    def _argument(self, start: int, end: int) -> Argument:
+        first = self._word(start)
+        if self._text(start + 1) == "=":
+            return Argument(first.string or first.text.strip("`"), self._words[start + 2 : end])
+        return Argument("", self._words[start:end])
+
+    def _assigns(self, operator: str) -> bool:
+        return operator in _ARROWS or (operator == "=" and self._open[-1].text == "{")
+
+    def _define(self, word: Word) -> None:
+        self._code.variables.setdefault(word.text.strip("`"), word.line)
+
+    def _read_name(self, position: int) -> None:
+        word = self._word(position)
+        found = Call(word.text.strip("`"), word.line)
+        before = self._text(position - 1)
+        after = self._word(position + 1)
+        if before in ("::", ":::"):
+            found.package = self._text(position - 2)
+            before = self._text(position - 3)
+        inside = self._open[-1]
+        # A line that begins with a parenthesis is a new statement.
+        is_called = after.text == "(" and (after.line == word.line or inside.text != "{")
+        is_plotmath = any(x.call and x.call.name in _PLOTMATH for x in self._open)
+        if before in ("$", "@") or is_plotmath:
+            return
+        if self._assigns(after.text) or before in ("->", "->>"):
+            self._define(word)
+            if self._text(position + 2) in ("function", "\\"):
+                self._code.functions.add(found.name)
+        elif is_called or (before in _PIPES and found.name != "."):
+            found.is_used = before in (*_ARROWS, "=") or inside.text != "{"
+            self._code.calls.append(found)
+            self._pending = found if is_called else None
+        elif after.text != "=":
+            self._code.reads.append(found)
+            if inside.call and inside.call.name in _APPLYING and after.text in (",", ")"):
+                self._code.passed.append(found)

@@ -14,7 +14,7 @@ from typing import Any
 
 _FOLDER = Path(__file__).parent
 
-# A form may use these names without importing them.
+# Forms and the examples in docstrings may use these names without importing them.
 IMPORTS = {
     **{name: f"import {name}" for name in ("functools", "itertools", "math", "os", "re", "scipy")},
     "np": "import numpy as np",
@@ -66,6 +66,15 @@ class Form:
     @property
     def imports(self) -> list[str]:
         return imports_for(self.python)
+
+    @property
+    def notes(self) -> list[str]:
+        notes = [self.note] if self.note else []
+        if self.positions:
+            notes.append("The positions count from 0.")
+        if self.rtol:
+            notes.append(f"Compare it with --rtol {self.rtol:g}.")
+        return notes
 
 
 @dataclass(frozen=True)

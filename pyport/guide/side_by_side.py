@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pyport import faithful
 from pyport.guide.alignment import align
-from pyport.guide.calls import words_of
+from pyport.guide.words import words_of
 from pyport.parity.session import read_script
 from pyport.resources import R_REFERENCE
 

@@ -1,3 +1,5 @@
+import json
+import re
 from unittest.mock import ANY
 
 import pytest
@@ -46,11 +48,25 @@ def test_a_script_is_listed_without_r(pyport, no_r, tmp_path):
     )
     status, output = pyport("show", tmp_path / "a.Rmd")
     assert status == 0
-    for part in ("boot::boot 3 cran.boot", "median 4 base.median", "nrow 4", "ranger 5", "loess 5"):
+    for part in ("boot::boot (3) cran.boot", "median (4) base.median", "nrow (4)", "ranger (5)"):
         assert part in output
-    assert not {"sort", "rev", "diff", "own", "unique", "t"} & set(
-        output.replace("its own", "").split()
-    )
+    listed = set(re.findall(r"(\S+) \(\d+\)", output))
+    assert not {"sort", "rev", "diff", "own", "unique", "t"} & listed
+
+
+def test_a_trap_shows_in_the_list_and_in_json(pyport, tmp_path):
+    script = tmp_path / "a.R"
+    script.write_text("m <- rowMeans(mtcars)\n")
+    assert "Note A data frame's own mean skips NA." in pyport("show", tmp_path)[1]
+    assert pyport("show", script, "--json", tmp_path / "a.json") == (0, "")
+    found = json.loads((tmp_path / "a.json").read_text())
+    assert json.loads(pyport("show", script, "--json")[1]) == found
+    (function,) = found["functions"]
+    assert function["standing"] == "trap"
+    assert function["forms"][0]["notes"] == ["A data frame's own mean skips NA."]
+    assert found["data_sets"] == [{"name": "datasets::mtcars", "file": "a.R", "line": 1}]
+    assert pyport("show", "mean", "--json", script)[0] == 2
+    assert script.read_text() == "m <- rowMeans(mtcars)\n"
 
 
 def test_a_port_beside_the_users_own_copy(pyport, tmp_path):

@@ -103,7 +103,7 @@ class Resamples(Splitter, Generic[Frame]):
 
 
 def training(x: Split[Frame]) -> Frame:
-    """Return the rows to train on, as rsample's `training` and `analysis` do.
+    """Return the rows to train on, as `rsample::training` and `rsample::analysis` do.
 
     Parameters
     ----------
@@ -126,7 +126,7 @@ def training(x: Split[Frame]) -> Frame:
 
 
 def testing(x: Split[Frame]) -> Frame:
-    """Return the rows that are held out, as rsample's `testing` and `assessment` do.
+    """Return the rows that are held out, as `rsample::testing` and `rsample::assessment` do.
 
     Parameters
     ----------

@@ -1,0 +1,135 @@
+"""What pyport has to say about an R function."""
+
+import collections
+import enum
+import functools
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
+
+from pyport.guide.calls import Call, Code
+from pyport.guide.entries import Form, all_entries, read_table
+from pyport.guide.ports import Ported, public_functions
+from pyport.parity.values.rvalue import plain_name
+
+# R loads these when it starts.
+AT_START = "", "base", "stats", "utils", "methods", "graphics", "grDevices", "datasets"
+# These export one another's functions.
+TIDYVERSE = {
+    "tidyverse", "dplyr", "tidyr", "tibble", "purrr", "stringr", "forcats", "readr", "lubridate",
+    "magrittr", "tidyselect", "ggplot2",
+}  # fmt: skip
+
+
+class Standing(enum.Enum):
+    PORTED = "Ported here"
+    TRAP = "A known trap"
+    PLAIN = "Plain Python"
+    UNPORTED = "Not ported: take its value from R, with compare --take"
+    UNKNOWN = "Unknown here: port it by hand, or use compare --take"
+    NO_PORT = "Plots, printing and housekeeping, which need no port"
+
+
+@dataclass
+class Advice:
+    name: str
+    package: str = ""
+    ports: list[Ported] = field(default_factory=list)
+    forms: list[Form] = field(default_factory=list)
+    # Why it is not ported.
+    note: str = ""
+    is_needless: bool = False
+    # The named arguments of a script's calls that neither a port nor a form has.
+    uncovered: list[str] = field(default_factory=list)
+
+    @property
+    def title(self) -> str:
+        return f"{self.package}::{self.name}" if self.package else self.name
+
+    @property
+    def standing(self) -> Standing:
+        if self.is_needless:
+            return Standing.NO_PORT
+        if self.ports:
+            return Standing.PORTED
+        if self.forms:
+            return Standing.TRAP if any(form.wrong for form in self.forms) else Standing.PLAIN
+        return Standing.UNPORTED if self.note else Standing.UNKNOWN
+
+
+@functools.cache
+def all_advice() -> dict[str, list[Advice]]:
+    """Return by name the advice for each package's function of that name."""
+    by_name: dict[str, list[Advice]] = collections.defaultdict(list)
+
+    def advice_for(title: str) -> Advice:
+        package, _, name = title.rpartition("::")
+        package = "" if package in AT_START else package
+        if all(each.package != package for each in by_name[name]):
+            by_name[name].append(Advice(name, package))
+        return next(each for each in by_name[name] if each.package == package)
+
+    for ported in public_functions():
+        # The published functions are in no package, so a script that calls one defines it.
+        for title in [] if ported.name.startswith("pyport.") else ported.r_titles:
+            advice_for(title).ports.append(ported)
+    for entry in all_entries():
+        advice_for(entry.title).forms.extend(entry.forms)
+    for title, note in read_table("unported.toml").items():
+        advice_for(title).note = note
+    return dict(by_name)
+
+
+@functools.cache
+def _needless(group: str) -> re.Pattern[str]:
+    return re.compile("|".join(read_table("needless.toml")[group].split()))
+
+
+def _family(package: str) -> str:
+    if package in TIDYVERSE:
+        return "tidyverse"
+    return "" if package in AT_START else package
+
+
+def look_up(name: str, package: str = "", attached: Iterable[str] = ()) -> list[Advice]:
+    """As in R, the package attached last wins. If none has the name, all that do are given."""
+    candidates = all_advice().get(name, [])
+    searched = [package] if package else [*reversed(list(attached)), ""]
+    for each in searched:
+        found = [x for x in candidates if _family(x.package) == _family(each)]
+        if found:
+            return found
+    if candidates and not package:
+        return candidates
+    return [Advice(name, package, is_needless=bool(_needless("always").fullmatch(name)))]
+
+
+def _is_among(argument: str, names: Collection[str]) -> bool:
+    """R lets the name of an argument be cut short."""
+    return any(plain_name(name).startswith(plain_name(argument)) for name in names)
+
+
+def _named_in(form: Form, name: str) -> set[str]:
+    return {x for call in Code().read(form.r).calls if call.name == name for x in call.named}
+
+
+def for_calls(advice: Advice, calls: list[Call]) -> Advice:
+    """Keep the forms that fit these calls, and name the arguments that nothing covers."""
+    if _needless("unless_used").fullmatch(advice.name) and not any(x.is_used for x in calls):
+        return Advice(advice.name, advice.package, is_needless=True)
+    if not advice.ports and not advice.forms:
+        return advice
+    used = set().union(*(call.named for call in calls))
+    known = {name for ported in advice.ports for name in ported.parameters}
+    fitting = []
+    for form in advice.forms:
+        named = _named_in(form, advice.name)
+        known |= named | form.given.keys()
+        if form.free_names or all(any(_is_among(x, [name]) for x in used) for name in named):
+            fitting.append(form)
+    uncovered = sorted(argument for argument in used if not _is_among(argument, known))
+    if any(x.free_names for x in advice.forms) or any(x.has_free_names for x in advice.ports):
+        uncovered = []
+    if not fitting and not advice.ports:
+        fitting = advice.forms
+    return replace(advice, forms=fitting, uncovered=uncovered)
