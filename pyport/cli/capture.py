@@ -107,8 +107,7 @@ def run(
     if not any(each.calls for each in captured.functions):
         raise ValueError("No call was captured.")
     if out is not None:
-        stem = Path(r_file or Path(package[0]).resolve()).stem
-        file = out / f"test_{python_name(stem)}.py"
+        file = out / job.test_file
         _write(output, file, checks, job, captured, options, has_ports=bool(port))
     status = int(bool(port) and not all(check.passes for check in checks))
     unproven = [check.function.name for check in checks if not (check.passes or check.failures)]
@@ -198,9 +197,7 @@ def _replay(check: _Check, criteria: Criteria) -> None:
 
 
 def _print_table(output: Console, checks: list[_Check], has_ports: bool) -> None:
-    table = terminal.table(
-        "Function", "Calls", "Kept", *(["PortName", "Outcome"] if has_ports else [])
-    )
+    table = terminal.table("Function", "Calls", "Kept", *(["Port", "Outcome"] if has_ports else []))
     for check in checks:
         cells = [check.function.name, str(check.function.seen), str(len(check.function.calls))]
         if has_ports:

@@ -216,10 +216,51 @@ def test_a_function_that_is_captured_later_gets_a_test(pyport, project):
     assert not is_tested(project / "tests/captured/trim_mean.jsonl")
 
 
-def test_a_recording_of_format_2_replays(tmp_path):
+def test_a_second_driver_keeps_the_first_ones_calls(pyport, project):
+    for driver, x in [("first.R", 1), ("second.R", 2), ("second.R", 3)]:
+        (project / driver).write_text(f"grow <- function(x) 2 * x\ngrow({x})")
+        pyport("capture", driver, "--function", "grow", "--out", "tests")
+    recordings = sorted(project.glob("tests/captured/*"))
+    assert [repr(captured_calls(file)) for file in recordings] == ["[grow(1)]", "[grow(3)]"]
+    assert all(map(is_tested, recordings))
+
+
+CHOSEN_TESTS = """
+import pytest
+from pyport.parity import assert_captured, captured_calls
+from pyport.parity.capture.checks import pytest_generate_tests
+
+@pytest.mark.parametrize("call", captured_calls("tests/captured/grow.jsonl")[:1])
+def test_chosen(call):
+    assert_captured(call, lambda x: 2 * x)
+
+@pytest.mark.parametrize("call", captured_calls("f.jsonl"))
+def test_older(call):
+    assert_captured(call, lambda x: 2 * x)
+"""
+
+
+def test_a_live_run_replays_nothing(pyport, project, monkeypatch):
+    (project / "a.R").write_text("grow <- function(x) x * nchar(Sys.getenv('BY'))\ngrow(1.5)")
+    monkeypatch.setenv("BY", "ab")
+    pyport("capture", "a.R", "--function", "grow", "--out", "tests")
+    monkeypatch.setenv("BY", "abc")
+    write_format_2(project / "f.jsonl")
+    (project / "tests/test_a.py").write_text(CHOSEN_TESTS)
+    output = pytest_output("--parity=live")
+    assert "R 4.5, Python 3" in output
+    assert "f.jsonl does not name its R code" in output
+    assert "2 failed" in output
+
+
+def write_format_2(file):
     header = {"format": 2, "captured": "f", "r": "4.4.1", "platform": "", "packages": {}}
     entry = {"inputs": [["x", False, {"double": [1.5]}]], "value": {"double": [3.0]}}
-    write_lines(tmp_path / "f.jsonl", [header, entry])
+    write_lines(file, [header, entry])
+
+
+def test_a_recording_of_format_2_replays(tmp_path):
+    write_format_2(tmp_path / "f.jsonl")
     [call] = captured_calls(tmp_path / "f.jsonl")
     assert_captured(call, lambda x: 2 * x)
     with pytest.raises(AssertionError):

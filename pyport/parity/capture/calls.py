@@ -6,6 +6,7 @@ import keyword
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from pyport.base.random.rng import RNG, resolve_rng
@@ -46,6 +47,8 @@ class CapturedCall:
     random_seed: tuple[int, ...] = ()
     # Why the answer cannot be trusted, if it cannot.
     problem: str = field(default="", kw_only=True)
+    # The file that it was read from, if any.
+    recording: Path | None = field(default=None, kw_only=True)
 
     def __repr__(self) -> str:
         def written(given: Given) -> str:

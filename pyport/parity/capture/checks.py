@@ -1,10 +1,13 @@
 """A hook and a test that a file of captured tests imports, to keep in step with the R code."""
 
+import warnings
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from pyport.parity.capture.file import FOLDER, RecordedCalls, is_tested, save_capture
+from pyport.parity.capture.calls import CapturedCall
+from pyport.parity.capture.file import FOLDER, RecordedCalls, inputs_of, is_tested, save_capture
 from pyport.parity.capture.job import CaptureJob
 from pyport.parity.capture.r_side import Capture
 from pyport.parity.errors import RError, RUnavailableError
@@ -20,6 +23,8 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
         for calls in (*mark.args, *mark.kwargs.values()):
             if isinstance(calls, RecordedCalls):
                 _renew(calls, metafunc.config)
+            elif isinstance(calls, list):
+                _renew_chosen(calls, metafunc.config)
 
 
 def test_every_function_has_a_test(request: pytest.FixtureRequest) -> None:
@@ -42,7 +47,31 @@ def test_every_function_has_a_test(request: pytest.FixtureRequest) -> None:
         )
 
 
+def _renew_chosen(items: list[object], config: pytest.Config) -> None:
+    """Renew the calls that the user has picked out of recordings."""
+    current: dict[Path, dict[str, CapturedCall]] = {}
+    for i, call in enumerate(items):
+        if not isinstance(call, CapturedCall) or call.recording is None:
+            continue
+        if call.recording not in current:
+            calls = RecordedCalls(call.recording)
+            _renew(calls, config)
+            current[call.recording] = {inputs_of(each): each for each in calls}
+        gone = replace(call, problem=f"The R code no longer makes the call {call}.")
+        items[i] = current[call.recording].get(inputs_of(call), gone)
+
+
 def _renew(calls: RecordedCalls, config: pytest.Config) -> None:
+    if calls.job is None:
+        mode = Mode(config.getoption("parity"))
+        problem = (
+            f"The recording {calls.path} does not name its R code, so R cannot be asked again and "
+            "a change to that code goes unnoticed. Run pyport capture again."
+        )
+        if mode is Mode.AUTO:
+            warnings.warn(problem, stacklevel=1)
+        elif mode is not Mode.REPLAY:
+            calls.distrust(problem)
     captured = _ask_r(calls.job, calls.path.parent, config)
     if isinstance(captured, str):
         calls.distrust(captured)

@@ -28,8 +28,8 @@ class RecordedCalls(list[CapturedCall]):
         header, *entries = read_recording(path, _ADVICE)
         if "captured" not in header or not entries:
             raise RecordingError(f"The recording {path} holds no captured calls. {_ADVICE}")
-        super().__init__(_call(header["captured"], entry) for entry in entries)
         self.path = path.resolve()
+        super().__init__(_call(header["captured"], entry, self.path) for entry in entries)
         self.function: str = header["captured"]
         # All the functions that were captured with this one, even those that nothing called.
         self.wanted: list[str] = header.get("wanted", [self.function])
@@ -81,21 +81,39 @@ def save_capture(folder: Path, job: CaptureJob, captured: Capture) -> dict[str, 
     paths: dict[str, Path] = {}
     for function in captured.functions:
         if function.calls:
-            path = paths[function.name] = _path_for(function.name, folder, list(paths.values()))
+            path = _path_for(function.name, job, folder, list(paths.values()))
+            paths[function.name] = path
             write_lines(path, [header | {"captured": function.name}, *map(_entry, function.calls)])
     return paths
 
 
-def _path_for(function: str, folder: Path, taken: list[Path]) -> Path:
-    """Two functions, such as `a.b` and `a_b`, may have one name in Python."""
+def _path_for(function: str, job: CaptureJob, folder: Path, taken: list[Path]) -> Path:
+    """Only the same R code's calls of the same function are replaced.
 
-    def is_free(path: Path) -> bool:
-        stored = read_lines(path) if path.exists() else None
-        owner = stored[0].get("captured", function) if stored else function
-        return path not in taken and owner.rpartition(":")[2] == function.rpartition(":")[2]
+    Two functions, such as `a.b` and `a_b`, may have one name in Python.
+    """
 
-    paths = (folder / f"{python_name(function)}{'_' * n}.jsonl" for n in itertools.count())
-    return next(filter(is_free, paths))
+    def is_own(path: Path) -> bool:
+        header, *_ = read_lines(path) or [{}]
+        if header.get("captured", function).rpartition(":")[2] != function.rpartition(":")[2]:
+            return False
+        if "job" in header:
+            return CaptureJob.from_entry(header["job"], folder).has_code_of(job)
+        # Only the file of its tests tells where an older recording came from.
+        return (folder.parent / job.test_file).exists() or not is_tested(path)
+
+    stem = python_name(function)
+    earlier = (
+        x for x in sorted(folder.glob(f"{stem}*.jsonl")) if not x.stem[len(stem) :].strip("_")
+    )
+    own = (path for path in earlier if path not in taken and is_own(path))
+    names = (folder / f"{stem}{'_' * n}.jsonl" for n in itertools.count())
+    return next(own, None) or next(path for path in names if not path.exists())
+
+
+def inputs_of(call: CapturedCall) -> str:
+    """Return a text that is the same for two calls just if R was asked the same."""
+    return repr((_entry(call)["inputs"], call.random_seed))
 
 
 def _entry(call: CapturedCall) -> Entry:
@@ -111,7 +129,7 @@ def _entry(call: CapturedCall) -> Entry:
     return entry
 
 
-def _call(function: str, entry: Entry) -> CapturedCall:
+def _call(function: str, entry: Entry, path: Path) -> CapturedCall:
     outcome = Outcome.VALUE if Outcome.VALUE in entry else Outcome.ERROR
     answer = Answer(
         outcome,
@@ -120,4 +138,5 @@ def _call(function: str, entry: Entry) -> CapturedCall:
         printed=entry.get("printed"),
     )
     arguments = (Given(name, is_named, from_json(x)) for name, is_named, x in entry["inputs"])
-    return CapturedCall(function, tuple(arguments), answer, tuple(entry.get("random_seed", ())))
+    random_seed = tuple(entry.get("random_seed", ()))
+    return CapturedCall(function, tuple(arguments), answer, random_seed, recording=path)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pyport.parity.bridge.rscript import Watcher
+from pyport.parity.capture.calls import python_name
 from pyport.parity.capture.r_side import Capture, capture, is_source_folder
 from pyport.parity.packages import package_in
 from pyport.parity.recording.lines import Entry
@@ -70,6 +71,16 @@ class CaptureJob(NamedTuple):
             "folders": [path_from(folder, each) for each in self.folders],
             "share": [path_from(folder, each) for each in self.share],
         }
+
+    @property
+    def test_file(self) -> str:
+        code = self.script or [*map(Path, self.packages), *self.folders][0]
+        return f"test_{python_name(code.stem)}.py"
+
+    def has_code_of(self, other: "CaptureJob") -> bool:
+        """Say whether both run the same R code, whatever they record of it."""
+        have_same_packages = (self.packages, self.folders) == (other.packages, other.folders)
+        return self.script == other.script and have_same_packages
 
     def run(self, watcher: Watcher | None = None) -> Capture:
         captured = capture(
