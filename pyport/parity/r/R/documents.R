@@ -4,8 +4,11 @@ document <- list2env(list(
   # The lines of each file that may hold a chunk's code, by its path.
   files = list(),
   # The latest chunk to begin, and whether one of its statements is running.
-  chunk = NULL, is_running = FALSE
+  chunk = NULL, is_running = FALSE, hides_warnings = FALSE
 ))
+
+# What a chunk in one of these languages puts out is the page's own code, which no reader sees.
+STYLING_ENGINES <- c("css", "js", "sass", "scss")
 
 is_document <- function() !grepl("\\.[Rr]$", job$path)
 
@@ -74,12 +77,21 @@ watch_knitr <- function(run) {
   knitr::opts_hooks$set(label = function(options) {
     if (!document$is_running) document$chunk <- running_chunk()
     options[c("cache", "dev", "dev.args", "tidy")] <- list(FALSE, "pdf", NULL, FALSE)
+    if (is_foreign_chunk(options)) options$comment <- ""
     options
   })
   # What a statement knits for itself is part of that statement, and is left to knitr.
   plain <- knitr::knit_hooks$get()
   knitr::render_markdown()
+  show_output <- knitr::knit_hooks$get("output")
   knitr::knit_hooks$set(
+    output = function(x, options) {
+      if (!is_foreign_chunk(options)) return(show_output(x, options))
+      # As a bare string, the text would be a heading and need no partner.
+      code <- deparse1(call("cat", call("as.character", x)))
+      hiding(options, run_code(code, run, may_fail = FALSE, place_in_prose))
+      ""
+    },
     evaluate = function(code, ..., stop_on_error) {
       if (document$is_running) return(plain$evaluate(code, ..., stop_on_error = stop_on_error))
       hiding(knitr::opts_current$get(), run_code(code, run, may_fail = stop_on_error == 0))
@@ -96,9 +108,12 @@ watch_knitr <- function(run) {
   )
 }
 
+is_foreign_chunk <- function(options) !document$is_running && !tolower(options$engine) %in% c("r", STYLING_ENGINES)
+
 # Runs `work` without the output that a chunk with these options leaves out of the document.
 hiding <- function(options, work) {
   hides <- function(name) isFALSE(options$include) || isFALSE(options[[name]]) || identical(options[[name]], "hide")
+  document$hides_warnings <- hides("warning")
   if (hides("results")) {
     sink(nullfile())
     on.exit(if (sink.number()) sink())

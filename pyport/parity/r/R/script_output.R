@@ -5,7 +5,9 @@ output <- list2env(list(
   # The sites that are printing, innermost last, and the stretches that have ended.
   owners = list(), prints = list(), count = 0L, unseen = 0L,
   # How much of the standard output has an owner.
-  position = 0
+  position = 0,
+  # The same for the standard error, once the script has named it other than to print a message.
+  error_position = NULL
 ))
 
 note_chosen_function <- function(name) output$chosen_functions <- union(output$chosen_functions, name)
@@ -26,11 +28,29 @@ note_print <- function(owner, file, from, to) {
 # Gives what has been written since the last call to the innermost site.
 settle_output <- function() {
   flush(stdout())
+  settle_errors()
   size <- size_of("output")
   if (size == output$position || !length(output$owners)) return()
   if (size > job$most_output) fail_within(list(current_step()$place), simpleError(job$too_much_output), NULL)
   note_print(innermost_owner(), "output", output$position, size)
   output$position <- size
+}
+
+# Any code may now write there, as after sink(stderr()), so all that arrives is output.
+claim_errors <- function() if (!are_errors_claimed()) output$error_position <- size_of("errors")
+
+are_errors_claimed <- function() !is.null(output$error_position)
+
+settle_errors <- function() {
+  if (!are_errors_claimed() || !length(output$owners)) return()
+  size <- size_of("errors")
+  if (size > output$error_position) note_print(innermost_owner(), "errors", output$error_position, size)
+  output$error_position <- size
+}
+
+# A package's messages must not pass for the script's output.
+drop_foreign_message <- function(message) {
+  if (are_errors_claimed() && !identical(innermost_owner()$f, "message")) tryInvokeRestart("muffleMessage")
 }
 
 is_called_from_branch <- function() {
@@ -47,7 +67,8 @@ printing <- function(site, code, f = "print", caught = list()) {
   output$owners <- c(outer, owner)
   on.exit({
     settle_output()
-    if (f != "print" && size_of("errors") > owner$errors) note_print(owner, "errors", owner$errors, size_of("errors"))
+    has_message <- f != "print" && !are_errors_claimed() && size_of("errors") > owner$errors
+    if (has_message) note_print(owner, "errors", owner$errors, size_of("errors"))
     if (!owner$has_text && f != "print" && output$unseen < job$most_unseen) {
       output$unseen <- output$unseen + 1L
       note_print(owner, "output", 0, 0)
@@ -85,7 +106,8 @@ catch_value <- function(site, value) {
 
 # R holds warnings back, so the script's own are written at once.
 show_own_warning <- function(warning) {
-  if (identical(innermost_owner()$f, "warning")) cat(conditionMessage(warning), "\n", file = stderr())
+  is_shown <- identical(innermost_owner()$f, "warning") && !document$hides_warnings
+  if (is_shown) cat(conditionMessage(warning), "\n", file = stderr())
 }
 
 # Returns the prints that have ended since the last call, as r_side.py reads them.

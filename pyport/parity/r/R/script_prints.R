@@ -11,9 +11,10 @@ TABULATING <- c("kable", "pander")
 ROUNDING <- c("round", "signif")
 LOOKING <- c(head = "look", tail = "look", str = "look", glimpse = "look", skim = "look", dim = "look",
              class = "look", summary = "overview", names = "overview", colnames = "overview")
+MAPPING <- c("lapply", "sapply", "walk")
 # These always run their arguments. Under any other call, a branch may have chosen the text.
-UNCONDITIONAL <- c("{", "(", "for", "function", "<-", "=", "invisible", "local", "with", "lapply",
-                   "sapply", "walk", "suppressWarnings", "suppressMessages", "system.time")
+UNCONDITIONAL <- c("{", "(", "for", "function", "<-", "=", "invisible", "local", "with", MAPPING,
+                   "suppressWarnings", "suppressMessages", "system.time")
 
 # The function that `code` calls, whether or not its package is named.
 function_of <- function(code) {
@@ -105,6 +106,7 @@ with_prints <- function(code, context) {
   f <- function_of(code)
   if (!is.call(code) || f %in% QUOTING) return(code)
   if (function_of(unpiped(code)) %in% PRINTING) return(observed_print(code, context))
+  if (f == "stderr") claim_errors()
   if (isTRUE(context$is_chosen)) note_chosen_function(f)
   if (f == "function") context$name <- c(context$defined, "<anonymous>")[1]
   context$defined <- if (is_assignment(code)) variable_of(code[[2]])
@@ -114,7 +116,8 @@ with_prints <- function(code, context) {
   is_branch <- !f %in% UNCONDITIONAL && !is_main_guard(code)
   srcrefs <- if (f == "{") attr(code, "srcref")
   for (i in seq_along(code)[-1]) {
-    if (identical(code[[i]], quote(print)) && f %in% UNCONDITIONAL) code[[i]] <- quote(function(x, ...) print(x, ...))
+    is_passed <- is.name(code[[i]]) && as.character(code[[i]]) %in% c("print", "message") && f %in% MAPPING && i > 2
+    if (is_passed) code[[i]] <- bquote(function(x, ...) .(code[[i]])(x, ...))
     if (!is.call(code[[i]])) next
     inner <- at_source(context, srcrefs[[i]])
     inner$is_chosen <- isTRUE(context$is_chosen) || (is_branch && (f != "if" || i > 2))

@@ -130,7 +130,10 @@ run_statement <- function(code, srcref, may_fail) {
   is_formatted <- function_of(code) %in% setdiff(c(JOINING, FORMATTING, TABULATING, ROUNDING), PRINTING)
   evaluate <- function(code) {
     ready <- if (is_formatted) catching(code, context, found) else prepared(code, context)
-    withCallingHandlers(with_procedure_open(code, as_users_code(eval(ready, globalenv()))), warning = show_own_warning)
+    withCallingHandlers(
+      with_procedure_open(code, as_users_code(eval(ready, globalenv()))),
+      warning = show_own_warning, message = drop_foreign_message
+    )
   }
   show <- function(value) {
     caught <- if (is_formatted) innermost_owner()$caught else list(list(current_step()$site, value, NULL))
