@@ -1,6 +1,7 @@
 """Runs two scripts and compares them."""
 
 import enum
+import re
 import tempfile
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
@@ -23,7 +24,11 @@ from pyport.parity.scripts.options import Launch, Options, lists, names_of
 from pyport.parity.scripts.report import Report, Side
 from pyport.parity.scripts.sources import PythonScript, RScript, Script
 from pyport.parity.values.from_r import from_r
+from pyport.parity.values.rvalue import RType, RValue
 from pyport.parity.values.to_r import shifted
+
+# A row that is drawn again gets a suffix, as in 7.1.
+_ROW_NUMBER = re.compile(r"[1-9]\d*(\.\d+)?")
 
 
 class Caching(enum.Enum):
@@ -114,10 +119,19 @@ class ScriptComparison:
             random_seed = statement.random_seed or random_seed
             for variable in statement.variables:
                 if lists(self.options.take, names_of(variable)):
-                    in_python = variable.value
+                    in_python = _without_row_numbers(variable.value)
                     if lists(self.options.positions, names_of(variable)):
                         in_python = shifted(in_python, by=-1)
                     state = random_seed.elements if random_seed and rng_at(random_seed) else None
                     key = self.options.python_key(variable.name)
                     taken.setdefault(key, []).append(Taken(from_r(in_python), state))
         return taken
+
+
+def _without_row_numbers(value: RValue) -> RValue:
+    """R names predictions by their rows, but pairs them by position. pandas would pair by name."""
+    if value.type is RType.LIST:
+        return value._replace(data=list(map(_without_row_numbers, value.data)))
+    if all(_ROW_NUMBER.fullmatch(name or "") for name in value.attribute("names")):
+        return value.without_attributes("names")
+    return value
