@@ -24,6 +24,8 @@ from pyport.semantics.types import Array, Bools, Floats
 _TIME_CLASSES = ("Date", "POSIXct", "difftime")
 # A double holds a time of this century to about a quarter of a microsecond.
 _TIME_RESOLUTION = 1e-6
+# How far Python's number may lie from one of R's that is zero but for rounding.
+FLOOR = 1e-13
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class Rules:
     nan_is_na: bool = False
     # Whether columns pair in any order and by like name, and a factor may stand for its numbers.
     is_lenient: bool = False
+    # R's numbers that are zero but for rounding.
+    zeros: frozenset[float] = frozenset()
 
     def __post_init__(self) -> None:
         if not (0 <= self.rtol < math.inf and 0 <= self.atol < math.inf):
@@ -199,6 +203,8 @@ def _are_close(in_r: Array, in_python: Array, rules: Rules) -> tuple[Bools, floa
     inexact = ~same & np.isfinite(in_r) & np.isfinite(in_python)
     gaps = np.abs(in_r - in_python)
     same |= inexact & (gaps <= rules.atol + rules.rtol * np.abs(in_r))
+    if rules.zeros:
+        same |= inexact & (gaps <= FLOOR) & np.isin(in_r, list(rules.zeros))
     floor = rules.atol / rules.rtol if rules.rtol else 0
     relative = gaps[inexact] / (np.abs(in_r[inexact]) + floor)
     if rules.rtol and not floor:

@@ -4,6 +4,7 @@ import functools
 import itertools
 from collections.abc import Callable, Collection
 
+from pyport.parity.adapters.registry import adapter_of
 from pyport.parity.scripts.account.tokens import Block, Duty, Token
 from pyport.parity.scripts.account.values import Match, Matcher
 from pyport.parity.scripts.observe.events import Print
@@ -21,22 +22,19 @@ def tokens_agree(r: Token, python: Token, matcher: Matcher) -> bool:
     if r.shown is None or python.shown is None:
         are_data = r.duty is python.duty is Duty.DATA
         return r.text == python.text or (not are_data and r.text.lower() == python.text.lower())
+    r_value = r.shown if r.exact is None else r.exact
+    python_value = python.shown if python.exact is None else python.exact
     # Rounded to a small whole number, a value says too little to answer R's decimals.
     if python.unit >= 1 and not python.block and abs(r.shown) < 10 and r.shown % 1:
-        return matcher.are_zeros(r.shown, python.shown)
+        return matcher.numbers_agree(r_value, python.shown)
     if r.is_bound:
         return 0 <= python.shown <= r.shown
-    name = r.caught.name if r.caught else ""
     if r.exact is not None and python.exact is not None:
-        are_zeros = matcher.are_zeros(r.exact, python.exact, name)
-        return are_zeros or matcher.are_close(r.exact, python.exact)
+        return matcher.numbers_agree(r.exact, python.exact)
     if matcher.are_close(r.shown, python.shown):
         return True
-    r_value, python_value = (x.shown if x.exact is None else x.exact for x in (r, python))
-    assert r_value is not None
-    assert python_value is not None
     allowed = max(_uncertainty(r), _uncertainty(python))
-    return abs(r_value - python_value) <= allowed or matcher.are_zeros(r_value, python_value, name)
+    return abs(r_value - python_value) <= allowed or matcher.numbers_agree(r_value, python_value)
 
 
 def _uncertainty(token: Token) -> float:
@@ -46,6 +44,10 @@ def _uncertainty(token: Token) -> float:
     return (
         min(half, _HIDDEN_DIGITS * abs(token.shown)) if token.text.lstrip("-").isdigit() else half
     )
+
+
+def _are_results(r: Block, python: Block) -> bool:
+    return python.caught.value.notes.is_own and adapter_of(r.caught.value) is not None
 
 
 def _is_in_place(token: Token, fixed: Token) -> bool:
@@ -126,6 +128,9 @@ class Alignment:
             is_bare = r.block.size == len(r.block.tokens) == len(python.block.tokens)
             if r.block.is_plain and python.block.is_plain and not is_bare:
                 return False
+        # So is a result of pyport's own, whose parts have R's names.
+        if r.block and python.block and _are_results(r.block, python.block):
+            return False
         return tokens_agree(r, python, self._matcher)
 
     def _advance(self, i: int, j: int) -> tuple[int, int]:

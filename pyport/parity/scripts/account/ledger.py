@@ -43,7 +43,7 @@ class Ledger:
     ) -> None:
         self.options = options
         self.indices = r.indices
-        self.matcher = Matcher(options)
+        self.matcher = Matcher(options, [each.value for each in r.variables])
         self.flow = Flow(r)
         self.python_flow = Flow(python)
         self._r = r

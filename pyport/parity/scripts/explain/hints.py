@@ -6,6 +6,7 @@ import numpy as np
 
 from pyport import base
 from pyport.parity.compare import causes
+from pyport.parity.compare.elements import FLOOR
 from pyport.parity.scripts.account.ledger import Ledger
 from pyport.parity.scripts.account.rows import Row, Status, Subject
 from pyport.parity.scripts.account.stream import (
@@ -50,6 +51,8 @@ def _hints(row: Row) -> list[str]:
     found = {difference.cause for difference in row.differences}
     if found & {causes.ONE_LOWER, causes.OFF_BY_ONE}:
         return [f"If it holds positions, pass --positions {name}."]
+    if row.match.is_within_floor:
+        return [f"If these numbers are zero but for rounding, pass --atol {FLOOR}."]
     if causes.ROUNDING in found:
         return ["To allow for that, pass --rtol or --atol."]
     if row.status is Status.EXTRA and row.unanswered:
