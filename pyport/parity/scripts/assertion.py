@@ -64,7 +64,7 @@ def assert_scripts(
     arguments : list of str, optional
         What both scripts get on their command lines.
     cwd : str or path, optional
-        The folder in which both run, looked for beside the test. By default each runs in its own.
+        Both start in a copy of this folder, looked for beside the test, not of their own folders.
     share : list of str or path, optional
         Large inputs that are linked into each script's copy of the folder, and not copied.
     keep : str or path, optional
