@@ -25,9 +25,14 @@ dependencies:
   - r-lintr
   - r-mass
   - r-mvtnorm
+  - r-nnet
+  - r-proc
   - r-randomforest
   - r-readr
+  - r-rocr
+  - r-rpart
   - r-rsample
+  - r-survival
   - r-testthat
   - r-tidyr
   - rpy2=3.6
