@@ -110,9 +110,13 @@ def _contest(shape: Shape, peers: tuple[str, ...], kind: str) -> Contest:
     return Contest(lambda: pyport.knn(*problem), contestants, agree)
 
 
-def _race(shape: Shape, peers: tuple[str, ...], kind: str = "", target: float = 2) -> Race:
+def _race(
+    shape: Shape, peers: tuple[str, ...], kind: str = "", target: float = 2, is_rerun: bool = False
+) -> Race:
     name = f"`knn` ({shape.rows:,}, {shape.queries:,}; {shape.columns}; {shape.k})"
-    return Race(f"{name}, {kind}" if kind else name, target, _contest, (shape, peers, kind))
+    against = f"against {peers[0]}" if is_rerun else ""
+    title = ", ".join(filter(None, [name, kind, against]))
+    return Race(title, target, _contest, (shape, peers, kind))
 
 
 def _cross_validation() -> Contest:
@@ -174,7 +178,7 @@ TARGETS = [
         for columns in (5, 7, 9, 12, 15)
     ),
     *(_race(shape, _SKLEARN, target=target) for shape, target in _WIDE.items()),
-    *(_race(shape, ("faiss",), target=1) for shape in _WIDE),
+    *(_race(shape, ("faiss",), target=1, is_rerun=True) for shape in _WIDE),
     _race(_NARROW._replace(columns=2), _TREES, "rounded to 0.01", 1.5),
     Race("`KNNClassifier.predict` of one row, fitted on 300,000 × 4", 2, _one_row, (4,)),
     Race("`KNNClassifier.predict` of one row, fitted on 300,000 × 40", 2, _one_row, (40,)),
@@ -191,5 +195,5 @@ OTHERS = [
     _race(Shape(100_000, 1, 10, 5), _TREES + _SKLEARN),
     _race(Shape(3000, 3000, 3, 5), _TREES),
     _race(Shape(150, 50, 4, 5), _TREES),
-    _race(Shape(150, 50, 4, 5), _SKLEARN),
+    _race(Shape(150, 50, 4, 5), _SKLEARN, is_rerun=True),
 ]

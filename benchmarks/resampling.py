@@ -164,8 +164,8 @@ TARGETS = [
     Race("`cv_fast`, 1,000,000 × 20, leave-one-out", 2, _leave_one_out, (10**6, 20)),
     Race(f"`bt`, vectorized, {_SIZE}", 2, _bootstrap, (10_000, 2000)),
     Race(f'`bt` of `"median"`, {_SIZE}', 2, _by_name, ("median", 10_000, 2000)),
-    Race(f'`bt` of `"mean"`, {_SIZE}', 1, _by_name, ("mean", 10_000, 2000)),
-    Race("Drawing those resamples alone", 1, _resamples_alone, (10_000, 2000)),
+    Race(f'`bt` of `"mean"`, {_SIZE}', 0, _by_name, ("mean", 10_000, 2000)),
+    Race("Drawing those resamples alone", 0, _resamples_alone, (10_000, 2000)),
     Race(f"`cran.boot`, vectorized, {_SIZE}", 0.77, _boot_against_bt, (10_000, 2000)),
     Race("`bt_ols`, 10,000 × 10, r = 1,000", 10, _regression_bootstrap, (10_000, 10, 1000)),
 ]

@@ -49,6 +49,15 @@ class Outcome(NamedTuple):
     first_call: float
     best: dict[str, float]
 
+    @property
+    def peer(self) -> str:
+        """The fastest of the others."""
+        return min(self.best.keys() - {OURS}, key=self.best.__getitem__)
+
+    @property
+    def ratio(self) -> float:
+        return self.best[self.peer] / self.best[OURS]
+
 
 def once(call: Callable[[], Any]) -> Timed:
     start = time.perf_counter()
@@ -66,12 +75,16 @@ def _first_call(race: Race, name: str) -> Timed:
     return once(_contestant(race, name))
 
 
-def _best_of_round(race: Race, name: str) -> float:
+def best_of_round(call: Callable[[], Any]) -> float:
     end = time.perf_counter() + _ROUND_SECONDS
-    best = once(_contestant(race, name)).seconds
+    best = once(call).seconds
     while time.perf_counter() < end:
-        best = min(best, once(_contestant(race, name)).seconds)
+        best = min(best, once(call).seconds)
     return best
+
+
+def _take_turn(race: Race, name: str) -> float:
+    return best_of_round(_contestant(race, name))
 
 
 def _stop_workers() -> None:
@@ -100,7 +113,5 @@ def run_race(race: Race) -> Outcome:
             for name, process in processes.items():
                 if turn == 0 or best[name] < _SLOW_SECONDS:
                     time.sleep(_PAUSE_SECONDS)
-                    best[name] = min(
-                        best[name], process.submit(_best_of_round, race, name).result()
-                    )
+                    best[name] = min(best[name], process.submit(_take_turn, race, name).result())
     return Outcome(first[OURS].seconds, best)

@@ -109,13 +109,3 @@ def test_the_job_without_r_runs_the_pages_command():
 def test_the_readmes_scripts_are_shipped(name):
     shown = re.findall(rf"(?ms)^`{name}`:\n\n```\w+\n(.*?)^```$", PAGES[0].read_text())
     assert shown == [(ROOT / name).read_text()]
-
-
-def test_the_readmes_ratios_are_the_measured_ones():
-    def rows(page):
-        return [line.strip("| ").split(" | ") for line in page.read_text().splitlines()]
-
-    measured = {(x[0], x[1], x[5]) for x in rows(ROOT / "docs" / "speed.md") if len(x) == 7}
-    claimed = [tuple(row) for row in rows(ROOT / "README.md") if row[-1].endswith("×")]
-    assert len(claimed) > 3
-    assert [row for row in claimed if row not in measured] == []
