@@ -24,8 +24,10 @@ dependencies:
   - r-leaps
   - r-lintr
   - r-mass
+  - r-moments
   - r-mvtnorm
   - r-nnet
+  - r-numderiv
   - r-proc
   - r-randomforest
   - r-readr
