@@ -13,7 +13,13 @@ from pyport.semantics.factors import Coded, codes_and_levels
 from pyport.semantics.missing import NA
 from pyport.semantics.types import Data, Ints
 from pyport.validation.arrays import as_parallel_vectors, as_vector
-from pyport.validation.frames import is_data_frame, is_dict_of_columns, labelled_matrix, to_pandas
+from pyport.validation.frames import (
+    is_data_frame,
+    is_dict_of_columns,
+    labelled_matrix,
+    marked_as_table,
+    to_pandas,
+)
 from pyport.validation.scalars import match_choice
 
 # The default of `exclude`, which gives way to `use_na` as no value that is passed does.
@@ -97,14 +103,13 @@ def table(
     axes = [each.levels.rename(title) for each, title in zip(dimensions, titles, strict=True)]
     counts = _counts(dimensions)
     if len(axes) == 1:
-        return pd.Series(counts, axes[0])
+        return marked_as_table(pd.Series(counts, axes[0]))
     if len(axes) == 2:
-        return labelled_matrix(counts, *axes)
+        return marked_as_table(labelled_matrix(counts, *axes))
     # `from_product` would sort the levels by Python's rules.
     cells = np.indices(counts.shape).reshape(len(axes), -1)
     index = pd.MultiIndex([axis.tolist() for axis in axes], list(cells), names=titles)
-    stacked: pd.Series[Any] = pd.Series(counts.ravel(), index)
-    return stacked
+    return marked_as_table(pd.Series(counts.ravel(), index))
 
 
 def _as_columns(

@@ -9,6 +9,8 @@ import numpy as np
 from pyport.semantics.missing import is_na
 from pyport.semantics.types import Floats
 
+_DIGITS_OF_A_DOUBLE = 17
+
 
 def widest(texts: Iterable[str]) -> int:
     return max(map(len, texts), default=0)
@@ -43,11 +45,20 @@ def number_as_text(value: float, digits: int = 15) -> str:
     return "NaN" if math.isnan(value) else format_numbers([value], digits)[0]
 
 
+def signif(x: Floats, digits: float) -> Floats:
+    """Do as R's `signif`, which scales before it rounds, so that 2.675 is a tie as on paper."""
+    if digits > _DIGITS_OF_A_DOUBLE:
+        return x
+    with np.errstate(all="ignore"):
+        places = digits - 1 - np.floor(np.log10(np.abs(x)))
+        scale = 10 ** np.abs(places)
+        rounded = np.where(places > 0, np.rint(x * scale) / scale, np.rint(x / scale) * scale)
+    return np.where(np.isfinite(rounded), rounded, x)
+
+
 def format_signif(number: float, digits: int) -> str:
     """Do as R's `format(signif(number, digits))`."""
-    if math.isfinite(number):
-        number = float(f"{number:.{digits}g}")
-    return format_numbers([number], digits)[0]
+    return format_numbers(signif(np.array([number], float), digits), digits)[0]
 
 
 def zapsmall(x: Floats, digits: int = 7) -> Floats:

@@ -11,7 +11,7 @@ import pandas as pd
 from pyport.semantics.factors import is_factor
 from pyport.semantics.missing import NA
 from pyport.semantics.types import Array, Floats
-from pyport.validation.frames import frame_of_columns, is_data_frame, to_pandas
+from pyport.validation.frames import frame_of_columns, is_data_frame, is_dict_of_columns, to_pandas
 
 _NUMERIC_KINDS = "fiub"
 
@@ -19,6 +19,10 @@ _NUMERIC_KINDS = "fiub"
 def _as_array(name: str, values: Any) -> Array:
     if isinstance(values, (Set, Iterator)):
         raise TypeError(f"{name} must be a list or an array, not a {type(values).__name__}.")
+    if is_dict_of_columns(values):
+        raise TypeError(
+            f"{name} must not be a dict of columns; take one of them, or make a data frame."
+        )
     if isinstance(values, Mapping):
         values = values.values()
     if isinstance(values, ValuesView):

@@ -1,7 +1,7 @@
 """Data frames and series of any library, as those of pandas."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -11,9 +11,13 @@ from pyport.semantics.missing import NA
 
 # The key in `attrs` that marks a data frame which stands for a matrix or a table of R's.
 IS_MATRIX = "is_matrix"
+# The key that marks a Series or a data frame of counts, which R has as a table.
+IS_TABLE = "is_table"
 # From version 3, pandas copies the data of a shallow copy only when somebody writes to it.
 COPIES_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3
 _OWN_LIBRARIES = {"builtins", "numpy", "pandas"}
+
+Counts = TypeVar("Counts", "pd.Series[Any]", pd.DataFrame)
 
 
 def as_narwhals(value: Any) -> Any:
@@ -85,6 +89,15 @@ def as_frame(name: str, value: Any) -> pd.DataFrame:
     return frame
 
 
+def formula_data(formula: str, second: Any, data: Any) -> Any:
+    """Return a formula's data, which R takes as the second argument or by name."""
+    if (second is None) == (data is None):
+        raise TypeError(
+            f"The formula {formula!r} needs one data frame, as the second argument or as data."
+        )
+    return second if data is None else data
+
+
 def frame_of_columns(columns: Mapping[Any, Any]) -> pd.DataFrame:
     """Set the columns side by side by position, as R does. pandas would align their labels."""
     bare = {}
@@ -121,6 +134,18 @@ def labelled_matrix(values: Any, rows: Any, columns: Any) -> pd.DataFrame:
     matrix = pd.DataFrame(values, rows, columns)
     matrix.attrs[IS_MATRIX] = True
     return matrix
+
+
+def marked_as_table(counts: Counts) -> Counts:
+    counts.attrs[IS_TABLE] = True
+    return counts
+
+
+def is_table(value: Any) -> bool:
+    """pandas also passes the mark on to a table's long form and to columns, which are not."""
+    if isinstance(value, pd.Series):
+        return value.name is None and IS_TABLE in value.attrs
+    return isinstance(value, pd.DataFrame) and {IS_TABLE, IS_MATRIX} <= value.attrs.keys()
 
 
 def labelled_like(source: Any, values: Any) -> Any:

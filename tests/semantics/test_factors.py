@@ -8,6 +8,7 @@ import pytest
 
 from pyport import base, cran, datasets
 from pyport.parity import assert_parity
+from pyport.semantics.numbers import signif
 
 AUTO = datasets.auto()[["mpg", "weight", "origin", "cylinders"]]
 SIZES = ["small", "medium", "unused", "large"]
@@ -101,3 +102,10 @@ def test_any_array_of_numpy_makes_a_factor(r, dtype):
         return base.factor(x), base.factor(x, x[1::-1]), base.table(x), base.rank(x)
 
     assert_parity(in_r, in_python, [30, 4, 30, 7] if x.dtype.kind in "iu" else [2.5, 0.1, 2.5, 7])
+
+
+@pytest.mark.parametrize("digits", [1, 3, 5, 12])
+def test_significant_digits_are_rounded_as_in_r(r, digits):
+    ties = np.arange(1005, 9999, 10) / 1000
+    numbers = np.r_[ties, -ties * 1e7, ties / 7e5, 0, np.inf]
+    assert signif(numbers, digits).tolist() == list(r.function("signif")(numbers, digits))

@@ -12,6 +12,7 @@ from pyport.base.covariances import sd
 from pyport.base.descriptive.bandwidths import quantile_range
 from pyport.base.descriptive.breaks import MOST_INTERVALS, pretty
 from pyport.semantics.lists import format_list
+from pyport.semantics.numbers import signif
 from pyport.semantics.types import Data, Floats, Ints
 from pyport.validation.arrays import as_numeric, refuse_frame
 from pyport.validation.scalars import as_count, as_flag, as_number, match_choice
@@ -154,7 +155,7 @@ def _scott(x: Floats) -> int:
 
 def _freedman_diaconis(x: Floats) -> int:
     # Five digits keep rounding error from passing for spread.
-    rounded = np.array([float(f"{value:.5g}") for value in x.tolist()])
+    rounded = signif(x, 5)
     spread = 2 * quantile_range(rounded)
     # Where the quartiles tie, quantiles further out stand in, and at last the deviation.
     for tail in 0.5 ** np.arange(3, 10):

@@ -13,11 +13,11 @@ from pyport.base.quantiles import quantile
 from pyport.base.summaries import mean
 from pyport.semantics.coercion import as_text
 from pyport.semantics.factors import codes_and_levels, is_factor
-from pyport.semantics.numbers import format_numbers, number_as_text, widest
+from pyport.semantics.numbers import format_numbers, number_as_text, signif, widest
 from pyport.semantics.printing import format_matrix, format_named_texts
 from pyport.semantics.types import Array, Data
 from pyport.validation.arrays import as_floats, as_vector
-from pyport.validation.frames import as_frame, is_dict_of_columns, to_pandas
+from pyport.validation.frames import as_frame, is_dict_of_columns, is_table, to_pandas
 from pyport.validation.scalars import as_integer
 
 _STATISTICS = ["Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max."]
@@ -90,7 +90,8 @@ def summary(object: Any, **options: Any) -> Any:
 
     Notes
     -----
-    Dates, times and lists are refused.
+    Dates, times, lists and the result of `table` are refused. For the test that R reports of a
+    table, call ``chisq_test(counts, correct=False)``.
 
     Examples
     --------
@@ -109,6 +110,11 @@ def summary(object: Any, **options: Any) -> Any:
 def _of_data(
     data: Any, maxsum: int | None = None, digits: int | None = None, quantile_type: int = 7
 ) -> VectorSummary | FrameSummary:
+    if is_table(data):
+        raise ValueError(
+            "object must not be a table; chisq_test(object, correct=False) gives the test in R's "
+            "summary of one, and object.to_numpy().ravel() gives its counts as a vector."
+        )
     if maxsum is not None:
         maxsum = as_integer("maxsum", maxsum, 2)
     if digits is not None:
@@ -165,10 +171,7 @@ def _rounded(result: VectorSummary, digits: int) -> VectorSummary:
     if result.dtype.kind != "f":
         return result
     values = result.to_numpy(copy=True)
-    for i in np.flatnonzero(np.isfinite(values[: len(_STATISTICS)])):
-        # R scales before it rounds, so that a mean of 2.675 is a tie as it is on paper.
-        exponent = int(f"{values[i]:e}".partition("e")[2])
-        values[i] = values[i].round(digits - 1 - exponent)
+    values[: len(_STATISTICS)] = signif(values[: len(_STATISTICS)], digits)
     return VectorSummary(values, result.index)
 
 

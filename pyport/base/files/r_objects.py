@@ -12,7 +12,7 @@ import pandas as pd
 from pyport.semantics.coercion import as_text
 from pyport.semantics.missing import NA, is_na
 from pyport.semantics.times import DAY, SECONDS_IN, as_microseconds, zone_named
-from pyport.validation.frames import IS_MATRIX
+from pyport.validation.frames import IS_MATRIX, marked_as_table
 
 _NUMBERS = {"LGL", "INT", "REAL", "CPLX"}
 # The marks of a string's encoding.
@@ -149,16 +149,17 @@ class Converter:
             is_scalar = len(vector) == 1 and not isinstance(vector, pd.Categorical)
             return vector.tolist()[0] if is_scalar else vector
         if len(axes) == 1:
-            return pd.Series(vector, axes[0])
-        if len(axes) == 2:
+            labelled: Any = pd.Series(vector, axes[0])
+        elif len(axes) == 2:
             rows = len(axes[0])
             columns = {j: vector[j * rows : (j + 1) * rows] for j in range(len(axes[1]))}
-            table = pd.DataFrame(columns, pd.RangeIndex(rows))
-            table.index, table.columns = axes
-            table.attrs[IS_MATRIX] = True
-            return table
-        by_row = np.arange(len(vector)).reshape(dim, order="F").ravel()
-        return pd.Series(vector[by_row], pd.MultiIndex.from_product(axes))
+            labelled = pd.DataFrame(columns, pd.RangeIndex(rows))
+            labelled.index, labelled.columns = axes
+            labelled.attrs[IS_MATRIX] = True
+        else:
+            by_row = np.arange(len(vector)).reshape(dim, order="F").ravel()
+            labelled = pd.Series(vector[by_row], pd.MultiIndex.from_product(axes))
+        return marked_as_table(labelled) if "table" in self._bare(attributes, "class") else labelled
 
     def _axes(self, attributes: dict[str, Any], dim: list[int]) -> "list[pd.Index[Any]] | None":
         if "dimnames" not in attributes and "tsp" not in attributes:

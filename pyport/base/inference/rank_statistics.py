@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from pyport.base.inference.wilcoxon_distributions import rank_sum_cdf, signed_rank_cdf
+from pyport.semantics.numbers import signif
 from pyport.semantics.types import Floats
 
 _CONTINUITY = {"less": -0.5, "greater": 0.5}
-_DIGITS_OF_A_DOUBLE = 17
 
 
 class Score(NamedTuple):
@@ -36,19 +36,9 @@ class _Ranks(NamedTuple):
 
 
 def _rank(x: Floats, digits: float) -> _Ranks:
-    if digits <= _DIGITS_OF_A_DOUBLE:
-        x = _signif(x, digits)
-    _, group, sizes = np.unique(x, return_inverse=True, return_counts=True)
+    _, group, sizes = np.unique(signif(x, digits), return_inverse=True, return_counts=True)
     midranks = sizes.cumsum() - (sizes - 1) / 2
     return _Ranks(midranks[group], float((sizes**3.0 - sizes).sum()))
-
-
-def _signif(x: Floats, digits: float) -> Floats:
-    with np.errstate(all="ignore"):
-        places = digits - 1 - np.floor(np.log10(np.abs(x)))
-        scale = 10 ** np.abs(places)
-        rounded = np.where(places > 0, np.rint(x * scale) / scale, np.rint(x / scale) * scale)
-    return np.where(np.isfinite(rounded), rounded, x)
 
 
 @dataclass(frozen=True)

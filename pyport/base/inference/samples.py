@@ -17,7 +17,8 @@ from pyport.base.models.frame import Column, evaluate_frame, subset_rows
 from pyport.semantics.coercion import as_text
 from pyport.semantics.factors import codes_and_levels
 from pyport.semantics.types import Floats
-from pyport.validation.arrays import as_elements, as_numeric, as_vector, check_length
+from pyport.validation.arrays import as_elements, as_numeric, as_vector, check_length, refuse_frame
+from pyport.validation.frames import formula_data
 from pyport.validation.scalars import match_choice
 
 ALTERNATIVES = "two.sided", "less", "greater"
@@ -73,7 +74,10 @@ def name_of(**arguments: Any) -> str:
 
 def as_sample(name: str, sample: Any) -> Floats:
     """Return doubles, with any NA. A matrix is the vector of its columns, as in R."""
-    vector: Floats = as_elements(name, as_numeric(name, sample))
+    numbers = as_numeric(name, sample)
+    if numbers.ndim > 1 and numbers.shape[1] > 1:
+        refuse_frame(name, sample)
+    vector: Floats = as_elements(name, numbers)
     return vector
 
 
@@ -125,9 +129,7 @@ def formula_frame(
     formula: str, second: Any, data: Table | None, subset: Column, keeps_na: bool = False
 ) -> FormulaFrame:
     """Work out a formula on `data`, which may come as the test's `second` argument, as in R."""
-    if (second is None) == (data is None):
-        raise ValueError(f"data must be given once with the formula {formula!r}.")
-    columns = Columns("data", second if data is None else data)
+    columns = Columns("data", formula_data(formula, second, data))
     terms = read_formula(formula, columns.data)
     memories: list[Memory] = [{} for _ in terms.variables]
     frame = evaluate_frame(terms, range(len(terms.variables)), columns, memories)

@@ -14,7 +14,7 @@ from pyport.semantics.factors import codes_and_levels, is_factor, match_labels
 from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_finite_vector, as_vector, check_length
 from pyport.validation.confusion import as_confusion
-from pyport.validation.frames import IS_MATRIX, to_pandas
+from pyport.validation.frames import IS_MATRIX, IS_TABLE, to_pandas
 from pyport.validation.labels import by_key
 from pyport.validation.scalars import as_number, check_choice
 
@@ -111,7 +111,7 @@ def confusion_matrix(
         positive = reference
     else:
         table = _tabulate(data, reference).rename_axis(index=dnn[0], columns=dnn[1])
-    table.attrs[IS_MATRIX] = True
+    table.attrs |= {IS_MATRIX: True, IS_TABLE: True}
     classes = table.columns
     counts = table.to_numpy(np.float64)
     if len(classes) < 2:

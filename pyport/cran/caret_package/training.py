@@ -21,7 +21,7 @@ from pyport.cran.caret_package.scaling import as_steps, learn_scaling
 from pyport.cran.caret_package.trained import Train
 from pyport.semantics.types import Data
 from pyport.validation.arrays import as_vector
-from pyport.validation.frames import to_pandas
+from pyport.validation.frames import formula_data, to_pandas
 from pyport.validation.options import refuse_unsupported
 from pyport.validation.scalars import as_count, as_flag, check_choice
 
@@ -211,9 +211,7 @@ def _skip_tuning(experiment: Experiment, rng: RNG) -> _Tuned:
 def _as_source(x: Any, y: Any, data: Any, na_action: str) -> PredictorSource:
     check_choice("na_action", na_action, ["na.fail", "na.omit"])
     if isinstance(x, str):
-        if (y is None) == (data is None):
-            raise TypeError("train() needs one data frame after a formula, as y or as data.")
-        return from_formula(x, y if data is None else data, na_action == "na.omit")
+        return from_formula(x, formula_data(x, y, data), na_action == "na.omit")
     if y is None or data is not None or na_action != "na.fail":
         raise TypeError("train() needs y, and takes no data or na_action, unless x is a formula.")
     return from_columns(x, y)

@@ -15,7 +15,7 @@ from pyport.cran.leaps_package import search
 from pyport.cran.leaps_package.results import Regsubsets
 from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_regression, as_vector
-from pyport.validation.frames import framed
+from pyport.validation.frames import formula_data, framed
 from pyport.validation.options import refuse_options
 from pyport.validation.scalars import as_count, as_flag, as_integer, match_choice
 
@@ -135,9 +135,7 @@ def regsubsets(
 
 def _as_regression(x: Any, y: Any, data: Any, subset: Column) -> _Regression:
     if isinstance(x, str):
-        if (y is None) == (data is None):
-            raise TypeError("regsubsets() needs one data frame after a formula, as y or as data.")
-        given = _from_formula(x, y if data is None else data, subset)
+        given = _from_formula(x, formula_data(x, y, data), subset)
     elif y is None or data is not None or subset is not None:
         raise TypeError("regsubsets() needs y, and takes no data or subset, without a formula.")
     else:

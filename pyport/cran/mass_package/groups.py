@@ -16,7 +16,7 @@ from pyport.semantics.coercion import as_text
 from pyport.semantics.factors import codes_and_levels
 from pyport.semantics.types import Data, Floats, Ints
 from pyport.validation.arrays import as_finite_vector, as_matrix, as_numeric
-from pyport.validation.frames import framed
+from pyport.validation.frames import formula_data, framed
 from pyport.validation.labels import as_labels, by_key, check_same_order
 
 # A prior must sum to 1 at this many decimals.
@@ -96,9 +96,7 @@ def as_prior(given: Data, levels: "pd.Index[Any]") -> Floats:
 def as_groups(x: Any, grouping: Any, data: Any, subset: Column) -> Groups:
     """Read either of R's forms: a formula and its data, or a matrix and its grouping."""
     if isinstance(x, str):
-        if (grouping is None) == (data is None):
-            raise TypeError("A formula needs one data frame, as the second argument or as data.")
-        return _from_formula(x, grouping if data is None else data, subset)
+        return _from_formula(x, formula_data(x, grouping, data), subset)
     if grouping is None or data is not None:
         raise TypeError("x needs a grouping, and takes no data, unless it is a formula.")
     x = framed(x)

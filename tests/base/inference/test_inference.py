@@ -85,7 +85,8 @@ def test_it_warns_where_r_does():
     ("call", "message"),
     [
         (lambda: base.t_test("y ~ g", FRAME, paired=True), "paired must be False"),
-        (lambda: base.t_test("y ~ g"), "data must be given"),
+        (lambda: base.t_test(FRAME[["y", "y"]]), "not a data frame"),
+        (lambda: base.wilcox_test(X, FRAME[["y", "y"]]), "not a data frame"),
         (lambda: base.t_test(X, data=FRAME), "must be a formula"),
         (lambda: base.t_test("y ~ round(y)", FRAME), "must have 2 levels"),
         (lambda: base.t_test(X, Y[1:], paired=True), "one value for each"),
@@ -103,3 +104,10 @@ def test_it_warns_where_r_does():
 def test_bad_input_is_refused(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_a_formula_needs_its_data_once():
+    with pytest.raises(TypeError, match="needs one data frame"):
+        base.t_test("y ~ g")
+    with pytest.raises(TypeError, match="needs one data frame"):
+        base.t_test("y ~ g", FRAME, data=FRAME)
