@@ -121,10 +121,12 @@ def match_labels(labels: Any, table: Any) -> Ints:
     # Beside numbers, TRUE is 1. Beside text, it is "TRUE".
     if "boolean" in kinds and kinds & {"integer", "floating", "mixed-integer-float"}:
         sides = [side.astype(np.float64) for side in sides]
+    # Only a number can be written in two ways.
+    key = as_text if kinds == {"string"} else label_key
     places: dict[str, int] = {}
     for place, label in enumerate(sides[1]):
-        places.setdefault(label_key(label), place)
-    return np.array([places.get(label_key(label), -1) for label in sides[0]], np.int64)
+        places.setdefault(key(label), place)
+    return np.array([places.get(key(label), -1) for label in sides[0]], np.int64)
 
 
 def code_labels(labels: Any) -> tuple[Ints, Any]:

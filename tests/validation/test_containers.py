@@ -271,3 +271,28 @@ def test_kappa_refuses_a_column_of_classes_that_match_no_name(tab):
 @pytest.mark.parametrize("size", [0.7 * 151, 150.5])
 def test_a_size_loses_its_fraction(r, size):
     assert_parity(r.package("base")["sample"], base.sample, 150, size, seed=1)
+
+
+@pytest.mark.parametrize(
+    "call", [base.hist, base.t_test, base.wilcox_test, base.mean, base.quantile, base.scale]
+)
+def test_the_columns_of_a_dict_are_neither_pooled_nor_taken_for_rows(call):
+    with pytest.raises(TypeError, match="must not be a dict of columns"):
+        call({"a": [1, 2, 3], "b": [4, 5, 9]})
+
+
+@pytest.mark.parametrize("dimensions", [1, 2, 3])
+def test_a_table_is_not_summarised_as_data(dimensions):
+    with pytest.raises(ValueError, match="must not be a table"):
+        base.summary(base.table(*[["a", "b", "a"]] * dimensions))
+
+
+def test_two_spellings_of_a_number_are_two_texts(r):
+    texts = ["100000", "1e+05"]
+    in_r = r.function("function(x) as.integer(factor(x, x)) - 1L")(texts)
+    assert base.factor(texts, texts).codes.tolist() == list(in_r)
+
+
+def test_the_long_form_of_a_table_is_data():
+    long_form = base.table(["a", "b", "a"]).reset_index(name="Freq")
+    assert base.summary(long_form)["Freq"]["Mean"] == base.summary(long_form.Freq)["Mean"] == 1.5

@@ -167,3 +167,13 @@ def test_columns_may_be_numbered():
 def test_unusable_data_is_named(data, message):
     with pytest.raises(ValueError, match=message):
         base.model_matrix("~ x", data)
+
+
+@pytest.mark.parametrize("k", [[100000, 2], [1e5, 2.0], ["100000", "1e+05"]])
+@pytest.mark.parametrize(
+    "term", ['k == "1e+05"', 'k != "100000"', 'k %in% "1e+05"', "factor(k) == 100000L", "k == 1e5"]
+)
+def test_a_number_equals_only_the_text_that_r_writes_for_it(r, k, term):
+    data = pd.DataFrame({"k": k})
+    in_r = r.function(f"function(d) as.numeric(with(d, {term}))")(data)
+    assert base.model_matrix(f"~ 0 + as.numeric({term})", data).iloc[:, 0].tolist() == list(in_r)

@@ -11,6 +11,7 @@ from pyport.base.models.formula import values
 from pyport.base.models.formula.limits import MAX_CELLS, check_limit
 from pyport.base.models.formula.values import Value, has_labels, logicals, numbers, recycled
 from pyport.base.vectors import seq
+from pyport.semantics.coercion import as_text
 from pyport.semantics.factors import match_labels
 from pyport.semantics.missing import NA
 from pyport.semantics.types import Floats
@@ -25,7 +26,9 @@ def _arithmetic(operation: np.ufunc, left: Value, right: Value) -> Floats:
 def _places_among(value: Value, table: "pd.Index[str]") -> Floats:
     """Return each element's place in `table`: -1 if it is not there, and NA if it is missing."""
     coded = values.as_factor(value)
-    return np.append(match_labels(coded.categories, table), NA).take(coded.codes)
+    # A formula tells integers from doubles, so 100000L is "100000" and 100000 is only "1e+05".
+    places = match_labels(list(map(as_text, coded.categories)), list(map(as_text, table)))
+    return np.append(places, NA).take(coded.codes)
 
 
 def _compare(comparison: np.ufunc, left: Value, right: Value) -> BooleanArray:
