@@ -88,13 +88,13 @@ class Fit(ABC):
         self, recipe: ModelArguments, data: Table, training: Training, solution: LeastSquaresFit
     ) -> None:
         self._recipe = recipe
-        # Only for fitting other formulas, which see the data as it then is, as in R.
+        # Only for fitting other formulas, after `check_data_unchanged`. A copy would slow each fit.
         self._data = data
         self._columns = list(Columns("data", data).data) if "." in recipe.formula else []
         self._training = training
         self._solution = solution
 
-    @property
+    @functools.cached_property
     def formula(self) -> str:
         """The formula, with the columns in place of any `.`, as R's `formula(fit)` has it."""
         return expanded(self._recipe.formula, map(str, self._columns))

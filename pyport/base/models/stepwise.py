@@ -11,7 +11,7 @@ import pandas as pd
 from pyport.base.models.anova_table import format_anova
 from pyport.base.models.fits import Fit, check_fit
 from pyport.base.models.formula.terms import Terms
-from pyport.base.models.formula_edits import TermKey, deparse, term_codes, term_labels
+from pyport.base.models.formula_edits import TermKey, deparse, term_codes, term_labels, updated
 from pyport.base.models.single_terms import (
     Criterion,
     check_same_rows,
@@ -22,7 +22,7 @@ from pyport.base.models.single_terms import (
     without_term,
 )
 from pyport.base.models.submodels import labels_of
-from pyport.base.models.updates import AnyFit, update
+from pyport.base.models.updates import AnyFit, check_data_unchanged
 from pyport.semantics.missing import NA
 from pyport.semantics.numbers import number_as_text
 from pyport.validation.options import refuse_unsupported
@@ -107,6 +107,7 @@ def step(
     criterion = Criterion.of("step", scale, k, test)
     bounds = _read_scope(object, scope, direction)
     is_traced = as_number("trace", trace) != 0
+    check_data_unchanged(object)
     fit = copy.copy(object)
     path = [_Visit("", fit.df_residual, fit.deviance, criterion.score(fit))]
     if not math.isfinite(path[0].score):
@@ -117,7 +118,7 @@ def step(
         move = _best_move(fit, bounds, criterion, is_traced)
         if move is None:
             break
-        fit = update(fit, f"~ . {move.code}")
+        fit = fit._refit(formula=updated(fit.formula, f"~ . {move.code}"))
         check_same_rows(len(object._training.X), len(fit._training.X))
         score = criterion.score(fit)
         if is_traced:

@@ -1,7 +1,9 @@
 """R's `update`."""
 
+import warnings
 from typing import Any, TypeVar, overload
 
+import numpy as np
 import pandas as pd
 
 from pyport.base.models.fits import Fit, check_fit
@@ -31,7 +33,12 @@ def update(object: Fit | str, formula: str | None = None, **changes: Any) -> Fit
     Returns
     -------
     Lm, Glm, Aov or str
-        The new fit, to the data as it now is; or the new formula.
+        The new fit, or the new formula.
+
+    Notes
+    -----
+    It sees columns that were added to the fit's data frame. If the values that the fit used have
+    changed, it needs `data` again, where R silently fits the new ones.
 
     Examples
     --------
@@ -47,9 +54,27 @@ def update(object: Fit | str, formula: str | None = None, **changes: Any) -> Fit
     check_fit(object)
     if "data" in changes:
         _check_no_vector_is_kept(object, changes)
+    else:
+        check_data_unchanged(object)
     if formula is not None:
         changes["formula"] = updated(object.formula, formula)
     return object._refit(**changes)
+
+
+def check_data_unchanged(fit: Fit) -> None:
+    """A fit only refers to its data. Models of edited data cannot be compared with it."""
+    refusal = ValueError(
+        "The data has changed since the model was fitted; fit it again, or give update the data."
+    )
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            now = fit._refit(formula=fit.formula)._specification().problem
+    except ValueError as error:
+        raise refusal from error
+    then = fit._specification().problem
+    for part in ("X", "y", "weights", "offset"):
+        if not np.array_equal(getattr(then, part), getattr(now, part)):
+            raise refusal
 
 
 def _check_no_vector_is_kept(fit: Fit, changes: dict[str, Any]) -> None:

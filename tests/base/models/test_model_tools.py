@@ -208,3 +208,39 @@ def test_a_contrast_outlasts_the_absence_of_its_factor():
 def test_bad_input_is_refused_by_name(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+@pytest.mark.parametrize("refit", [base.update, lambda fit: base.step(fit, trace=0)])
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda d: d.__setitem__("mpg", d.mpg * 2),
+        lambda d: d.loc.__setitem__((3, "mpg"), 1),
+        lambda d: d.loc.__setitem__((3, "weight"), 1),
+        lambda d: d.__setitem__("year", d.year.to_numpy()[::-1]),
+        lambda d: d.pop("weight"),
+    ],
+)
+def test_a_fit_is_not_made_again_from_edited_data(refit, edit):
+    data = AUTO.copy()
+    fit = base.lm("mpg ~ weight + year", data)
+    edit(data)
+    with pytest.raises(ValueError, match="data has changed"):
+        refit(fit)
+
+
+def test_update_sees_a_new_column(r):
+    in_r = r.function("""function(d) {
+      d$year[1] <- NA
+      fit <- lm(mpg ~ . - year, d)
+      d$z <- d$weight^2
+      coef(update(fit, . ~ . + z))
+    }""")
+
+    def port(d):
+        d = d.assign(year=d.year.where(d.index > 0))
+        fit = base.lm("mpg ~ . - year", d)
+        d["z"] = d.weight**2
+        return base.update(fit, ". ~ . + z").coefficients
+
+    assert_parity(in_r, port, AUTO[["mpg", "weight", "year"]], rtol=1e-9)
