@@ -5,15 +5,21 @@ hook shows calls of those without changing pandas or reaching other threads.
 """
 
 import cProfile
+import dis
+import functools
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from enum import Enum, auto
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from pandas.api.typing import DataFrameGroupBy, SeriesGroupBy
+
+from pyport.validation.frames import is_table
 
 
 class Operation(Enum):
@@ -25,6 +31,8 @@ class Operation(Enum):
     MAPPING = auto()
     # The statistic's own code takes the labels for values.
     READ = auto()
+    # pandas hands it labels where R gives positions, as for `which.max` and in a loop.
+    HANDOUT = auto()
     # pandas labels a new object 0, 1, 2 ...
     NUMBERING = auto()
     # pandas picks or reorders rows.
@@ -39,6 +47,28 @@ class LabelUse(NamedTuple):
     keys: Any = None
 
 
+@dataclass
+class Record:
+    """The uses of labels in one call, and the code outside the libraries that it ran."""
+
+    uses: list[LabelUse] = field(default_factory=list)
+    own_code: set[CodeType] = field(default_factory=set)
+
+    @property
+    def has_branches(self) -> bool:
+        """Say whether another call could run other code."""
+        return any(map(_has_branches, self.own_code))
+
+
+@functools.lru_cache(maxsize=256)
+def _has_branches(code: CodeType) -> bool:
+    operations = (instruction.opname for instruction in dis.get_instructions(code))
+    return any("_IF_" in name or name in ("FOR_ITER", "PUSH_EXC_INFO") for name in operations)
+
+
+_HANDOUTS = {
+    "idxmax", "idxmin", "first_valid_index", "last_valid_index", "iterrows", "items", "__iter__",
+}  # fmt: skip
 _LOOKUPS = {
     "get_loc", "_get_indexer_strict", "slice_indexer", "reindex", "drop", "join", "isin",
     "difference", "setdiff1d",
@@ -61,11 +91,19 @@ _INTERNALS = (
     "pandas.core.generic._take_with_is_copy",  # pandas 2 asks `equals` to warn of copies.
 )
 # These only carry labels from their input to their output.
-_LIBRARIES = {"pandas", "numpy", "scipy", "sklearn", "statsmodels", "patsy", "formulaic", "pyport"}
+_LIBRARIES = {
+    "pandas", "numpy", "scipy", "sklearn", "statsmodels", "patsy", "formulaic", "pyport", "pyarrow",
+    "narwhals", "numexpr",
+}  # fmt: skip
 
 
 def _module(frame: FrameType | None) -> str:
     return str(frame.f_globals.get("__name__")) if frame else ""
+
+
+def _is_own(frame: FrameType) -> bool:
+    package = _module(frame).partition(".")[0]
+    return package not in _LIBRARIES and package not in sys.stdlib_module_names
 
 
 def _pandas_callers(frame: FrameType) -> list[str]:
@@ -88,6 +126,22 @@ def _are_integers(keys: Any) -> bool:
     return pd.api.types.infer_dtype(listed) == "integer"
 
 
+def _labels_handed_out(frame: FrameType) -> "pd.Index[Any] | None":
+    """Return the row labels that a call of one of `_HANDOUTS` gives as plain values."""
+    name = frame.f_code.co_name
+    owner = frame.f_locals.get("self")
+    if isinstance(owner, pd.Index):
+        return owner
+    if isinstance(owner, (SeriesGroupBy, DataFrameGroupBy)):
+        owner = owner.obj
+    is_along_columns = frame.f_locals.get("axis") in (1, "columns") or (
+        name == "items" and isinstance(owner, pd.DataFrame)
+    )
+    if name == "__iter__" or is_along_columns or is_table(owner):
+        return None
+    return owner.index if isinstance(owner, (pd.Series, pd.DataFrame)) else None
+
+
 def _use_in(frame: FrameType) -> LabelUse | None:
     name = frame.f_code.co_name
     if name == "groupby" and frame.f_locals.get("level") is not None:
@@ -97,6 +151,9 @@ def _use_in(frame: FrameType) -> LabelUse | None:
     is_from_library = _module(frame.f_back).partition(".")[0] in _LIBRARIES
     if not is_search and (is_from_library or not _module(frame).startswith("pandas.")):
         return None
+    if name in _HANDOUTS:
+        handed_out = _labels_handed_out(frame)
+        return None if handed_out is None else LabelUse(Operation.HANDOUT, handed_out)
     parameters = frame.f_code.co_varnames[: frame.f_code.co_argcount]
     labels, keys, *_ = [*map(frame.f_locals.get, parameters), None, None]
     if name == "__getitem__" and isinstance(labels, pd.Series) and _are_integers(keys):
@@ -119,28 +176,30 @@ def _use_in(frame: FrameType) -> LabelUse | None:
 
 
 @contextmanager
-def record_label_uses() -> Iterator[list[LabelUse]]:
-    """Within this block, each use of labels by this thread is added to the list."""
-    uses: list[LabelUse] = []
+def record_label_uses() -> Iterator[Record]:
+    """Within this block, each use of labels by this thread is added to the record."""
+    found = Record()
 
     def record(frame: FrameType, event: str, value: Any) -> None:
         use = None
         if event == "call":
             use = _use_in(frame)
+            if _is_own(frame):
+                found.own_code.add(frame.f_code)
         elif event == "return" and frame.f_code.co_name in _CONSTRUCTORS:
             is_index = isinstance(value, pd.Index)
             use = LabelUse(_CONSTRUCTORS[frame.f_code.co_name], value) if is_index else None
         if use:
-            uses.append(use)
+            found.uses.append(use)
 
     previous = sys.getprofile()
     is_cprofile = isinstance(previous, cProfile.Profile)
     if not (previous is None or callable(previous) or is_cprofile):
-        yield uses  # Another profiler that is written in C could not be put back.
+        yield found  # Another profiler that is written in C could not be put back.
         return
     sys.setprofile(record)
     try:
-        yield uses
+        yield found
     finally:
         if isinstance(previous, cProfile.Profile):
             previous.enable()

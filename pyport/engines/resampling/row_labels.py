@@ -1,7 +1,8 @@
 """Holds a statistic to one rule: row labels may not pick or pair other rows than positions would.
 
-R's `x[i]` and `x * y` go by position, and pandas' by label. The first real calls are watched. One
-that breaks the rule is made again on renumbered rows if that is the cure, and refused otherwise.
+R's `x[i]` and `x * y` go by position, and pandas' by label. Calls are watched for as long as they
+could do something new. One that breaks the rule is made again on renumbered rows if that is the
+cure, and refused otherwise.
 """
 
 import copy
@@ -20,8 +21,8 @@ from pyport.validation.frames import has_row_labels
 Call = Callable[[Any, Ints], Any]
 Labels: TypeAlias = "pd.Index[Any]"
 
-# A watched call takes several times as long.
-WATCHED_CALLS = 6
+# A watched call takes several times as long, so code without a branch is trusted after these.
+_LEAST_WATCHED_CALLS = 6
 
 _POSITIONS = (
     "takes positions for row labels that are not 0, 1, 2 ...; pick rows with .iloc[index], "
@@ -35,6 +36,10 @@ _REPEATED = (
     "picks rows by row labels, which repeat; pick them with .iloc[index], or renumber them first "
     "with reset_index(drop=True)"
 )
+_HANDED_OUT = (
+    "gets row labels that are not positions from idxmax(), a loop or the like; use argmax() or "
+    "reset_index(drop=True) first for positions, or .index.to_numpy() for true labels"
+)
 
 
 class LabelGuard:
@@ -45,21 +50,24 @@ class LabelGuard:
         self._name = name
         self._given = data
         self._clean_calls = 0
+        self._is_trusted = False
+        self._uses_pandas = isinstance(data, (pd.DataFrame, pd.Series))
         self._reads_labels = False
         # What the first call does with labels owes nothing to a resample.
         self._baseline: list[LabelUse] = []
 
     def call(self, statistic: Call, index: Ints) -> Any:
         data = self.data
-        if self._clean_calls >= WATCHED_CALLS:
+        if self._is_trusted:
             return statistic(data, index)
         rewind = _checkpoint()
         error = None
-        with record_label_uses() as uses:
+        with record_label_uses() as record:
             try:
                 value = statistic(data, index.copy())
             except Exception as raised:
                 error = raised
+        uses = record.uses
         audit = _Audit(data, index, uses, self._baseline if self._clean_calls else uses)
         # New labels lack the attributes of the old ones, such as the year of a date.
         self._reads_labels |= audit.reads_labels or isinstance(getattr(error, "obj", 0), pd.Index)
@@ -78,6 +86,9 @@ class LabelGuard:
         if not self._clean_calls:
             self._baseline = [use for use in uses if isinstance(use.keys, pd.Index)]
         self._clean_calls += 1
+        self._uses_pandas |= bool(uses)
+        if self._clean_calls >= _LEAST_WATCHED_CALLS:
+            self._is_trusted = not (self._uses_pandas and record.has_branches)
         return value
 
 
@@ -118,6 +129,10 @@ class _Audit:
     def _fault_in(self, use: LabelUse) -> str | None:
         if use.operation is Operation.READ:
             self.reads_labels |= self._are_rows(use.labels)
+        elif use.operation is Operation.HANDOUT and self._are_rows(use.labels):
+            self.reads_labels |= not _are_positions(use.labels)
+            if use.labels.dtype.kind in "iu" and not _are_positions(use.labels):
+                return _HANDED_OUT
         elif use.operation is Operation.JOIN:
             as_lookup = self._fault_in(use._replace(operation=Operation.LOOKUP))
             return as_lookup or self._fault_in(use._replace(operation=Operation.ALIGNMENT))
@@ -180,6 +195,10 @@ class _Audit:
     def _made_by(self, operation: Operation, candidates: list[Labels]) -> bool:
         made = (use.labels for use in self._uses if use.operation is operation)
         return any(labels.is_(each) for labels in made for each in candidates)
+
+
+def _are_positions(labels: Labels) -> bool:
+    return labels.equals(pd.RangeIndex(len(labels)))
 
 
 def _repeat(labels: Labels, keys: Labels) -> bool:

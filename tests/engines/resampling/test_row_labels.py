@@ -322,3 +322,58 @@ def test_resampled_labels_are_refused_and_the_remedy_gives_rs_value(r, sim, of_r
 def test_pandas_may_not_undo_a_sort_or_a_lag(statistic):
     with pytest.raises(ValueError, match="pair rows by their row labels"):
         cran.boot(FLOWERS, statistic, 5, sim="permutation")
+
+
+def test_a_branch_that_is_first_taken_late_is_watched():
+    calls = []
+
+    def statistic(d, i):
+        calls.append(i)
+        resampled = d.mpg.iloc[i]
+        return (resampled * d.weight).sum() if len(calls) > 15 else resampled.sum()
+
+    with pytest.raises(ValueError, match="undoes the resampling"):
+        cran.boot(NUMBERED, statistic, 20)
+
+
+def test_positions_that_are_first_taken_late_are_positions(assert_is_rs):
+    assert_is_rs(
+        SORTED,
+        lambda d, i: d.mpg[i].sum() if i[0] == 9 else 0,
+        "if (i[1] == 10) sum(d$mpg[i]) else 0",
+    )
+
+
+def test_code_without_a_branch_is_not_watched_for_long():
+    b = cran.boot(NUMBERED, lambda d, i: float(sys.getprofile() is not None), 20)
+    assert [b.t[0, 0], b.t[-1, 0]] == [1, 0]
+
+
+@pytest.mark.parametrize("data", [NUMBERED, SORTED], ids=["numbered", "sorted"])
+@pytest.mark.parametrize(
+    ("position", "body"),
+    [
+        (lambda z: z.mpg.idxmax(), "which.max(z$mpg)"),
+        (lambda z: z.idxmin()["mpg"], "which.min(z$mpg)"),
+        (lambda z: z.groupby(np.zeros(N)).mpg.idxmax().iloc[0], "which.max(z$mpg)"),
+        (lambda z: max(j for j in z.index), "nrow(z)"),
+        (lambda z: max(j for j, row in z.iterrows() if row.mpg > 20), "max(which(z$mpg > 20))"),
+        (lambda z: max(j for j, mpg in z.mpg.items() if mpg > 20), "max(which(z$mpg > 20))"),
+    ],
+)
+def test_labels_are_not_handed_out_for_positions(assert_is_rs, data, position, body):
+    with pytest.raises(ValueError, match="row labels that are not positions"):
+        cran.boot(data, lambda d, i: d.weight.iloc[i].iloc[position(d.iloc[i])], 5)
+    assert_is_rs(
+        data,
+        lambda d, i: d.weight.iloc[i].iloc[position(d.iloc[i].reset_index(drop=True))],
+        f"z <- d[i, ]; z$weight[{body}]",
+    )
+
+
+def test_the_names_of_counts_are_no_row_labels(assert_is_rs):
+    assert_is_rs(
+        SORTED,
+        lambda d, i: base.table(d.cylinders.astype(int).iloc[i]).idxmax(),
+        "as.numeric(names(which.max(table(d$cylinders[i]))))",
+    )
