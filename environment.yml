@@ -15,28 +15,37 @@ dependencies:
   - r-dplyr
   - r-e1071
   - r-fnn
+  - r-foreign
   - r-glmnet
   - r-glue
+  - r-gmodels
   - r-irr
   - r-islr
   - r-jsonlite
   - r-knitr
   - r-leaps
   - r-lintr
+  - r-lubridate
   - r-mass
   - r-moments
   - r-mvtnorm
   - r-nnet
   - r-numderiv
+  - r-plyr
   - r-proc
   - r-randomforest
   - r-readr
+  - r-readxl
+  - r-reshape2
   - r-rocr
   - r-rpart
   - r-rsample
+  - r-scales
+  - r-stringr
   - r-survival
   - r-testthat
   - r-tidyr
+  - r-writexl
   - rpy2=3.6
   - pip
   - pip:
