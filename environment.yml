@@ -12,9 +12,14 @@ dependencies:
   - r-catools
   - r-class
   - r-data.table
+  - r-domc
+  - r-doparallel
+  - r-dorng
   - r-dplyr
   - r-e1071
   - r-fnn
+  - r-forcats
+  - r-foreach
   - r-foreign
   - r-glmnet
   - r-glue
@@ -26,6 +31,7 @@ dependencies:
   - r-leaps
   - r-lintr
   - r-lubridate
+  - r-magrittr
   - r-mass
   - r-moments
   - r-mvtnorm
@@ -33,6 +39,7 @@ dependencies:
   - r-numderiv
   - r-plyr
   - r-proc
+  - r-purrr
   - r-randomforest
   - r-readr
   - r-readxl
@@ -44,6 +51,7 @@ dependencies:
   - r-stringr
   - r-survival
   - r-testthat
+  - r-tibble
   - r-tidyr
   - r-writexl
   - rpy2=3.6
