@@ -7,10 +7,12 @@ dependencies:
   - r-base=4.5
   - r-bit64
   - r-boot
+  - r-broom
   - r-car
   - r-caret
   - r-catools
   - r-class
+  - r-cluster
   - r-data.table
   - r-domc
   - r-doparallel
@@ -33,8 +35,11 @@ dependencies:
   - r-lubridate
   - r-magrittr
   - r-mass
+  - r-metrics
+  - r-modelmetrics
   - r-moments
   - r-mvtnorm
+  - r-pls
   - r-nnet
   - r-numderiv
   - r-plyr
