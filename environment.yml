@@ -26,6 +26,7 @@ dependencies:
   - r-glmnet
   - r-glue
   - r-gmodels
+  - r-here
   - r-irr
   - r-islr
   - r-jsonlite
