@@ -14,7 +14,7 @@ from pyport.cli import terminal
 from pyport.cli.show_project import show_project
 from pyport.guide import side_by_side
 from pyport.guide.advice import Advice, Standing, all_advice, look_up
-from pyport.guide.entries import IMPORTS, Form
+from pyport.guide.entries import IMPORTS, Form, split_title
 from pyport.guide.ports import Ported, public_functions
 from pyport.guide.project import SUFFIXES, read_project
 from pyport.guide.report import advice_as_json, project_as_json
@@ -61,7 +61,7 @@ def _write_json(found: dict[str, Any], file: Path) -> None:
 
 def _advice_for(name: str) -> list[Advice]:
     """`name` is R's, with or without its package, or pyport's."""
-    package, _, bare = name.rpartition("::")
+    package, bare = split_title(name)
     found = look_up(bare, package) if package else all_advice().get(bare, look_up(bare))
     found = [advice for advice in found if advice.standing is not Standing.UNKNOWN]
     shown = [ported for advice in found for ported in advice.ports]

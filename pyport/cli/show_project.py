@@ -62,9 +62,8 @@ def _details(advice: Advice) -> Iterator[str]:
     for form in advice.forms:
         yield "R       " + form.r.replace("\n", "\n        ")
         yield "Python  " + form.python.replace("\n", "\n        ")
-        limits = [f"{name}: {kind.means}" for name, kind in form.given.items() if kind.is_narrow]
-        if limits:
-            yield f"Only    {'; '.join(limits)}"
+        if form.given:
+            yield "For     " + "; ".join(f"{x}: {kind.means}" for x, kind in form.given.items())
         if form.notes:
             yield f"Note    {' '.join(form.notes)}"
     if advice.note:

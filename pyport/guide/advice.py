@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 
 from pyport.guide.calls import Call, Code
-from pyport.guide.entries import Form, all_entries, read_table
+from pyport.guide.entries import Form, all_entries, read_table, split_title
 from pyport.guide.ports import Ported, public_functions
 from pyport.parity.values.rvalue import plain_name
 
@@ -63,7 +63,7 @@ def all_advice() -> dict[str, list[Advice]]:
     by_name: dict[str, list[Advice]] = collections.defaultdict(list)
 
     def advice_for(title: str) -> Advice:
-        package, _, name = title.rpartition("::")
+        package, name = split_title(title)
         package = "" if package in AT_START else package
         if all(each.package != package for each in by_name[name]):
             by_name[name].append(Advice(name, package))

@@ -91,6 +91,12 @@ class Entry:
         return f"{self.package}::{self.name}" if self.package else self.name
 
 
+def split_title(title: str) -> tuple[str, str]:
+    """Return the package, which may be empty, and the name. A name may be an operator: `:=`."""
+    package, colons, name = title.partition("::")
+    return (package, name) if colons and package and name else ("", title)
+
+
 def imports_for(code: str) -> list[str]:
     used = {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
     return [line for name, line in IMPORTS.items() if name in used]
@@ -122,6 +128,6 @@ def all_entries() -> list[Entry]:
     entries = []
     for topic, table in tables_in("entry_files"):
         for title, forms in table.items():
-            package, _, name = title.rpartition("::")
+            package, name = split_title(title)
             entries.append(Entry(package, name, topic, [_form(fields) for fields in forms]))
     return entries

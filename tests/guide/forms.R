@@ -10,6 +10,7 @@ reseed <- function(seed) set.seed(seed, "Mersenne-Twister", "Inversion", "Reject
 
 # For each size, the data behind each argument and the value of the code.
 run_form <- function(code, package, kinds, sizes, first_seed) {
+  on.exit(reseed(1))
   lapply(seq_along(sizes), function(case) {
     reseed(first_seed + case)
     data <- lapply(kinds, function(kind) evaluate(kind$draw, list(n = sizes[case])))
@@ -29,8 +30,10 @@ called_in <- function(code) {
     return(inner)
   }
   head <- tail(all.names(code[[1]]), 1)
-  if (identical(head, "<-") && is.call(code[[2]])) {
-    head <- c(head, paste0(tail(all.names(code[[2]][[1]]), 1), "<-"))
+  target <- if (identical(head, "<-")) code[[2]]
+  while (is.call(target)) {
+    head <- c(head, paste0(tail(all.names(target[[1]]), 1), "<-"))
+    target <- target[[2]]
   }
   c(head, inner)
 }
