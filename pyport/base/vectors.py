@@ -151,6 +151,9 @@ def rep(x: Data, times: Data = 1, length_out: float | None = None, each: float =
     ['a', 'b', 'b']
     """
     values: Vector = as_elements("x", x)
+    if isinstance(values, np.ndarray) and values.dtype.kind == "U":
+        # NumPy's strings have a fixed width, and would cut short a longer one stored among them.
+        values = values.astype(object)
     positions = np.repeat(np.arange(len(values)), as_count("each", each))
     if length_out is not None:
         length = as_count("length_out", length_out)

@@ -80,7 +80,8 @@ def _extension_to_r(array: Any) -> Any:
         return Noted(arrow_as_factor(array), {"is_dictionary": True})
     if array.dtype.kind in "biuf":
         dtype = getattr(array.dtype, "numpy_dtype", None)
-        return np.ma.masked_array(array.to_numpy(dtype, na_value=0), array.isna())
+        filler = False if array.dtype.kind == "b" else 0
+        return np.ma.masked_array(array.to_numpy(dtype, na_value=filler), array.isna())
     return array.to_numpy(object, na_value=None)
 
 

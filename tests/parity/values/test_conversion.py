@@ -252,3 +252,8 @@ def test_users_can_add_converters(r, monkeypatch):
     warmer = r.function("function(x) x + 1")
     assert warmer(Celsius(20.0)).degrees == 21
     assert_parity(warmer, lambda x: Celsius(x.degrees + 1), Celsius(20.0))
+
+
+def test_logicals_of_arrow_keep_their_na(r):
+    found = pd.array(["a", None, "b"], dtype="string[pyarrow]") == "a"
+    assert r.function("function(x) identical(x, c(TRUE, NA, FALSE))")(found)
