@@ -18,6 +18,10 @@ def _no_parts(r: RValue) -> Parts:
     return {}
 
 
+def _no_numbers(r: RValue) -> list[float]:
+    return []
+
+
 def _accept_any(r: RValue) -> bool:
     return True
 
@@ -54,6 +58,8 @@ class Adapter:
     readers: Mapping[str, Callable[[Any], Noted | None]] = field(default_factory=dict)
     # Python's parts under R's names, given R's value and Python's. None if it is a plain value.
     python_parts: Callable[[RValue, RValue], Parts | None] = result_parts
+    # The numbers that R gets as 1 minus a probability, whose rounding error is therefore that of 1.
+    complements: Callable[[RValue], list[float]] = _no_numbers
 
 
 def pick(*names: str) -> Callable[[RValue], Parts]:

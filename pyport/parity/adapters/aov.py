@@ -41,6 +41,10 @@ def _read_pyport(fit: Any) -> Noted:
     return as_model(lm.of_pyport(fit) | printed)
 
 
+def _adjusted_p_values(r: RValue) -> list[float]:
+    return [p for table in r.data for p in numbers(table)[:, -1]]
+
+
 AOV = Adapter(
     classes=("aov",),
     printed=_printed,
@@ -53,4 +57,5 @@ TUKEY_HSD = Adapter(
     classes=("TukeyHSD",),
     printed=fields,
     readers={"pyport.base.models.tukey.TukeyHSD": lambda tables: as_model(dict(tables))},
+    complements=_adjusted_p_values,
 )

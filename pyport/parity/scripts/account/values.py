@@ -114,7 +114,7 @@ class Matcher:
         match = compared(atol)
         may_be_zeros = self.floor and any(each.kind is Kind.VALUE for each in match.differences)
         if may_be_zeros and compared(atol + self.floor).agrees:
-            match = compared(atol, self._zeros)
+            match = compared(atol, self._zeros | zeros_among([r]))
             match.needs_floor = match.agrees
             match.is_within_floor = not match.agrees
         return match
