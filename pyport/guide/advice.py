@@ -91,16 +91,20 @@ def _family(package: str) -> str:
     return "" if package in AT_START else package
 
 
-def look_up(name: str, package: str = "", attached: Iterable[str] = ()) -> list[Advice]:
-    """As in R, the package attached last wins. If none has the name, all that do are given."""
-    candidates = all_advice().get(name, [])
-    searched = [package] if package else [*reversed(list(attached)), ""]
-    for each in searched:
-        found = [x for x in candidates if _family(x.package) == _family(each)]
+def in_sight(name: str, package: str, attached: Iterable[str]) -> list[Advice]:
+    """As in R, the package attached last wins."""
+    for searched in [package] if package else [*reversed(list(attached)), ""]:
+        found = [x for x in all_advice().get(name, []) if _family(x.package) == _family(searched)]
         if found:
             return found
-    if candidates and not package:
-        return candidates
+    return []
+
+
+def look_up(name: str, package: str = "", attached: Iterable[str] = ()) -> list[Advice]:
+    """If no package in sight has the name, all that do are given."""
+    found = in_sight(name, package, attached) or ([] if package else all_advice().get(name))
+    if found:
+        return found
     return [Advice(name, package, is_needless=bool(_needless("always").fullmatch(name)))]
 
 

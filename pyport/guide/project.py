@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from pyport.guide.advice import AT_START, TIDYVERSE, Advice, Standing, for_calls, look_up
+from pyport.guide.advice import AT_START, TIDYVERSE, Advice, Standing, for_calls, in_sight, look_up
 from pyport.guide.calls import Argument, Call, Code
 from pyport.guide.chunks import Chunk, chunks_in
 from pyport.guide.entries import read_table
@@ -161,7 +161,11 @@ class _Survey:
                 continue
             self._project.scripts.append(script.name)
             for call in script.code.calls:
-                if call.package or call.name not in functions:
+                # R looks past a variable that holds no function, as a parameter `c` may.
+                is_own = call.name in functions or (
+                    call.name in variables and not in_sight(call.name, "", attached)
+                )
+                if call.package or not is_own:
                     self._add_call(call, script, attached)
             for call in script.code.passed:
                 is_known = any(x.ports or x.forms for x in look_up(call.name, call.package))
@@ -203,12 +207,11 @@ class _Survey:
 
     def finish(self) -> Project:
         codes = [script.code for script in self._scripts.values()]
-        variables = set().union(*(code.variables for code in codes))
         self._project.own_functions = sorted(set().union(*(code.functions for code in codes)))
         for title, found in self._calls.items():
             advice = for_calls(self._advice[title], [call for _, call in found])
-            # A name that nothing here knows may be a parameter, or a function that was computed.
-            if advice.standing is not Standing.UNKNOWN or title not in variables:
+            # A name that nothing here knows may come from another script of the folder.
+            if advice.standing is not Standing.UNKNOWN or title not in self._project.own_functions:
                 places = sorted({place for place, _ in found})
                 self._project.functions.append(Function(advice, places))
         self._project.functions.sort(key=lambda function: function.places)
