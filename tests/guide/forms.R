@@ -1,3 +1,10 @@
+# Each test has a fork of this R, and would otherwise load these anew.
+slow_to_load <- c(
+  "broom", "caret", "data.table", "dplyr", "e1071", "forcats", "glmnet", "lubridate", "purrr", "readr", "stringr",
+  "survival", "tidyr"
+)
+for (package in slow_to_load) suppressMessages(loadNamespace(package))
+
 scope_of <- function(package) {
   new.env(parent = if (nzchar(package)) asNamespace(package) else globalenv())
 }
