@@ -113,27 +113,43 @@ def _is_among(argument: str, names: Collection[str]) -> bool:
     return any(plain_name(name).startswith(plain_name(argument)) for name in names)
 
 
-def _named_in(form: Form, name: str) -> set[str]:
-    return {x for call in Code().read(form.r).calls if call.name == name for x in call.named}
+@functools.cache
+def _named_in(code: str, name: str) -> set[str]:
+    return {x for call in Code().read(code).calls if call.name == name for x in call.named}
 
 
-def for_calls(advice: Advice, calls: list[Call]) -> Advice:
-    """Keep the forms that fit these calls, and name the arguments that nothing covers."""
+def _fits(form: Form, name: str, used: set[str]) -> bool:
+    """Say whether a script names every argument that the form does."""
+    named = _named_in(form.r, name)
+    return form.free_names or all(any(_is_among(x, [each]) for x in used) for each in named)
+
+
+def _has(form: Form, name: str, argument: str) -> bool:
+    return form.free_names or _is_among(argument, _named_in(form.r, name) | form.given.keys())
+
+
+def for_calls(advice: Advice, calls: list[Call], others: Collection[Form] = ()) -> Advice:
+    """Keep the forms that fit these calls, and name the arguments that nothing covers.
+
+    `others` are the forms of the script's other functions, as glmnet's show its `predict`.
+    """
     if _needless("unless_used").fullmatch(advice.name) and not any(x.is_used for x in calls):
         return Advice(advice.name, advice.package, is_needless=True)
     if not advice.ports and not advice.forms:
         return advice
     used = set().union(*(call.named for call in calls))
-    known = {name for ported in advice.ports for name in ported.parameters}
-    fitting = []
-    for form in advice.forms:
-        named = _named_in(form, advice.name)
-        known |= named | form.given.keys()
-        if form.free_names or all(any(_is_among(x, [name]) for x in used) for name in named):
-            fitting.append(form)
-    uncovered = sorted(argument for argument in used if not _is_among(argument, known))
-    if any(x.free_names for x in advice.forms) or any(x.has_free_names for x in advice.ports):
-        uncovered = []
+    fitting = [form for form in advice.forms if _fits(form, advice.name, used)]
+    parameters = {name for ported in advice.ports for name in ported.parameters}
+    uncovered = []
+    for argument in sorted(x for x in used if not _is_among(x, parameters)):
+        having = [x for x in advice.forms if _has(x, advice.name, argument)]
+        having = having or [x for x in others if argument in _named_in(x.r, advice.name)]
+        if not having:
+            uncovered.append(argument)
+        elif not any(form in fitting for form in having):
+            fitting.append(having[0])
     if not fitting and not advice.ports:
         fitting = advice.forms
+    if any(ported.has_free_names for ported in advice.ports):
+        uncovered = []
     return replace(advice, forms=fitting, uncovered=uncovered)

@@ -33,11 +33,9 @@ class Holder(enum.StrEnum):
 
 @dataclass(frozen=True)
 class Kind:
-    """What an argument may be. The fields after `is_narrow` say how to make one."""
+    """What an argument may be. The fields after `means` say how to make one."""
 
     means: str
-    # Whether R's function takes ordinary values that this leaves out, such as NA.
-    is_narrow: bool = False
     # R code for the `data`, given a size `n`.
     draw: str = "NULL"
     holders: list[Holder] = field(default_factory=list)

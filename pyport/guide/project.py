@@ -208,8 +208,9 @@ class _Survey:
     def finish(self) -> Project:
         codes = [script.code for script in self._scripts.values()]
         self._project.own_functions = sorted(set().union(*(code.functions for code in codes)))
+        forms = [form for advice in self._advice.values() for form in advice.forms]
         for title, found in self._calls.items():
-            advice = for_calls(self._advice[title], [call for _, call in found])
+            advice = for_calls(self._advice[title], [call for _, call in found], forms)
             # A name that nothing here knows may come from another script of the folder.
             if advice.standing is not Standing.UNKNOWN or title not in self._project.own_functions:
                 places = sorted({place for place, _ in found})

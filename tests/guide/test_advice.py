@@ -69,6 +69,7 @@ def test_the_forms_fit_the_arguments_and_the_rest_are_named():
     assert advice.forms[-1].r == "rowMeans(x, na.rm = TRUE)"
     assert advice.uncovered == ["dims"]
     assert advice_on("read.csv(f, stringsAsFactors = T, made.up = T)").uncovered == ["made.up"]
+    assert "names_to" in advice_on("pivot_longer(d, x, names_to = 'k')").forms[-1].r
     assert advice_on("optim(p, f, weights = w)").uncovered == []
 
 

@@ -78,3 +78,10 @@ def test_data_sets_and_files_are_listed(tmp_path):
 def test_a_folder_without_scripts_is_refused(tmp_path):
     with pytest.raises(ValueError, match="holds no"):
         read_project(tmp_path)
+
+
+def test_an_argument_of_a_generic_is_covered_by_the_function_that_made_the_fit(tmp_path):
+    write(tmp_path, a="predict(glmnet(x, y), newx = z)", b="predict(lm(y ~ x), newx = z)")
+    for name, uncovered in (("a.R", []), ("b.R", ["newx"])):
+        found = {x.advice.title: x.advice for x in read_project(tmp_path / name).functions}
+        assert found["predict"].uncovered == uncovered
