@@ -114,18 +114,26 @@ def _is_among(argument: str, names: Collection[str]) -> bool:
 
 
 @functools.cache
-def _named_in(code: str, name: str) -> set[str]:
-    return {x for call in Code().read(code).calls if call.name == name for x in call.named}
+def _calls_in(code: str) -> list[Call]:
+    return Code().read(code).calls
+
+
+def _calls_to(name: str, form: Form) -> list[Call]:
+    return [call for call in _calls_in(form.r) if call.name == name]
+
+
+def _named_in(form: Form, name: str) -> set[str]:
+    return set().union(*(call.named for call in _calls_to(name, form)))
 
 
 def _fits(form: Form, name: str, used: set[str]) -> bool:
     """Say whether a script names every argument that the form does."""
-    named = _named_in(form.r, name)
+    named = _named_in(form, name)
     return form.free_names or all(any(_is_among(x, [each]) for x in used) for each in named)
 
 
 def _has(form: Form, name: str, argument: str) -> bool:
-    return form.free_names or _is_among(argument, _named_in(form.r, name) | form.given.keys())
+    return form.free_names or _is_among(argument, _named_in(form, name) | form.given.keys())
 
 
 def for_calls(advice: Advice, calls: list[Call], others: Collection[Form] = ()) -> Advice:
@@ -140,10 +148,10 @@ def for_calls(advice: Advice, calls: list[Call], others: Collection[Form] = ()) 
     used = set().union(*(call.named for call in calls))
     fitting = [form for form in advice.forms if _fits(form, advice.name, used)]
     parameters = {name for ported in advice.ports for name in ported.parameters}
+    related = [x for x in others if _calls_to(advice.name, x) and not x.free_names]
     uncovered = []
     for argument in sorted(x for x in used if not _is_among(x, parameters)):
-        having = [x for x in advice.forms if _has(x, advice.name, argument)]
-        having = having or [x for x in others if argument in _named_in(x.r, advice.name)]
+        having = [x for x in advice.forms + related if _has(x, advice.name, argument)]
         if not having:
             uncovered.append(argument)
         elif not any(form in fitting for form in having):
