@@ -16,6 +16,18 @@ from pyport.validation.frames import frame_of_columns, is_data_frame, is_dict_of
 _NUMERIC_KINDS = "fiub"
 
 
+def _plain_numbers(values: Any) -> Array | None:
+    """Return the numbers of a NumPy array, or of a Series that wraps one, or else None.
+
+    Most arguments are such, and have no level, mask or text to look for.
+    """
+    if type(values) is pd.Series and isinstance(values.dtype, np.dtype):
+        values = values.values
+    if type(values) is np.ndarray and values.dtype.kind in _NUMERIC_KINDS:
+        return values
+    return None
+
+
 def _as_array(name: str, values: Any) -> Array:
     if isinstance(values, (Set, Iterator)):
         raise TypeError(f"{name} must be a list or an array, not a {type(values).__name__}.")
@@ -39,13 +51,24 @@ def _as_array(name: str, values: Any) -> Array:
     return array
 
 
+def _plain_doubles(values: Any) -> Floats | None:
+    """Do as `_plain_numbers`, in doubles, and for a data frame of such columns too."""
+    if isinstance(values, pd.DataFrame):
+        dtypes = values.dtypes.to_numpy()
+        is_plain = all(isinstance(x, np.dtype) and x.kind in _NUMERIC_KINDS for x in dtypes)
+        return values.to_numpy(np.float64) if is_plain else None
+    plain = _plain_numbers(values)
+    return None if plain is None else plain.astype(np.float64, copy=False)
+
+
 def as_floats(name: str, values: Any) -> Floats:
     """Return `values` as doubles, copied only when they are something else.
 
     Whatever is missing becomes NA. Text is never parsed.
     """
-    if type(values) is np.ndarray and values.dtype.kind in _NUMERIC_KINDS:
-        return values.astype(np.float64, copy=False)
+    plain = _plain_doubles(values)
+    if plain is not None:
+        return plain
     values = to_pandas(values)
     if isinstance(values, pd.DataFrame):
         return _frame_as_floats(name, values)
@@ -78,24 +101,28 @@ def _where(position: tuple[Any, ...]) -> str:
 
 
 def _frame_as_floats(name: str, frame: pd.DataFrame) -> Floats:
-    if all(isinstance(each, np.dtype) and each.kind in _NUMERIC_KINDS for each in frame.dtypes):
-        return frame.to_numpy(np.float64)
+    plain = _plain_doubles(frame)
+    if plain is not None:
+        return plain
     columns = [as_floats(f"column {label!r} of {name}", each) for label, each in frame.items()]
     return np.column_stack(columns)
 
 
 def as_numeric(name: str, values: Any) -> Floats:
     """Do as `as_floats`, but refuse a factor, with which R does no arithmetic."""
+    plain = _plain_doubles(values)
+    if plain is not None:
+        return plain
     doubles = as_floats(name, values)
-    if type(values) is not np.ndarray:
-        refuse_factors(name, values)
+    refuse_factors(name, values)
     return doubles
 
 
 def holds_integers(values: Any) -> bool:
     """Say whether these numbers are of a type that R has as integer or logical."""
-    if type(values) is np.ndarray and values.dtype.kind in _NUMERIC_KINDS:
-        return bool(values.dtype.kind != "f")
+    plain = _plain_numbers(values)
+    if plain is not None:
+        return plain.dtype.kind != "f"
     values = to_pandas(values)
     if isinstance(values, pd.DataFrame):
         return all(holds_integers(column) for _, column in values.items())
@@ -113,7 +140,7 @@ def refuse_factors(name: str, values: Any) -> None:
         raise ValueError(f"{name} must be numeric, not a factor; astype(float) gives its values.")
     if not isinstance(values, pd.DataFrame):
         return
-    for label, dtype in values.dtypes.items():
+    for label, dtype in zip(values.columns, values.dtypes.to_numpy(), strict=True):
         if isinstance(dtype, pd.CategoricalDtype):
             raise ValueError(
                 f"column {label!r} of {name} must be numeric, not a factor; "
@@ -146,6 +173,9 @@ def as_vector(name: str, values: Any) -> Any:
 
     A single value, and a matrix or data frame of one column, count as vectors.
     """
+    plain = _plain_numbers(values)
+    if plain is not None and plain.ndim == 1:
+        return plain
     values = to_pandas(values)
     if isinstance(values, pd.DataFrame) and values.shape[1] == 1:
         values = values.iloc[:, 0]

@@ -16,6 +16,7 @@ IS_TABLE = "is_table"
 # From version 3, pandas copies the data of a shallow copy only when somebody writes to it.
 COPIES_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3
 _OWN_LIBRARIES = {"builtins", "numpy", "pandas"}
+_PLAIN_TYPES = {np.ndarray, np.float64, list, tuple, float, int, str}
 
 Counts = TypeVar("Counts", "pd.Series[Any]", pd.DataFrame)
 
@@ -41,6 +42,10 @@ def to_pandas(value: Any) -> Any:
 
     Anything else is left as it is.
     """
+    if type(value) in _PLAIN_TYPES:
+        return value
+    if isinstance(value, pd.Series) and isinstance(value.dtype, np.dtype):
+        return value
     if isinstance(value, pd.DataFrame):
         has_factors = any(map(is_arrow_dictionary, value.dtypes.to_numpy()))
         return map_columns(value, lambda _, column: to_pandas(column)) if has_factors else value

@@ -11,7 +11,7 @@ from pyport.validation.arrays import as_finite
 
 
 def _is_number(value: Any) -> bool:
-    return isinstance(value, (int, numbers.Real)) and not isinstance(value, bool)
+    return isinstance(value, (int, float, numbers.Real)) and not isinstance(value, bool)
 
 
 def as_integer(name: str, value: Any, low: int, high: float = math.inf, of: str = "") -> int:
@@ -34,6 +34,8 @@ def as_count(name: str, value: Any, low: int = 0, high: float = math.inf, of: st
 
 def as_number(name: str, value: Any) -> float:
     """Return `value` as one finite double."""
+    if isinstance(value, (float, int)) and math.isfinite(value):
+        return float(value)
     array = as_finite(name, value)
     if array.size != 1:
         raise ValueError(f"{name} must be one number, not {array.size}.")
@@ -54,7 +56,9 @@ def check_function(name: str, value: Any) -> None:
 
 def match_choice(name: str, value: Any, choices: Collection[str]) -> str:
     """Return the one choice that is `value` or starts with it, as R's `match.arg` does."""
-    if isinstance(value, str) and value not in choices:
+    if isinstance(value, str):
+        if value in choices:
+            return str(value)
         matches = [choice for choice in choices if choice.startswith(value)]
         if len(matches) == 1:
             return matches[0]
