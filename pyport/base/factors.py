@@ -83,12 +83,15 @@ def factor(
     >>> base.factor([1, 0, 1], labels=["no", "yes"]).tolist()
     ['yes', 'no', 'yes']
     """
-    values = as_vector("x", x)
+    values = as_vector("x", x, keeps_text=True)
     exclusion = as_exclusion(exclude)
     coded = codes_and_levels(values)
     if levels is None:
         _refuse_missing_level("x", values, exclusion)
-        codes, names = coded.without(coded.is_unused | exclusion.is_among(coded.levels))
+        is_dropped = exclusion.is_among(coded.levels)
+        if is_factor(values):
+            is_dropped |= coded.is_unused
+        codes, names = coded.without(is_dropped)
     else:
         names = _given_levels(levels, exclusion)
         codes = recode(coded.codes, match_labels(coded.levels, names))

@@ -154,7 +154,7 @@ def _dimension(values: Any, exclusion: Exclusion, policy: _UseNA) -> Coded:
     is_missing = coded.codes < 0
     codes, levels = coded.without(exclusion.is_among(coded.levels))
     if policy is _UseNA.ALWAYS or (policy is _UseNA.IF_ANY and is_missing.any()):
-        codes[is_missing] = len(levels)
+        codes = np.where(is_missing, len(levels), codes)
         # Among objects, NaN does not turn integers into doubles.
         levels = pd.Index([*levels, np.nan], dtype=object)
     return Coded(codes, levels)
@@ -168,6 +168,9 @@ def _counts(dimensions: list[Coded]) -> Ints:
     cells = np.zeros(len(dimensions[0].codes), np.int64)
     is_counted = np.ones(len(cells), bool)
     for codes, levels in dimensions:
-        cells = cells * len(levels) + codes
+        cells *= len(levels)
+        cells += codes
         is_counted &= codes >= 0
-    return np.bincount(cells[is_counted], minlength=size).reshape(shape)
+    # Rows with a missing value all land in a spare cell.
+    cells[~is_counted] = size
+    return np.bincount(cells, minlength=size + 1)[:size].reshape(shape)

@@ -29,6 +29,8 @@ ALL_LOGICAL_WORDS = LOGICAL_WORDS | {"true": True, "True": True, "false": False,
 
 def as_text(label: Any) -> str:
     """Write one label as R's `as.character` does."""
+    if type(label) is str:
+        return label
     if isinstance(label, (bool, np.bool_)):
         return str(label).upper()
     if isinstance(label, (np.float16, np.float32)):

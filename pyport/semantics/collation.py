@@ -16,6 +16,10 @@ def collation_ranks(texts: Iterable[str]) -> Ints:
     import icu
 
     collator = icu.Collator.createInstance(icu.Locale.getRoot())
-    keys = [collator.getSortKey(text) for text in texts]
-    ranks = {key: rank for rank, key in enumerate(sorted(set(keys)))}
-    return np.array([ranks[key] for key in keys], np.int64)
+    keys = list(map(collator.getSortKey, texts))
+    order = sorted(range(len(keys)), key=keys.__getitem__)
+    positions = np.array(order, np.int64)
+    ordered = np.array(keys, object)[positions]
+    ranks = np.zeros(len(keys), np.int64)
+    ranks[positions[1:]] = np.cumsum(ordered[1:] != ordered[:-1])
+    return ranks

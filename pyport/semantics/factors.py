@@ -27,6 +27,8 @@ class Coded(NamedTuple):
 
     def without(self, is_dropped: Bools) -> "Coded":
         """Drop some levels, so that their elements become missing."""
+        if not is_dropped.any():
+            return self
         places = np.where(is_dropped, -1, np.cumsum(~is_dropped) - 1)
         return Coded(recode(self.codes, places), self.levels[~is_dropped])
 
@@ -66,7 +68,7 @@ def is_binned_by_pandas(factor: Factor) -> bool:
 
 def recode(codes: Ints, new_codes: Any) -> Ints:
     """Replace each code by `new_codes[code]`, leaving -1 for what is missing."""
-    return np.append(new_codes, -1).astype(np.int64)[codes]
+    return np.append(new_codes, -1).astype(np.int64).take(codes)
 
 
 def codes_and_levels(vector: Any) -> Coded:
@@ -79,7 +81,9 @@ def codes_and_levels(vector: Any) -> Coded:
         by_level = collation_ranks(map(as_text, found)).argsort(kind="stable")
     else:
         by_level = found.argsort()
-    return Coded(recode(codes, by_level.argsort()), as_levels(np.asarray(found[by_level])))
+    places = np.empty_like(by_level)
+    places[by_level] = np.arange(len(by_level))
+    return Coded(recode(codes, places), as_levels(np.asarray(found[by_level])))
 
 
 def as_levels(labels: Any) -> "pd.Index[Any]":
@@ -142,6 +146,8 @@ def code_labels(labels: Any) -> tuple[Ints, Any]:
         numbers, firsts = np.unique(codes, return_index=True)
         return codes, labels[firsts[numbers >= 0]]
     codes, found = pd.factorize(_hashable(labels))
+    if labels.dtype.type is str:
+        return codes, np.asarray(found)
     if not _may_be_written_alike(found):
         return codes, found
     merged, _ = pd.factorize(np.array([label_key(label) for label in found], object))

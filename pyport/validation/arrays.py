@@ -168,10 +168,11 @@ def refuse_frame(name: str, values: Any) -> None:
         )
 
 
-def as_vector(name: str, values: Any) -> Any:
+def as_vector(name: str, values: Any, keeps_text: bool = False) -> Any:
     """Return a 1-d NumPy array, or a pandas array where only that holds the levels, NA or zone.
 
-    A single value, and a matrix or data frame of one column, count as vectors.
+    A single value, and a matrix or data frame of one column, count as vectors. `keeps_text` leaves
+    pandas' text in its own array, which is coded sooner than it is turned into Python's strings.
     """
     plain = _plain_numbers(values)
     if plain is not None and plain.ndim == 1:
@@ -182,7 +183,7 @@ def as_vector(name: str, values: Any) -> Any:
     if isinstance(values, (pd.Series, pd.Index)):
         values = values.array
     if isinstance(values, pd.api.extensions.ExtensionArray):
-        return _simplified(values)
+        return values if keeps_text and values.dtype.type is str else _simplified(values)
     if isinstance(getattr(values, "attributes", None), dict):
         return as_vector(name, _without_attributes(name, values))
     array = _as_array(name, values)
@@ -193,7 +194,7 @@ def as_vector(name: str, values: Any) -> Any:
     return array.reshape(-1)
 
 
-def as_elements(name: str, values: Any) -> Any:
+def as_elements(name: str, values: Any, keeps_text: bool = False) -> Any:
     """Do as `as_vector`, but take a matrix for the vector of its columns, as R does."""
     values = to_pandas(values)
     if isinstance(values, pd.DataFrame) and values.shape[1] > 1:
@@ -201,7 +202,7 @@ def as_elements(name: str, values: Any) -> Any:
         values = pd.concat([column for _, column in values.items()])
     elif isinstance(values, np.ndarray):
         values = values.ravel("F")
-    return as_vector(name, values)
+    return as_vector(name, values, keeps_text)
 
 
 def as_parallel_vectors(
@@ -212,7 +213,7 @@ def as_parallel_vectors(
     given |= {f"{kind} {name!r}": each for name, each in named.items()}
     if not given:
         raise ValueError(f"At least one {kind} must be given.")
-    vectors = {name: as_elements(name, each) for name, each in given.items()}
+    vectors = {name: as_elements(name, each, keeps_text=True) for name, each in given.items()}
     first = next(iter(vectors))
     for name, vector in vectors.items():
         if len(vector) != len(vectors[first]):
