@@ -2,17 +2,18 @@
 
 import enum
 from collections.abc import Sequence
-from typing import Any, Literal, overload
+from typing import Any, Literal, NamedTuple, overload
 
 import numpy as np
 import pandas as pd
 
 from pyport.base import runif
 from pyport.base.random.rng import RNG
+from pyport.base.sorting import as_sortable, stable_order, starts_run
 from pyport.semantics.collation import collation_ranks
 from pyport.semantics.factors import codes_and_levels, is_factor, recode
 from pyport.semantics.missing import NA
-from pyport.semantics.types import Array, Data, Floats, Ints
+from pyport.semantics.types import Array, Bools, Data, Ints
 from pyport.validation.arrays import as_elements, as_floats, as_parallel_vectors, as_vector
 from pyport.validation.frames import labelled_like, to_pandas
 from pyport.validation.scalars import as_flag, match_choice
@@ -29,27 +30,39 @@ class _Missing(enum.Enum):
     KEPT = enum.auto()
 
 
+class _SortKey(NamedTuple):
+    """Integers that sort as some values do in R. Those for missing values are all the same."""
+
+    integers: Ints
+    is_missing: Bools
+
+
 def _as_missing(na_last: Any) -> _Missing:
     if pd.isna(na_last) is True:
         return _Missing.DROPPED
     return _Missing.LAST if as_flag("na_last", na_last) else _Missing.FIRST
 
 
-def _sort_key(name: str, values: Any, by_code_point: bool = False) -> Floats:
-    """Return doubles that sort as `values` do in R, with NaN for what is missing."""
-    if is_factor(values):
-        return np.where(values.codes < 0, np.nan, values.codes)
+def _sort_key(name: str, values: Any, by_code_point: bool = False) -> _SortKey:
+    if isinstance(values, np.ndarray) and np.can_cast(values.dtype, np.int64):
+        return _SortKey(values.astype(np.int64, copy=False), np.zeros(len(values), bool))
     kind = pd.api.types.infer_dtype(values)
     if kind in ("floating", "mixed-integer-float"):
-        return as_floats(name, values)
-    if kind != "string":
+        doubles = as_floats(name, values)
+        is_missing = np.isnan(doubles)
+        if is_missing.any():
+            doubles = np.where(is_missing, 0, doubles)
+        return _SortKey(as_sortable(doubles), is_missing)
+    if is_factor(values):
+        codes = values.codes.astype(np.int64)
+    elif kind != "string":
         codes = codes_and_levels(values).codes
     elif by_code_point:
         codes, _ = pd.factorize(values, sort=True)
     else:
         codes, texts = pd.factorize(values)
-        codes = recode(codes, collation_ranks(texts))
-    return np.where(codes < 0, np.nan, codes)
+        codes = recode(codes, collation_ranks(texts.tolist()))
+    return _SortKey(codes, codes < 0)
 
 
 def order(
@@ -87,16 +100,19 @@ def order(
     missing = _as_missing(na_last)
     is_radix = match_choice("method", method, ["auto", "shell", "radix"]) == "radix"
     vectors = as_parallel_vectors("key", keys, named_keys)
-    columns = []
+    columns: list[Ints] = []
+    gaps = []
     for name, descends in zip(vectors, _directions(decreasing, len(vectors)), strict=True):
-        key = _sort_key(name, vectors[name], is_radix)
-        # NumPy itself puts NaN last.
-        if missing is _Missing.FIRST:
-            columns.append(~np.isnan(key))
-        columns.append(-key if descends else key)
-    positions = np.lexsort(columns[::-1])
-    if missing is _Missing.DROPPED:
-        return positions[~np.isnan(columns)[:, positions].any(axis=0)]
+        integers, is_missing = _sort_key(name, vectors[name], is_radix)
+        if is_missing.any():
+            gaps.append(is_missing)
+            comes_later = ~is_missing if missing is _Missing.FIRST else is_missing
+            columns.append(comes_later.astype(np.int64))
+        columns.append(~integers if descends else integers)
+    positions = stable_order(columns)
+    if gaps and missing is _Missing.DROPPED:
+        is_complete = ~np.any(gaps, axis=0)
+        return positions[is_complete[positions]]
     return positions
 
 
@@ -157,9 +173,9 @@ def rank(
     missing = _Missing.KEPT if is_kept else _as_missing(na_last)
     ties_method = match_choice("ties_method", ties_method, _TIES_METHODS)
     source = to_pandas(x)
-    key = _sort_key("x", as_elements("x", source))
-    is_present = ~np.isnan(key)
-    ranks = _ranks(key[is_present], ties_method, rng)
+    key = _sort_key("x", as_elements("x", source, keeps_text=True))
+    is_present = ~key.is_missing
+    ranks = _ranks(key.integers[is_present], ties_method, rng)
     if missing is not _Missing.DROPPED:
         ranks = _with_missing(ranks, is_present, missing)
     if not isinstance(source, pd.Series):
@@ -170,22 +186,32 @@ def rank(
     return labelled
 
 
-def _ranks(key: Floats, ties_method: str, rng: RNG | None) -> Array:
+def _ranks(key: Ints, ties_method: str, rng: RNG | None) -> Array:
     count = len(key)
-    if ties_method in ("average", "max", "min"):
-        _, groups, sizes = np.unique(key, return_inverse=True, return_counts=True)
-        highest = sizes.cumsum()
-        lowest = highest - sizes + 1
-        shared = {"average": (lowest + highest) / 2, "max": highest, "min": lowest}
-        return np.asarray(shared[ties_method][groups])
-    tie_breaker: Array = np.arange(count)
+    keys = [key]
     if ties_method == "last":
-        tie_breaker = -tie_breaker
+        keys.append(-np.arange(count))
     elif ties_method == "random":
-        tie_breaker = runif(count, rng=rng)
-    ranks = np.empty(count, np.int64)
-    ranks[np.lexsort([tie_breaker, key])] = np.arange(1, count + 1)
+        keys.append(as_sortable(runif(count, rng=rng)))
+    positions = stable_order(keys)
+    in_order: Array
+    if ties_method in ("average", "max", "min"):
+        in_order = _shared_ranks(key[positions], ties_method)
+    else:
+        in_order = np.arange(1, count + 1)
+    ranks = np.empty_like(in_order)
+    ranks[positions] = in_order
     return ranks
+
+
+def _shared_ranks(ordered: Ints, ties_method: str) -> Array:
+    bounds = np.append(starts_run(ordered), True).nonzero()[0]
+    below = bounds[:-1]
+    highest = bounds[1:]
+    sizes = highest - below
+    if ties_method == "average":
+        return ((below + 1 + highest) / 2).repeat(sizes)
+    return (highest if ties_method == "max" else below + 1).repeat(sizes)
 
 
 def _with_missing(ranks: Array, is_present: Array, missing: _Missing) -> Array:
