@@ -45,6 +45,9 @@ class Measure(NamedTuple):
 @quietly
 def associations(x: Floats, y: Floats | None, use: Use, measure: Measure) -> Floats:
     """Measure each row of `x` against each row of `y`, or without one against each of its own."""
+    x = np.ascontiguousarray(x)
+    if y is not None:
+        y = np.ascontiguousarray(y)
     if use is Use.PAIRWISE:
         return _pairwise(x, x if y is None else y, measure)
     if use is Use.EVERYTHING:
@@ -52,14 +55,14 @@ def associations(x: Floats, y: Floats | None, use: Use, measure: Measure) -> Flo
     is_complete = ~np.isnan(x).any(axis=0)
     if y is not None:
         is_complete &= ~np.isnan(y).any(axis=0)
-        y = y[:, is_complete]
+        y = y.compress(is_complete, axis=1)
     if use is Use.ALL and not is_complete.all():
         raise ValueError(
             f"use='all.obs' allows no missing values, but row {is_complete.argmin()} has one."
         )
     if use is Use.COMPLETE and not is_complete.any():
         raise ValueError("use='complete.obs' needs a row without missing values, but none is so.")
-    return _jointly(x[:, is_complete], y, measure)
+    return _jointly(x.compress(is_complete, axis=1), y, measure)
 
 
 def _jointly(x: Floats, y: Floats | None, measure: Measure) -> Floats:
@@ -70,7 +73,9 @@ def _jointly(x: Floats, y: Floats | None, measure: Measure) -> Floats:
     first = _scores(x, measure.method)
     second = first if y is None else _scores(y, measure.method)
     result = _covariances(first, second, measure.method)
-    is_unknown = np.logical_or.outer(np.isnan(x).any(axis=1), np.isnan(other).any(axis=1))
+    has_missing = np.isnan(x).any(axis=1)
+    other_has_missing = has_missing if y is None else np.isnan(y).any(axis=1)
+    is_unknown = np.logical_or.outer(has_missing, other_has_missing)
     if measure.is_correlation:
         if y is None:
             row_spreads = column_spreads = np.sqrt(result.diagonal())
@@ -136,7 +141,7 @@ def _pairwise(x: Floats, y: Floats, measure: Measure) -> Floats:
             result[row, column] = result[column, row]
             continue
         is_complete = ~(np.isnan(x[row]) | np.isnan(y[column]))
-        result[row, column] = _of_pair(x[row, is_complete], y[column, is_complete], measure)
+        result[row, column] = _of_pair(x[row][is_complete], y[column][is_complete], measure)
     return result
 
 

@@ -157,14 +157,39 @@ def row_covariances(
     _restore_precision(setting)
 
 
+def _two_covariances(
+    x: FloatVector, y: FloatVector, z: FloatVector, centres: tuple[float, float, float]
+) -> tuple[float, float]:
+    """Set `x` against `y` and `z` in the time of one. The registers have no room for a third."""
+    x_centre, y_centre, z_centre = centres
+    with_y = with_z = _long(0.0)
+    for i in range(len(x)):
+        deviation = _long(x[i]) - _long(x_centre)
+        with_y = with_y + deviation * (_long(y[i]) - _long(y_centre))
+        with_z = with_z + deviation * (_long(z[i]) - _long(z_centre))
+    divisor = _long(float(len(x) - 1))
+    return float(with_y / divisor), float(with_z / divisor)
+
+
 @kernel
 def cross_covariances(
-    x: FloatMatrix, y: FloatMatrix, x_centres: FloatVector, y_centres: FloatVector, out: FloatMatrix
+    x: FloatMatrix,
+    y: FloatMatrix,
+    x_centres: FloatVector,
+    y_centres: FloatVector,
+    are_same: bool,
+    out: FloatMatrix,
 ) -> None:
     setting = _widen_precision()
     for i in range(len(x)):
-        for j in range(len(y)):
-            out[i, j] = _covariance_about(x[i], y[j], x_centres[i], y_centres[j])
+        last = i if are_same else len(y) - 1
+        for j in range(0, last + 1, 2):
+            k = min(j + 1, last)
+            centres = (x_centres[i], y_centres[j], y_centres[k])
+            out[i, j], out[i, k] = _two_covariances(x[i], y[j], y[k], centres)
+        if are_same:
+            for j in range(i):
+                out[j, i] = out[i, j]
     _restore_precision(setting)
 
 

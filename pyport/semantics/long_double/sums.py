@@ -76,9 +76,12 @@ def cross_covariances(x: Floats, y: Floats) -> Floats:
     """Return the covariance of each row of `x` with each row of `y`."""
     if not has_loop(x, ndim=2, passes=len(y)):
         return _cross_covariances_by_numpy(x, y)
-    first, second = np.ascontiguousarray(x), np.ascontiguousarray(y)
+    first = np.ascontiguousarray(x)
+    second = first if y is x else np.ascontiguousarray(y)
+    centres = average(first)
+    other_centres = centres if y is x else average(second)
     covariances = np.empty((len(x), len(y)))
-    loops.cross_covariances(first, second, average(first), average(second), covariances)
+    loops.cross_covariances(first, second, centres, other_centres, y is x, covariances)
     return covariances
 
 
