@@ -7,7 +7,9 @@ from typing import Literal, overload
 import numpy as np
 import pandas as pd
 
+from pyport.base.blocks import in_blocks
 from pyport.base.factors import factor
+from pyport.semantics.factors import recode
 from pyport.semantics.types import Data, Factor, Floats, Ints, Vector
 from pyport.validation.arrays import as_elements, as_numeric, as_vector
 from pyport.validation.scalars import as_count, as_flag, as_integer
@@ -72,7 +74,7 @@ def cut(
     ends = _as_ends(breaks, values)
     right = as_flag("right", right)
     include_lowest = as_flag("include_lowest", include_lowest)
-    codes = _interval_codes(values, ends, right, include_lowest)
+    codes = in_blocks(lambda block: _interval_codes(block, ends, right, include_lowest), values)
     if labels is False:
         is_outside = codes < 0
         return pd.arrays.IntegerArray(codes + 1, is_outside) if is_outside.any() else codes + 1
@@ -82,7 +84,8 @@ def cut(
     if len(names) != len(ends) - 1:
         raise ValueError(f"labels must name all {len(ends) - 1} intervals, not {len(names)}.")
     ordered = as_flag("ordered_result", ordered_result)
-    return factor(codes, np.arange(len(names)), names, ordered=ordered)
+    intervals = factor(np.arange(len(names)), labels=names, ordered=ordered)
+    return pd.Categorical.from_codes(recode(codes, intervals.codes), dtype=intervals.dtype)
 
 
 def _as_ends(breaks: Data, values: Floats) -> Floats:
@@ -116,15 +119,27 @@ def _equal_widths(values: Floats, count: int) -> Floats:
 
 
 def _interval_codes(values: Floats, ends: Floats, right: bool, include_lowest: bool) -> Ints:
-    """Return each value's interval, counted from 0, or -1. NaN sorts past the last."""
+    """Return each value's interval, counted from 0, or -1."""
     last = len(ends) - 2
-    codes = np.searchsorted(ends, values, "left" if right else "right") - 1
+    codes = _ends_passed(values, ends, np.greater if right else np.greater_equal) - 1
     if include_lowest and right:
         codes[values == ends[0]] = 0
     elif include_lowest:
         codes[values == ends[-1]] = last
     codes[codes > last] = -1
     return codes
+
+
+def _ends_passed(values: Floats, ends: Floats, passes: np.ufunc) -> Ints:
+    """Bisect for all the values at once. `np.searchsorted` takes several times as long."""
+    counts = np.zeros(len(values), np.int64)
+    span = len(ends)
+    while span > 1:
+        half = span // 2
+        counts += passes(values, ends[half:].take(counts)) * half
+        span -= half
+    counts += passes(values, ends.take(counts))
+    return counts
 
 
 def _interval_labels(ends: Floats, right: bool, include_lowest: bool, digits: int) -> list[str]:

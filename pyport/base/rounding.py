@@ -7,6 +7,7 @@ from typing import Any, overload
 import numpy as np
 import pandas as pd
 
+from pyport.base.blocks import in_blocks
 from pyport.semantics.types import Array, Data, Floats
 from pyport.validation.arrays import as_numeric
 from pyport.validation.frames import labelled_like, map_columns, to_pandas
@@ -71,15 +72,20 @@ def _rounded_column(name: str, column: "pd.Series[Any]", digits: int) -> "pd.Ser
 
 @np.errstate(all="ignore")
 def _rounded(values: Floats, digits: int) -> Floats:
+    return in_blocks(lambda block: _rounded_block(block, digits), values)
+
+
+def _rounded_block(values: Floats, digits: int) -> Floats:
     sizes = np.abs(values)
     unit = 10.0**digits if digits >= 0 else 1 / 10.0**-digits
-    floors = np.floor(sizes * unit)
-    below = floors / unit
-    above = np.ceil(sizes * unit) / unit
-    gap_below = sizes - below
-    gap_above = above - sizes
-    goes_down = (gap_below < gap_above) | ((gap_below == gap_above) & (floors % 2 == 0))
-    rounded = np.copysign(np.where(goes_down, below, above), values)
+    scaled = sizes * unit
+    floors = np.floor(scaled)
+    ceilings = np.ceil(scaled)
+    gap_below = sizes - floors / unit
+    gap_above = ceilings / unit - sizes
+    is_even = np.floor(floors / 2) * 2 == floors
+    goes_down = (gap_below < gap_above) | ((gap_below == gap_above) & is_even)
+    rounded = np.copysign(np.where(goes_down, floors, ceilings) / unit, values)
     stays = ~np.isfinite(values)
     if digits:
         # R leaves a number alone if more digits are asked for than a double has.

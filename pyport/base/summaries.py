@@ -109,9 +109,9 @@ def cumsum(x: Data) -> "Vector | pd.Series[Any] | pd.DataFrame":
 def _cumulated(name: str, x: Any) -> Vector:
     elements = as_elements(name, x)
     totals = running_totals(as_numeric(name, elements))
-    is_missing = np.isnan(totals)
     if not holds_integers(elements) or (np.abs(totals) >= _LARGEST_INTEGER).any():
         return totals
+    is_missing = np.isnan(totals)
     known = np.count_nonzero(~is_missing)
     integers = np.zeros(len(totals), np.int64)
     integers[:known] = np.asarray(elements[:known], np.int64).cumsum()

@@ -9,8 +9,10 @@ from typing import Any, Literal, NamedTuple, overload
 import numpy as np
 import pandas as pd
 
+from pyport.base.blocks import BLOCK
 from pyport.base.descriptive.bandwidths import RULES
 from pyport.base.descriptive.summary import summary
+from pyport.runtime.threads import slices
 from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_finite_vector, as_numeric, check_length, refuse_frame
 from pyport.validation.options import refuse_options
@@ -157,7 +159,8 @@ def density(
             f"The weights sum to {masses.sum():g}, and so will the density.", stacklevel=2
         )
     is_finite = np.isfinite(values)
-    values, masses = values[is_finite], masses[is_finite]
+    if not is_finite.all():
+        values, masses = values[is_finite], masses[is_finite]
     if not len(values):
         raise ValueError("x must hold at least one finite number.")
     if isinstance(bw, str) and weights is not None and np.ptp(masses):
@@ -173,7 +176,9 @@ def density(
         raise ValueError(f"start={first:g}, to={last:g} and ext={ext:g} must span some range.")
     bins = max(_LEAST_BINS, 2 ** math.ceil(math.log2(n)))
     grid, spacing = np.linspace(first - reach, last + reach, bins, retstep=True)
-    binned = _bin_linearly((values - grid[0]) / spacing, masses, bins)
+    binned = np.zeros(bins)
+    for block in slices(0, len(values), max(BLOCK, bins)):
+        binned += _bin_linearly((values[block] - grid[0]) / spacing, masses[block], bins)
     if as_flag("old_coords", old_coords):
         spacing *= (bins - 1) / (bins - 0.5)
     smoothed = _convolve(binned, _heights(kernel, np.arange(bins + 1) * spacing, bw))
@@ -197,7 +202,8 @@ def _weighted(x: Data, weights: Data | None, na_rm: bool) -> tuple[Floats, Float
     if not is_kept.any():
         raise ValueError("x must hold at least one finite number.")
     if weights is None:
-        return values[is_kept], np.full(is_kept.sum(), 1 / is_kept.sum())
+        present = values if is_kept.all() else values[is_kept]
+        return present, np.broadcast_to(1 / len(present), len(present))
     masses = as_finite_vector("weights", weights)
     check_length("weights", masses, len(values), "x")
     if masses.min() < 0:
