@@ -1,6 +1,7 @@
 """Making and subsetting vectors as R does."""
 
 import datetime
+import math
 import numbers
 from collections.abc import Mapping
 from typing import Any, TypeAlias, TypeVar, overload
@@ -10,7 +11,7 @@ import pandas as pd
 
 from pyport.base import progressions
 from pyport.semantics.missing import NA as NA
-from pyport.semantics.types import Array, Bools, Data, Vector
+from pyport.semantics.types import Array, Bools, Data, Ints, Vector
 from pyport.validation.arrays import as_elements, as_vector
 from pyport.validation.frames import as_narwhals, is_data_frame, to_pandas
 from pyport.validation.labels import by_key
@@ -154,19 +155,34 @@ def rep(x: Data, times: Data = 1, length_out: float | None = None, each: float =
     if isinstance(values, np.ndarray) and values.dtype.kind == "U":
         # NumPy's strings have a fixed width, and would cut short a longer one stored among them.
         values = values.astype(object)
-    positions = np.repeat(np.arange(len(values)), as_count("each", each))
+    repeated: Vector = values.repeat(as_count("each", each))
     if length_out is not None:
         length = as_count("length_out", length_out)
-        if length and not len(positions):
-            raise ValueError(f"x must have elements to fill a length_out of {length}.")
-        return values[np.resize(positions, length)]
-    times = by_key("times", times, values, "element of x")
-    counts = [as_count("times", count) for count in as_vector("times", times).tolist()]
+        if not len(repeated):
+            if length:
+                raise ValueError(f"x must have elements to fill a length_out of {length}.")
+            return repeated
+        return _tiled(repeated[:length], math.ceil(length / len(repeated)))[:length]
+    counts = _as_counts(by_key("times", times, values, "element of x"))
     if len(counts) == 1:
-        return values[np.tile(positions, counts[0])]
-    if len(counts) != len(positions):
-        raise ValueError(f"times must have 1 or {len(positions)} values, not {len(counts)}.")
-    return values[np.repeat(positions, counts)]
+        return repeated if counts[0] == 1 else _tiled(repeated, counts[0])
+    if len(counts) != len(repeated):
+        raise ValueError(f"times must have 1 or {len(repeated)} values, not {len(counts)}.")
+    return repeated.repeat(counts)
+
+
+def _as_counts(times: Data) -> Ints:
+    listed = as_vector("times", times).tolist()
+    # Each distinct value is checked once.
+    for count in dict.fromkeys(listed):
+        as_count("times", count)
+    return np.asarray(listed, np.int64)
+
+
+def _tiled(values: Vector, times: int) -> Vector:
+    if isinstance(values, np.ndarray):
+        return np.tile(values, times)
+    return values[np.tile(np.arange(len(values)), times)]
 
 
 @overload
