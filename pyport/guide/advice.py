@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 
 from pyport.guide.calls import Call, Code
-from pyport.guide.entries import Form, all_entries, read_table, split_title
+from pyport.guide.entries import Form, all_entries, join_title, read_table, split_title
 from pyport.guide.ports import Ported, public_functions
 from pyport.parity.values.rvalue import plain_name
 
@@ -44,7 +44,7 @@ class Advice:
 
     @property
     def title(self) -> str:
-        return f"{self.package}::{self.name}" if self.package else self.name
+        return join_title(self.package, self.name)
 
     @property
     def standing(self) -> Standing:
@@ -100,12 +100,13 @@ def in_sight(name: str, package: str, attached: Iterable[str]) -> list[Advice]:
     return []
 
 
-def look_up(name: str, package: str = "", attached: Iterable[str] = ()) -> list[Advice]:
+def look_up(name: str, package: str = "", attached: Collection[str] = ()) -> list[Advice]:
     """If no package in sight has the name, all that do are given."""
     found = in_sight(name, package, attached) or ([] if package else all_advice().get(name))
     if found:
         return found
-    return [Advice(name, package, is_needless=bool(_needless("always").fullmatch(name)))]
+    titles = [name, *(join_title(each, name) for each in ([package] if package else attached))]
+    return [Advice(name, package, is_needless=any(map(_needless("always").fullmatch, titles)))]
 
 
 def _is_among(argument: str, names: Collection[str]) -> bool:
@@ -126,10 +127,13 @@ def _named_in(form: Form, name: str) -> set[str]:
     return set().union(*(call.named for call in _calls_to(name, form)))
 
 
-def _fits(form: Form, name: str, used: set[str]) -> bool:
-    """Say whether a script names every argument that the form does."""
-    named = _named_in(form, name)
-    return form.free_names or all(any(_is_among(x, [each]) for x in used) for each in named)
+def _fits(form: Form, call: Call) -> bool:
+    """Say whether a call gives every argument that the form names, by name or by position."""
+    named = _named_in(form, call.name)
+    lacking = [each for each in named if not any(_is_among(x, [each]) for x in call.named)]
+    positions = max((len(x.positional) for x in _calls_to(call.name, form)), default=0)
+    spare = max(len(call.positional) - positions, 0)
+    return form.free_names or len(lacking) <= spare
 
 
 def _has(form: Form, name: str, argument: str) -> bool:
@@ -146,7 +150,7 @@ def for_calls(advice: Advice, calls: list[Call], others: Collection[Form] = ()) 
     if not advice.ports and not advice.forms:
         return advice
     used = set().union(*(call.named for call in calls))
-    fitting = [form for form in advice.forms if _fits(form, advice.name, used)]
+    fitting = [form for form in advice.forms if any(_fits(form, call) for call in calls)]
     parameters = {name for ported in advice.ports for name in ported.parameters}
     related = [x for x in others if _calls_to(advice.name, x) and not x.free_names]
     uncovered = []

@@ -7,7 +7,7 @@ from pygments.token import Token
 
 from pyport.guide.words import Word, words_of
 
-# These take a function by its bare name.
+# These take a function by its name, in quotes or not.
 _APPLYING = {
     "apply", "sapply", "lapply", "vapply", "mapply", "tapply", "aggregate", "ave", "do.call",
     "outer", "Map", "Reduce", "Filter", "map", "map_dbl", "across", "by", "sweep",
@@ -15,7 +15,7 @@ _APPLYING = {
 _PIPES = "%>%", "%T>%", "%<>%", "|>"
 _ARROWS = "<-", "<<-"
 # The syntax that means something else in Python. The rest is much the same.
-_OPERATORS = ":", "^", "|>", "<<-", ":="
+_OPERATORS = ":", "^", "|>", "<<-", ":=", "==", "!=", "<", "<=", ">", ">=", "&", "|", "!"
 _KEYWORDS = "switch", "repeat", "for"
 # What stands in these is the text of a label.
 _PLOTMATH = "expression", "bquote"
@@ -37,10 +37,19 @@ class Call:
     arguments: list[Argument] = field(default_factory=list)
     # Whether its value is kept or passed on, and not only printed.
     is_used: bool = True
+    is_piped: bool = False
 
     @property
     def named(self) -> set[str]:
         return {argument.name for argument in self.arguments if argument.name}
+
+    @property
+    def positional(self) -> list[Argument]:
+        """A pipe gives the first, unless a placeholder says where its value goes."""
+        texts = [[word.text for word in argument.words] for argument in self.arguments]
+        has_placeholder = ["."] in texts or ["_"] in texts
+        piped = [Argument("", [])] if self.is_piped and not has_placeholder else []
+        return piped + [argument for argument in self.arguments if not argument.name]
 
 
 @dataclass
@@ -72,8 +81,10 @@ class _Reader:
     def __init__(self, words: list[Word], code: Code) -> None:
         self._words = words
         self._code = code
-        self._open = [_Bracket("{", None, 0, [])]
+        self._open = [_Bracket("{", None, -1, [])]
         self._pending: Call | None = None
+        # The position at which the body of each function begins.
+        self._bodies: set[int] = set()
 
     def _word(self, position: int) -> Word:
         return self._words[position] if 0 <= position < len(self._words) else _EDGE
@@ -93,6 +104,13 @@ class _Reader:
                 self._code.calls.append(Call(word.text, word.line))
             elif word.is_name and self._text(position + 1) not in ("::", ":::"):
                 self._read_name(position)
+            elif word.string and self._is_passed(position):
+                self._code.passed.append(Call(word.string, word.line))
+
+    def _is_passed(self, position: int) -> bool:
+        """Say whether a word is a whole argument of a function such as `sapply`."""
+        call = self._open[-1].call
+        return bool(call and call.name in _APPLYING and self._text(position + 1) in (",", ")"))
 
     def _open_bracket(self, position: int) -> None:
         word = self._word(position)
@@ -112,10 +130,14 @@ class _Reader:
         if self._text(bracket.position - 1) in ("function", "\\", "for"):
             for start in bracket.starts:
                 self._define(self._word(start))
+        if self._text(bracket.position - 1) in ("function", "\\"):
+            self._bodies.add(position + 1)
         if bracket.call is None:
             return
         bracket.call.arguments = [self._argument(start, end) for start, end in spans if start < end]
-        bracket.call.is_used |= self._text(position + 1) in ("$", "[", "->", *_PIPES)
+        after = self._text(position + 1)
+        is_returned = after == "}" and any(x.position in self._bodies for x in self._open)
+        bracket.call.is_used |= is_returned or after in ("$", "[", "->", *_PIPES)
         if self._assigns(self._text(self._after_subscripts(position + 1))):
             bracket.call.name += "<-"
 
@@ -141,15 +163,18 @@ class _Reader:
     def _read_name(self, position: int) -> None:
         word = self._word(position)
         found = Call(word.text.strip("`"), word.line)
-        before = self._text(position - 1)
+        start = position
+        if self._text(position - 1) in ("::", ":::"):
+            start = position - 2
+            found.package = self._text(start)
+        before = self._text(start - 1)
         after = self._word(position + 1)
-        if before in ("::", ":::"):
-            found.package = self._text(position - 2)
-            before = self._text(position - 3)
         inside = self._open[-1]
         # A line that begins with a parenthesis is a new statement.
         is_called = after.text == "(" and (after.line == word.line or inside.text != "{")
         is_plotmath = any(x.call and x.call.name in _PLOTMATH for x in self._open)
+        if before == "$" and self._assigns(after.text):
+            self._code.calls.append(Call("$<-", word.line))
         if before in ("$", "@") or is_plotmath:
             return
         if self._assigns(after.text) or before in ("->", "->>"):
@@ -157,10 +182,12 @@ class _Reader:
             if self._text(position + 2) in ("function", "\\"):
                 self._code.functions.add(found.name)
         elif is_called or (before in _PIPES and found.name != "."):
-            found.is_used = before in (*_ARROWS, "=") or inside.text != "{"
+            found.is_piped = before in _PIPES
+            is_kept = before in (*_ARROWS, "=", *_PIPES) or start in self._bodies
+            found.is_used = is_kept or inside.text != "{"
             self._code.calls.append(found)
             self._pending = found if is_called else None
         elif after.text != "=":
             self._code.reads.append(found)
-            if inside.call and inside.call.name in _APPLYING and after.text in (",", ")"):
+            if self._is_passed(position):
                 self._code.passed.append(found)

@@ -29,6 +29,8 @@ class Holder(enum.StrEnum):
 
     ARRAY = "array"
     SERIES = "series"
+    # The numbers rounded up, in a Series as `read_csv` gives it: of the type Int64 if it has NA.
+    INTEGERS = "integers"
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,11 @@ class Entry:
 
     @property
     def title(self) -> str:
-        return f"{self.package}::{self.name}" if self.package else self.name
+        return join_title(self.package, self.name)
+
+
+def join_title(package: str, name: str) -> str:
+    return f"{package}::{name}" if package else name
 
 
 def split_title(title: str) -> tuple[str, str]:

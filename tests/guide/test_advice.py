@@ -19,9 +19,9 @@ is.null setdiff replicate AIC vcov logLik density svm loess glmnet rpart roc
 
 
 def advice_on(code):
-    calls = Code().read(code).calls
-    (advice,) = look_up(calls[0].name, calls[0].package)
-    return for_calls(advice, calls[:1])
+    call = next(call for call in Code().read(code).calls if call.name[0].isalpha())
+    (advice,) = look_up(call.name, call.package)
+    return for_calls(advice, [call])
 
 
 def test_the_most_used_functions_have_an_answer():
@@ -56,6 +56,13 @@ def test_the_package_attached_last_wins():
         ("h <- hist(x)", Standing.PORTED),
         ("hist(x)$counts", Standing.PORTED),
         ("hist(x) -> h", Standing.PORTED),
+        ("h <- x %>% hist()", Standing.PORTED),
+        ("f <- function(x) graphics::hist(x)", Standing.PORTED),
+        ("f <- function(x) { x; hist(x) }", Standing.PORTED),
+        ("f <- function(x) { hist(x); x }", Standing.NO_PORT),
+        ("if (a) { hist(x) }", Standing.NO_PORT),
+        ("scales::alpha(x)", Standing.NO_PORT),
+        ("psych::alpha(x)", Standing.UNKNOWN),
         ("density(x)", Standing.PORTED),
     ],
 )
@@ -71,6 +78,11 @@ def test_the_forms_fit_the_arguments_and_the_rest_are_named():
     assert advice_on("read.csv(f, stringsAsFactors = T, made.up = T)").uncovered == ["made.up"]
     assert "names_to" in advice_on("pivot_longer(d, x, names_to = 'k')").forms[-1].r
     assert advice_on("optim(p, f, weights = w)").uncovered == []
+
+
+@pytest.mark.parametrize("code", ["rowMeans(m, TRUE)", "m |> rowMeans(TRUE)"])
+def test_an_argument_may_be_given_by_position(code):
+    assert advice_on(code).forms[-1].r == "rowMeans(x, na.rm = TRUE)"
 
 
 def test_the_data_sets_are_those_of_their_packages(r):
