@@ -46,7 +46,8 @@ def _is_path(name: str) -> bool:
     if name.lower().endswith(SUFFIXES):
         return True
     is_function = name in all_advice() or look_up(name)[0].is_needless
-    return not is_function and (Path(name).is_dir() or "/" in name)
+    is_operator = name == "/" or name.startswith("%")
+    return not (is_function or is_operator) and (Path(name).is_dir() or "/" in name)
 
 
 def _write_json(found: dict[str, Any], file: Path) -> None:

@@ -33,6 +33,7 @@ def _sections(project: Project) -> dict[str, list[str]]:
 
     sections = {"Scripts": project.scripts if project.scripts[1:] else []}
     sections["Sourced, but not found, so not read"] = files(project.unfollowed)
+    sections["Could not be read"] = project.unreadable
     sections["Imports"] = _imports(project)
     sections |= {standing.value: [] for standing in Standing}
     for advice, places in project.functions:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pyport.guide.advice import AT_START, TIDYVERSE, Advice, Standing, for_calls, in_sight, look_up
 from pyport.guide.calls import Argument, Call, Code
 from pyport.guide.chunks import Chunk, chunks_in
-from pyport.guide.entries import read_table
+from pyport.guide.entries import join_title, read_table
 from pyport.parity.scripts.sources import read_r
 
 SUFFIXES = ".r", ".rmd", ".qmd"
@@ -19,7 +19,9 @@ _LIBRARIES = "renv", "packrat", "node_modules"
 _ATTACHES = "library", "require", "p_load"
 _JOINS_PATHS = "file.path", "here"
 _READS = re.compile(r"read([._]\w+|[A-Z]\w+|\.\w+\.\w+)|fread|load|scan")
-_WRITES = re.compile(r"write[._]\w+|fwrite|saveRDS|save|sink")
+_WRITES = re.compile(r"write[._]\w+|fwrite|saveRDS|write|writeLines|dput")
+# These take any number of values before the file, or none.
+_WRITTEN_AT = {"save": None, "cat": None, "capture.output": None, "sink": 0, "save.image": 0}
 _FILE_ARGUMENTS = "file", "path", "input", "con", "dsn"
 
 
@@ -51,6 +53,8 @@ class Project:
     written: list[File] = field(default_factory=list)
     # The files that `source` names, and that could not be found.
     unfollowed: list[File] = field(default_factory=list)
+    # Why each script that could not be read was not.
+    unreadable: list[str] = field(default_factory=list)
 
 
 class _Script(NamedTuple):
@@ -70,7 +74,10 @@ def read_project(path: Path) -> Project:
     # A helper is read with the script that sources it, which may attach its packages.
     for program in sorted(programs, key=len, reverse=True):
         survey.add(program)
-    return survey.finish()
+    project = survey.finish()
+    if len(project.unreadable) == len(project.scripts):
+        raise ValueError(project.unreadable[0])
+    return project
 
 
 def _scripts_under(folder: Path) -> Iterator[Path]:
@@ -87,13 +94,11 @@ def _code_of(path: Path) -> Code:
     return code
 
 
-def _file_of(call: Call, script: _Script, position: int = 0) -> File | None:
+def _file_of(call: Call, script: _Script, position: int | None = 0) -> File | None:
     """Return the file that a call names, or else has at this position among its arguments."""
     named = [x for x in call.arguments if x.name in _FILE_ARGUMENTS]
-    unnamed = [x for x in call.arguments if not x.name]
-    # A pipe gives the first argument, so that the file is the last.
-    found = named or unnamed[position : position + 1] or unnamed[-1:]
-    if not found:
+    found = named or ([] if position is None else call.positional[position:])
+    if not found or not found[0].words:
         return None
     place = Place(script.name, call.line)
     path = _literal_path(found[0])
@@ -127,7 +132,12 @@ class _Survey:
         resolved = path.resolve()
         if resolved not in self._scripts:
             name = Path(os.path.relpath(resolved, self._root)).as_posix()
-            self._scripts[resolved] = _Script(resolved, name, _code_of(path))
+            try:
+                code = _code_of(path)
+            except ValueError as error:
+                code = Code()
+                self._project.unreadable.append(str(error))
+            self._scripts[resolved] = _Script(resolved, name, code)
         return self._scripts[resolved]
 
     def program(self, start: Path) -> list[_Script]:
@@ -179,8 +189,9 @@ class _Survey:
             self._calls.setdefault(advice.title, []).append((Place(script.name, call.line), call))
         if _READS.fullmatch(call.name) and "text" not in call.named:
             self._project.read += filter(None, [_file_of(call, script)])
-        if _WRITES.fullmatch(call.name):
-            self._project.written += filter(None, [_file_of(call, script, 1)])
+        if _WRITES.fullmatch(call.name) or call.name in _WRITTEN_AT:
+            position = _WRITTEN_AT.get(call.name, 1)
+            self._project.written += filter(None, [_file_of(call, script, position)])
 
     def _add_data_sets(self, script: _Script, program: list[_Script], attached: list[str]) -> None:
         found = self._project.data_sets
@@ -199,8 +210,7 @@ class _Survey:
             given = [x.words[0].string for x in call.arguments if x.name == "package" and x.words]
             for name in _bare_names(call):
                 package = next(filter(None, given), "") or self._package_of(name, searched)
-                title = f"{package}::{name}" if package else name
-                found.setdefault(title, Place(script.name, call.line))
+                found.setdefault(join_title(package, name), Place(script.name, call.line))
 
     def _package_of(self, data_set: str, searched: list[str]) -> str:
         return next((x for x in searched if data_set in self._data_sets.get(x, ())), "")

@@ -56,4 +56,5 @@ def project_as_json(project: Project) -> dict[str, Any]:
         "files_read": [_file(file) for file in project.read],
         "files_written": [_file(file) for file in project.written],
         "unfollowed_sources": [_file(file) for file in project.unfollowed],
+        "unreadable_scripts": project.unreadable,
     }

@@ -19,7 +19,11 @@ def titles(project):
     ("code", "called"),
     [
         ('f("g(1)", r"(h(")")") # k(2)', ["f"]),
-        ("names(x)[2] <- a; levels(f) = b; g(h(x) == 1)", ["names<-", "[<-", "levels<-", "g", "h"]),
+        (
+            "names(x)[2] <- a; levels(f) = b; g(h(x) == 1)",
+            ["names<-", "[<-", "levels<-", "g", "h", "=="],
+        ),
+        ("d$z <- x >= 1 & !y && a != b", ["$<-", ">=", "&", "!", "!="]),
         ("x %>% f %>% a::g(1) |> h()", ["%>%", "f", "%>%", "g", "|>", "h"]),
         ("a <- b\n(x$f(1))", []),
         ("größe(x[y[1]]); `my f`(x[[1]])", ["größe", "[", "[", "my f", "[["]),
@@ -65,6 +69,7 @@ def test_data_sets_and_files_are_listed(tmp_path):
         cars <- read.csv(file.path("data", "cars.csv"))
         lm(medv ~ ., MASS::Boston); head(cars); head(mtcars); cats
         readRDS(paste0(x, ".rds")); cars %>% write.csv("out.csv"); saveRDS(x, file = "x.rds")
+        write.csv(cars); cat("a", "b"); cat("a", file = "a.txt"); writeLines(x, "b.txt"); save(x, y)
         """,
     )
     project = read_project(tmp_path / "a.R")
@@ -72,7 +77,22 @@ def test_data_sets_and_files_are_listed(tmp_path):
     assert set(project.data_sets) == wanted
     read = [(file.path, file.is_computed) for file in project.read]
     assert read == [("data/cars.csv", False), ('paste0(x,".rds")', True)]
-    assert [file.path for file in project.written] == ["out.csv", "x.rds"]
+    assert [file.path for file in project.written] == ["out.csv", "x.rds", "a.txt", "b.txt"]
+
+
+def test_a_function_may_be_passed_in_quotes(tmp_path):
+    write(tmp_path, a='apply(m, 1, "max"); do.call("rbind", l); paste("min")')
+    assert titles(read_project(tmp_path)) == {"apply", "max", "do.call", "rbind", "paste"}
+
+
+def test_a_script_in_another_encoding_is_named_and_the_rest_are_read(tmp_path):
+    write(tmp_path, a="rev(x)")
+    (tmp_path / "b.R").write_text('x <- "é"', "latin-1")
+    project = read_project(tmp_path)
+    assert titles(project) == {"rev"}
+    assert ["b.R" in reason for reason in project.unreadable] == [True]
+    with pytest.raises(ValueError, match=r"b\.R"):
+        read_project(tmp_path / "b.R")
 
 
 def test_a_folder_without_scripts_is_refused(tmp_path):
