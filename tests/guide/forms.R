@@ -20,11 +20,19 @@ run_form <- function(code, package, kinds, sizes, first_seed) {
   on.exit(reseed(1))
   lapply(seq_along(sizes), function(case) {
     reseed(first_seed + case)
-    data <- lapply(kinds, function(kind) evaluate(kind$draw, list(n = sizes[case])))
+    data <- lapply(kinds, function(kind) {
+      drawn <- evaluate(kind$draw, list(n = sizes[case]))
+      if (kind$is_integer[case]) as.integer(ceiling(drawn)) else drawn
+    })
     arguments <- Map(function(kind, data) evaluate(kind$r, list(data = data)), kinds, data)
     reseed(1)
     list(data = unname(data), value = evaluate(code, arguments, package))
   })
+}
+
+draws_na <- function(draw, sizes) {
+  reseed(1)
+  anyNA(lapply(sizes, function(n) evaluate(draw, list(n = n))), recursive = TRUE)
 }
 
 # `names(x) <- y` calls `names<-`.

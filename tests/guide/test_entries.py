@@ -43,22 +43,45 @@ def evaluate(code, names):
         return eval(compile(ast.Expression(last.value), "<form>", "eval"), names)
 
 
-def argument(kind, data, case):
-    """A Series has the labels that sorting its frame would leave."""
+def holder_in(case, kind):
+    return kind.holders[case % len(kind.holders)] if kind.holders else None
+
+
+def argument(kind, data, case, shuffler):
+    """Each Series has labels of its own, such as sorting its frame would leave."""
     value = from_r(data)
     if kind.holders:
         if np.ndim(value) == 0:
             doubled = from_r(data._replace(data=data.data * 2))
             value = doubled[:1]
         value = value.copy()
-        if kind.holders[case % len(kind.holders)] == Holder.SERIES:
+        if holder_in(case, kind) != Holder.ARRAY:
             value = pd.Series(value, dtype="str" if value.dtype == object else None)
-            value.index = np.random.default_rng(case).permutation(len(value))
+            value.index = shuffler.permutation(len(value))
     return evaluate(kind.python, {"data": value})
 
 
+def recipe(kind):
+    is_integer = [holder_in(case, kind) == Holder.INTEGERS for case in range(len(SIZES))]
+    return {"draw": kind.draw, "r": kind.r, "is_integer": np.array(is_integer)}
+
+
+def has_fresh_labels(value):
+    # A few shuffled labels may be in order by chance.
+    is_long = isinstance(value, pd.Series) and len(value) >= 8
+    return is_long and value.index.equals(pd.RangeIndex(len(value)))
+
+
+def scrambles_rows(value, arguments):
+    """Whether `d["z"] = value` would misplace the elements in the frame of an argument."""
+    columns = [each for each in arguments if isinstance(each, pd.Series)]
+    return has_fresh_labels(value) and any(
+        len(column) == len(value) and not has_fresh_labels(column) for column in columns
+    )
+
+
 def cases_of(entry, form, judge):
-    kinds = {name: {"draw": kind.draw, "r": kind.r} for name, kind in form.given.items()}
+    kinds = {name: recipe(kind) for name, kind in form.given.items()}
     seed = zlib.crc32(form.r.encode()) % 10**6 + SEED * 1000
     sizes = SIZES if kinds else [1]
     call = judge["run_form"].call((form.r, entry.package, kinds, sizes, seed), {})
@@ -69,7 +92,8 @@ def first_failure(form, code, cases):
     matcher = Matcher(Options(rtol=form.rtol))
     for case, (data, expected) in enumerate(cases):
         pairs = zip(form.given.items(), data.data, strict=True)
-        names = {name: argument(kind, each, case) for (name, kind), each in pairs}
+        shuffler = np.random.default_rng(case)
+        names = {name: argument(kind, each, case, shuffler) for (name, kind), each in pairs}
         shown = dict(names)
         base.set_seed(1, "Mersenne-Twister", sample_kind="Rejection")
         try:
@@ -79,6 +103,8 @@ def first_failure(form, code, cases):
         found = matcher.match(expected, for_comparison(value), "value", as_positions=form.positions)
         if found.differences:
             return f"{found.differences[0]} for {shown}\nR: {from_r(expected)!r}\nPython: {value!r}"
+        if scrambles_rows(value, shown.values()):
+            return f"The value has lost the labels of {shown}"
     return None
 
 
@@ -101,6 +127,31 @@ def test_the_proof_can_fail(judge):
     assert first_failure(form, form.python.replace("axis=1", "axis=0"), cases)
     assert first_failure(replace(form, positions=True), form.python, cases)
     assert not judge["calls"]("colMeans(rowMeans)", "rowMeans")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "pd.Series(np.maximum(np.asarray(x), np.asarray(y)))",
+        "np.maximum(x, y)",
+        "np.array([a if a > b or a != a else b for a, b in zip(x, y)])",
+    ],
+    ids=["fresh labels", "paired by label", "no nullable integers"],
+)
+def test_the_proof_finds_the_traps_of_pandas(judge, code):
+    (entry,) = (each for each in all_entries() if each.title == "pmax")
+    form = entry.forms[0]
+    assert first_failure(form, code, cases_of(entry, form, judge))
+
+
+def test_a_vector_is_drawn_with_na_or_says_that_it_has_none(judge):
+    vectors = {name: kind for name, kind in all_kinds().items() if kind.holders}
+    untrue = [
+        name
+        for name, kind in vectors.items()
+        if judge["draws_na"](kind.draw, SIZES) == ("without NA" in kind.means)
+    ]
+    assert untrue == []
 
 
 def test_each_entry_is_listed_under_the_package_that_has_it(judge):
