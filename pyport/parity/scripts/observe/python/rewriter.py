@@ -174,23 +174,20 @@ class Rewriter(ast.NodeTransformer):
             table = node.func.value
             self.sites.append(PrintSite(table, self._file, self._function, Style.DISPLAY))
             node.func.value = _hook("show_saved", node, len(self.sites) - 1, table)
-        if name not in _PRINTING or not node.args:
-            return (
-                self._writing_errors(node) if _is_given_stderr(node) else self.generic_visit(node)
-            )
-        style = Style.DISPLAY if name in _DISPLAYING else Style.TEXT
+        is_print = name in _PRINTING and bool(node.args)
+        if not is_print and not _is_given_stderr(node):
+            return self.generic_visit(node)
+        style = Style.FOREIGN
+        if is_print:
+            style = Style.DISPLAY if name in _DISPLAYING else Style.TEXT
         site = PrintSite(copy.copy(node), self._file, self._function, style, self._is_chosen)
         self.sites.append(site)
         opening = _hook("begin_print", node, len(self.sites) - 1)
-        count = len(node.args) if name in ("print", *_LOGGING) else 1
-        node.args[:count] = [self._catching(each, site) for each in node.args[:count]]
-        return _hook("end_print", node, opening, node)
-
-    def _writing_errors(self, node: ast.Call) -> ast.AST:
-        site = PrintSite(copy.copy(node), self._file, self._function, is_chosen=self._is_chosen)
-        self.sites.append(site)
-        opening = _hook("begin_print", node, len(self.sites) - 1)
-        self.generic_visit(node)
+        if is_print:
+            count = len(node.args) if name in ("print", *_LOGGING) else 1
+            node.args[:count] = [self._catching(each, site) for each in node.args[:count]]
+        else:
+            self.generic_visit(node)
         return _hook("end_print", node, opening, node)
 
     def _catching(self, node: ast.expr, site: PrintSite) -> ast.expr:
