@@ -1,6 +1,5 @@
 """The file that holds one function's captured calls, with what they depend on."""
 
-import itertools
 import os
 import re
 from dataclasses import replace
@@ -103,12 +102,12 @@ def _path_for(function: str, job: CaptureJob, folder: Path, taken: list[Path]) -
         return (folder.parent / job.test_file).exists() or not is_tested(path)
 
     stem = python_name(function)
-    earlier = (
-        x for x in sorted(folder.glob(f"{stem}*.jsonl")) if not x.stem[len(stem) :].strip("_")
-    )
-    own = (path for path in earlier if path not in taken and is_own(path))
-    names = (folder / f"{stem}{'_' * n}.jsonl" for n in itertools.count())
-    return next(own, None) or next(path for path in names if not path.exists())
+    for path in sorted(folder.glob(f"{stem}*.jsonl")):
+        if re.fullmatch(f"{stem}_*", path.stem) and path not in taken and is_own(path):
+            return path
+    while (path := folder / f"{stem}.jsonl").exists():
+        stem += "_"
+    return path
 
 
 def inputs_of(call: CapturedCall) -> str:
