@@ -17,6 +17,7 @@ from pyport.parity.compare.shapes import unfactored
 from pyport.parity.values.from_r import from_r
 from pyport.parity.values.rvalue import CATEGORIES, NUMBERS, RType, RValue
 from pyport.parity.values.to_r import NA_INTEGER64, for_comparison
+from pyport.semantics.factors import label_key
 from pyport.semantics.missing import NA
 from pyport.semantics.times import DAY, SECONDS_IN, as_microseconds, zone_named
 from pyport.semantics.types import Array, Bools, Floats
@@ -159,6 +160,13 @@ def _compare_factors(r: RValue, python: RValue, rules: Rules) -> Agreement:
             pd.Categorical(pd.Series(from_r(RValue(python.type, python.data, {}))))
         )
         return _compare_factors(r, as_factor, rules)
+    if r.inherits("factor") and python.type is RType.CHARACTER:
+        # A level that is a number may be written in full or as 1e+05.
+        r = unfactored(r)
+        agreement = _compare_plain(r, python, rules)
+        for i in np.flatnonzero(~(agreement.same | r.missing | python.missing)):
+            agreement.same[i] = label_key(r.elements[i]) == label_key(python.elements[i])
+        return agreement
     if CATEGORIES in python.attributes and r.type is not RType.CHARACTER:
         categories = python.attributes[CATEGORIES]
         values = categories.elements[np.where(python.missing, 1, python.elements) - 1]

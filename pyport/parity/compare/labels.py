@@ -24,6 +24,7 @@ from pyport.semantics.factors import label_key
 _NUMBER = r"-?(?:\d+\.?\d*(?:e[-+]?\d+)?|[Ii]nf)"
 _INTERVAL = re.compile(rf"([(\[])({_NUMBER}), ?({_NUMBER})([)\]])")
 _PERCENTAGE = re.compile(rf"({_NUMBER}) ?%")
+_SCIENTIFIC = re.compile(r"\d(?:\.\d+)?e\+\d+")
 _SYNONYMS = {"all": "sum", "residual": "residuals", "f": "fvalue"}
 # The numbers of fewer rows than this may well be the answer, such as which rows are outliers.
 _FEW_ROWS = 10
@@ -96,7 +97,12 @@ def spelling(text: str | None) -> str | None:
     percentage = _PERCENTAGE.fullmatch(text)
     if percentage:
         return label_key(float(percentage[1]) / 100)
-    return label_key(text.removesuffix(" 00:00:00"))
+    return _in_full(text.removesuffix(" 00:00:00"))
+
+
+def _in_full(text: str) -> str:
+    """R writes a level as 1e+05 or as 100000, by its type, and so in a term such as `size1e+05`."""
+    return _SCIENTIFIC.sub(lambda number: label_key(number[0]), text)
 
 
 def dotted(text: str | None) -> str | None:
@@ -121,7 +127,7 @@ def term(text: str | None) -> str | None:
     text = re.sub(r"""Q\(['"](.*?)['"]\)|`(.*?)`""", r"\1\2", text)
     text = re.sub(r"\b(?:C|factor|as\.factor)\(([\w.]+)(?:,[^\[]*)?\)", r"\1", text)
     text = re.sub(r"\[(?:T\.)?([^\]]*)\]", lambda level: _level(level[1]), text)
-    return ":".join(sorted(text.replace("_", ".").split(":")))
+    return ":".join(sorted(_in_full(text).replace("_", ".").split(":")))
 
 
 def _level(text: str) -> str:
