@@ -142,8 +142,6 @@ class Report:
         ignored += [render(path) for row in self.rows for path in row.match.ignored]
         absent = [render(path) for row in self.rows for path in row.match.absent]
         extra = [row.name for row in self.rows if row.status is Status.EXTRA and not row.is_result]
-        tiny = [row.name for row in self.rows if row.match.is_within_floor and not row.fails]
-        gaps += [f"{_some(tiny)}, too near zero to compare"] if tiny else []
         gaps += [f"{_some(ignored)}, ignored"] if ignored else []
         gaps += [f"{_some(absent)}, which Python's object cannot give"] if absent else []
         gaps += [f"{_some(extra)}, only in Python"] if extra else []

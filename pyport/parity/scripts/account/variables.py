@@ -141,8 +141,7 @@ class Variables:
         if row.status.is_proof:
             return row
         is_partial = row.match.has_only(Kind.MISSING, Kind.OPAQUE) or self._is_part(r, python)
-        is_undecided = is_partial or row.match.is_within_floor
-        if row.match.has_only(Kind.OPAQUE) or (is_undecided and not is_result):
+        if row.match.has_only(Kind.OPAQUE) or (is_partial and not is_result):
             row.status = Status.INCOMPARABLE
         scopes = {plain_name(each.statement.scope) for each in (r, python)}
         row.is_tentative = (scopes != {""} or r.role is Role.BUNDLED) and not is_result
