@@ -5,6 +5,7 @@ import itertools
 from collections.abc import Callable, Collection
 
 from pyport.parity.adapters.registry import adapter_of
+from pyport.parity.scripts.account.keys import without_false_keys
 from pyport.parity.scripts.account.tokens import Block, Duty, Token
 from pyport.parity.scripts.account.values import Match, Matcher
 from pyport.parity.scripts.observe.events import Print
@@ -121,6 +122,7 @@ class Alignment:
         j = 0
         while i < len(self._r.tokens) or j < len(self._python.tokens):
             i, j = self._advance(i, j)
+        self.anchors = without_false_keys(self.anchors, *tokens)
 
     def agree(self, r: Token, python: Token) -> bool:
         # Two containers of one size are proven whole, with their labels, or not at all.

@@ -23,12 +23,12 @@ _PLAIN = {
 
 
 class DisplayedCell(NamedTuple):
-    """`content` is a number, or text. With `is_label`, it only names the cells that follow."""
+    """`content` is a number, or text. With an `axis`, it only labels the cells that follow."""
 
     content: float | str
     label: str = ""
     path: Path = ()
-    is_label: bool = False
+    axis: Path = ()
 
 
 def is_plain(value: RValue) -> bool:
@@ -49,21 +49,21 @@ def cells_of(value: RValue, label: str = "", path: Path = ()) -> Iterator[Displa
         yield from _table_cells(value, path)
     elif value.type is RType.LIST:
         for i, (name, item) in enumerate(zip(_labels(value, 0), value.data, strict=True)):
-            yield DisplayedCell(name, is_label=True)
+            yield DisplayedCell(name, axis=(*path, 0))
             yield from cells_of(item, name or label, (*path, name or i))
     elif value.type is not RType.OPAQUE:
         names = _labels(value, 0) if len(shape_of(value)) == 1 else [""] * value.size
         for name, content in zip(names, contents_of(value), strict=True):
-            yield DisplayedCell(name, is_label=True)
+            yield DisplayedCell(name, axis=(*path, 0))
             yield DisplayedCell(content, name or label, (*path, name))
 
 
 def _table_cells(table: RValue, path: Path) -> Iterator[DisplayedCell]:
     names = _labels(table, 1)
     columns = list(map(contents_of, items_of(table)))
-    yield from (DisplayedCell(name, is_label=True) for name in names)
+    yield from (DisplayedCell(name, axis=(*path, 1)) for name in names)
     for i, row_name in enumerate(_labels(table, 0)):
-        yield DisplayedCell(row_name, is_label=True)
+        yield DisplayedCell(row_name, axis=(*path, 0))
         for name, column in zip(names, columns, strict=True):
             yield DisplayedCell(column[i], f"{row_name} {name}", (*path, name))
 

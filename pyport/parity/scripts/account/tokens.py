@@ -50,6 +50,8 @@ class Token:
     block: "Block | None" = None
     # The part of its block that it belongs to.
     part: tuple[object, ...] = ()
+    # For a label in a block, what it has in common with the other labels of its row or column.
+    axis: tuple[object, ...] = ()
     # The fixed tokens that stand together with it.
     phrase: list["Token"] = field(default_factory=list)
     # The fixed words just before it, and just after it.

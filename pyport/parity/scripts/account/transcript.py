@@ -193,7 +193,7 @@ class Transcript:
         names = names_of(source, caught) if self._options.ignore else set()
         ignored = [path[1:] for path in parts_named(self._options.ignore, names, "")]
         for i, cell in enumerate(cells):
-            duty = Duty.FIXED if cell.is_label else Duty.DATA
+            duty = Duty.FIXED if cell.axis else Duty.DATA
             if isinstance(cell.content, str):
                 tokens = tokens_in(cell.content, duty, source) if cell.content else []
             else:
@@ -205,6 +205,7 @@ class Transcript:
                 token.label = words_of(cell.label) or (block.label if i < 2 else frozenset())
                 token.phrase = tokens
                 token.part = cell.path[:1]
+                token.axis = cell.axis
                 token.is_ignored = any(is_within(cell.path, path) for path in ignored)
                 self.tokens.append(token)
 
