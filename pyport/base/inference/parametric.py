@@ -1,12 +1,12 @@
 """The tests of means and of variances in normal samples."""
 
+import math
 import sys
 from typing import NamedTuple
 
 import numpy as np
 from scipy import special
 
-from pyport.base.covariances import var
 from pyport.base.inference.result import HTest
 from pyport.base.inference.samples import (
     Samples,
@@ -22,7 +22,7 @@ from pyport.base.inference.samples import (
 from pyport.base.models.design import Table
 from pyport.base.models.fits import Fit
 from pyport.base.models.frame import Column
-from pyport.base.summaries import mean
+from pyport.semantics.long_double.sums import average, covariance
 from pyport.semantics.types import Data, Floats
 from pyport.validation.scalars import as_flag, as_number
 
@@ -94,14 +94,16 @@ def t_test(
         if found.stderr < _ROUNDING * max(map(abs, found.means.values())):
             raise ValueError("The data must vary, but they are essentially constant.")
         t = (found.value - mu) / found.stderr
-        reach = np.array([1, -1]) * _t_quantiles(tail_areas(alternative, conf_level), found.df)
-        is_open = np.isinf(reach)
-        conf_int = mu + np.where(is_open, reach, t + reach) * found.stderr
+        below, above = tail_areas(alternative, conf_level)
+        # An interval has one end, or two that are equally far from t.
+        reach = -special.stdtrit(found.df, max(below, above))
+        low = mu + (t - reach if below else -math.inf) * found.stderr
+        high = mu + (t + reach if above else math.inf) * found.stderr
     return HTest.of(
         statistic={"t": t},
         parameter={"df": float(found.df)},
         p_value=t_p_value(alternative, t, found.df),
-        conf_int=conf_int,
+        conf_int=[low, high],
         conf_level=conf_level,
         estimate=found.means,
         null_value={found.name: mu},
@@ -110,10 +112,6 @@ def t_test(
         method=found.method,
         data_name=samples.data_name,
     )
-
-
-def _t_quantiles(areas: Floats, df: float) -> Floats:
-    return np.where(areas == 0, -np.inf, special.stdtrit(df, areas))
 
 
 def _compare(samples: Samples, paired: bool, var_equal: bool) -> _Comparison:
@@ -128,7 +126,7 @@ def _compare(samples: Samples, paired: bool, var_equal: bool) -> _Comparison:
     if samples.groups:
         name += " between group " + " and group ".join(samples.groups)
         labels = [f"mean in group {group}" for group in samples.groups]
-    mean_x, mean_y = mean(x), mean(y)
+    mean_x, mean_y = average(x), average(y)
     means: dict[str, float] = dict(zip(labels, [mean_x, mean_y], strict=True))
     stderr, df = _pooled_error(x, y) if var_equal else _welch_error(x, y)
     # The pooled test's name starts with a space in R.
@@ -138,8 +136,8 @@ def _compare(samples: Samples, paired: bool, var_equal: bool) -> _Comparison:
 
 def _one_mean(x: Floats, method: str, name: str, label: str) -> _Comparison:
     _check_sizes(2, x=x)
-    centre = mean(x)
-    stderr = np.sqrt(float(var(x)) / len(x))
+    centre = average(x)
+    stderr = np.sqrt(covariance(x, x) / len(x))
     return _Comparison(method, name, centre, {label: centre}, stderr, len(x) - 1)
 
 
@@ -149,17 +147,17 @@ def _pooled_error(x: Floats, y: Floats) -> tuple[float, float]:
     df = len(x) + len(y) - 2
     if not df:
         raise ValueError("x and y must have at least 3 values between them, not 2.")
-    squares = sum((len(each) - 1) * float(var(each)) for each in (x, y) if len(each) > 1)
+    squares = sum((len(each) - 1) * covariance(each, each) for each in (x, y) if len(each) > 1)
     return np.sqrt(squares / df * (1 / len(x) + 1 / len(y))), df
 
 
 def _welch_error(x: Floats, y: Floats) -> tuple[float, float]:
     """Return the standard error of the difference, and Satterthwaite's degrees of freedom."""
     _check_sizes(2, x=x, y=y)
-    sizes = np.array([len(x), len(y)])
-    shares = np.array([var(x), var(y)]) / sizes
-    total = shares.sum()
-    return np.sqrt(total), 1 / np.sum((shares / total) ** 2 / (sizes - 1))
+    of_x, of_y = covariance(x, x) / len(x), covariance(y, y) / len(y)
+    total = of_x + of_y
+    df = 1 / ((of_x / total) ** 2 / (len(x) - 1) + (of_y / total) ** 2 / (len(y) - 1))
+    return np.sqrt(total), df
 
 
 def _check_sizes(least: int, **samples: Floats) -> None:
@@ -222,7 +220,7 @@ def var_test(
     df_x, df_y = len(first) - 1, len(second) - 1
     below, above = tail_areas(alternative, conf_level)
     with np.errstate(all="ignore"):
-        estimate = float(var(first) / var(second))
+        estimate = float(covariance(first, first) / covariance(second, second))
         low = estimate / special.fdtri(df_x, df_y, 1 - below) if below else 0
         high = estimate / special.fdtri(df_x, df_y, above) if above else np.inf
     # SciPy 1.14 has NaN for an infinite F.

@@ -22,6 +22,29 @@ _RELATIONS = {"two.sided": "not equal to", "less": "less than", "greater": "grea
 _LINE = 71
 
 
+class _NamedPart:
+    """A field that turns named numbers into a `Part` when it is first read.
+
+    Making a Series takes longer than a small test does, and a simulation reads only the p-value.
+    """
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __set__(self, result: object, part: "Part | Named") -> None:
+        vars(result)[self._name] = part
+
+    def __get__(self, result: object, owner: type) -> Part:
+        # A dataclass asks its class for the default.
+        if result is None:
+            return None
+        fields = vars(result)
+        if isinstance(fields[self._name], Mapping):
+            fields[self._name] = _as_part(fields[self._name])
+        part: Part = fields[self._name]
+        return part
+
+
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class HTest:
     """The result of a test, which prints as R's does. A part that R's result lacks is None.
@@ -38,13 +61,13 @@ class HTest:
         The cells of a chi-squared test.
     """
 
-    statistic: Part = None
-    parameter: Part = None
+    statistic: _NamedPart = _NamedPart()
+    parameter: _NamedPart = _NamedPart()
     p_value: float
     conf_int: Floats | None = None
     conf_level: float | None = None
-    estimate: Part = None
-    null_value: Part = None
+    estimate: _NamedPart = _NamedPart()
+    null_value: _NamedPart = _NamedPart()
     stderr: float | None = None
     alternative: str | None = None
     method: str
@@ -75,11 +98,9 @@ class HTest:
             "estimate": estimate,
             "null_value": null_value,
         }
-        named = {part: numbers for part, numbers in given.items() if numbers}
-        parts: dict[str, Any] = {part: _as_part(numbers) for part, numbers in named.items()}
-        if conf_int is not None:
-            parts["conf_int"] = np.asarray(conf_int, float)
-        return cls(p_value=float(p_value), _named=named, **parts, **others)
+        named: dict[str, Any] = {part: numbers for part, numbers in given.items() if numbers}
+        interval = None if conf_int is None else np.asarray(conf_int, float)
+        return cls(p_value=float(p_value), conf_int=interval, _named=named, **named, **others)
 
     def __repr__(self) -> str:
         lines = ["", *("\t" + line for line in _wrap(self.method)), ""]

@@ -33,6 +33,13 @@ class Samples(NamedTuple):
     groups: tuple[str, ...] = ()
 
 
+class TailAreas(NamedTuple):
+    """The probabilities that a confidence interval leaves out."""
+
+    below: float
+    above: float
+
+
 def as_alternative(alternative: str) -> str:
     return match_choice("alternative", alternative, ALTERNATIVES)
 
@@ -44,7 +51,7 @@ def as_conf_level(conf_level: float) -> float:
 def tail_p_value(alternative: str, lower: float, upper: float) -> float:
     """Choose between the probabilities of the two tails. Two-sided, it is twice the smaller."""
     if alternative == "two.sided":
-        return float(np.minimum(2 * np.minimum(lower, upper), 1))
+        return float(min(2 * min(lower, upper), 1))
     return float(lower if alternative == "less" else upper)
 
 
@@ -53,13 +60,16 @@ def z_p_value(alternative: str, z: float) -> float:
 
 
 def t_p_value(alternative: str, t: float, df: float) -> float:
-    return tail_p_value(alternative, special.stdtr(df, t), special.stdtr(df, -t))
+    if alternative == "two.sided":
+        return 2 * float(special.stdtr(df, -abs(t)))
+    return float(special.stdtr(df, t if alternative == "less" else -t))
 
 
-def tail_areas(alternative: str, conf_level: float) -> Floats:
-    """Return the probability that an interval leaves out below it and above it."""
-    shares: dict[str, list[float]] = {"two.sided": [0.5, 0.5], "less": [0, 1], "greater": [1, 0]}
-    return np.array([share * (1 - conf_level) for share in shares[alternative]])
+def tail_areas(alternative: str, conf_level: float) -> TailAreas:
+    alpha = 1 - conf_level
+    if alternative == "two.sided":
+        return TailAreas(alpha / 2, alpha / 2)
+    return TailAreas(0, alpha) if alternative == "less" else TailAreas(alpha, 0)
 
 
 def name_of(**arguments: Any) -> str:
@@ -82,7 +92,8 @@ def as_sample(name: str, sample: Any) -> Floats:
 
 
 def drop_na(x: Floats) -> Floats:
-    return x[~np.isnan(x)]
+    is_missing = np.isnan(x)
+    return x[~is_missing] if np.count_nonzero(is_missing) else x
 
 
 def nonmissing(name: str, sample: Floats) -> Floats:
@@ -98,7 +109,7 @@ def complete_pairs(x: Floats, y: Floats | None) -> tuple[Floats, Floats]:
         raise ValueError("y must be given for a test of pairs.")
     check_length("y", y, len(x), "x")
     is_complete = ~(np.isnan(x) | np.isnan(y))
-    return x[is_complete], y[is_complete]
+    return (x, y) if is_complete.all() else (x[is_complete], y[is_complete])
 
 
 def split(x: Floats, g: Any) -> dict[str, Floats]:
