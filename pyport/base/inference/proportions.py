@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from pyport.base.inference.binomial_tails import binomial_p_value
 from pyport.base.inference.result import HTest
 from pyport.base.inference.samples import (
+    TailAreas,
     as_alternative,
     as_conf_level,
     as_sample,
@@ -59,8 +61,6 @@ def binom_test(
     >>> round(base.binom_test(7, 20).p_value, 4)
     0.2632
     """
-    from scipy import stats
-
     counts = [_as_whole("x", count, 0) for count in as_sample("x", x).tolist()]
     if len(counts) != 2 and (len(counts) != 1 or n is None):
         raise ValueError("x must be the successes and the failures, or the successes with n given.")
@@ -78,7 +78,7 @@ def binom_test(
     return HTest.of(
         statistic={"number of successes": float(successes)},
         parameter={"number of trials": float(trials)},
-        p_value=stats.binomtest(successes, trials, p, alternative.replace(".", "-")).pvalue,
+        p_value=binomial_p_value(alternative, successes, trials, p),
         conf_int=[low, high],
         conf_level=conf_level,
         estimate={"probability of success": successes / trials},
@@ -234,7 +234,7 @@ def _distance_from_null(groups: _Groups) -> float:
     return float(abs(first - second) / np.sum(1 / groups.trials))
 
 
-def _wilson_interval(groups: _Groups, yates: float, areas: Floats) -> list[float]:
+def _wilson_interval(groups: _Groups, yates: float, areas: TailAreas) -> list[float]:
     """Invert the score test, after Wilson (1927) and Newcombe (1998)."""
     [successes], [n] = groups.successes, groups.trials
     below, above = areas
@@ -249,7 +249,7 @@ def _wilson_interval(groups: _Groups, yates: float, areas: Floats) -> list[float
     return [lower_end(successes - yates, below), 1 - lower_end(n - successes - yates, above)]
 
 
-def _difference_interval(groups: _Groups, yates: float, areas: Floats) -> list[float]:
+def _difference_interval(groups: _Groups, yates: float, areas: TailAreas) -> list[float]:
     first, second = groups.shares
     stderr = np.sqrt(np.sum(groups.shares * (1 - groups.shares) / groups.trials))
     correction = yates * np.sum(1 / groups.trials)
