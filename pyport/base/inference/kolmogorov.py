@@ -177,7 +177,8 @@ def _two_samples(
     m, n = len(x), len(y)
     if exact is None:
         exact = m * n < _EXACT_BELOW_PAIRS
-    pooled = np.append(x, y)
+    # A stable sort merges two sorted runs in one pass.
+    pooled = np.append(np.sort(x), np.sort(y))
     order = pooled.argsort(kind="stable")
     pooled = pooled[order]
     ends_tie = np.append(pooled[1:] != pooled[:-1], True)

@@ -30,15 +30,24 @@ class Score(NamedTuple):
 
 
 class _Ranks(NamedTuple):
-    ranks: Floats
+    # The sum of the first sample's ranks, of which equal values share the mean.
+    total: float
     # The sum of t^3 - t over the sizes t of the groups of equal values.
     ties: float
 
 
-def _rank(x: Floats, digits: float) -> _Ranks:
-    _, group, sizes = np.unique(signif(x, digits), return_inverse=True, return_counts=True)
-    midranks = sizes.cumsum() - (sizes - 1) / 2
-    return _Ranks(midranks[group], float((sizes**3.0 - sizes).sum()))
+def _rank(first: Floats, second: Floats, digits: float) -> _Ranks:
+    """Rank two samples together. Sorting values is several times as fast as ordering them."""
+    first = np.sort(signif(first, digits))
+    pooled = np.concatenate([first, signif(second, digits)])
+    pooled.sort()
+    below = int(pooled.searchsorted(first).sum())
+    repeats = pooled[1:][pooled[1:] == pooled[:-1]]
+    if not len(repeats):
+        return _Ranks(below + len(first), 0)
+    at_most = int(pooled.searchsorted(first, "right").sum())
+    sizes = np.unique_counts(repeats).counts + 1.0
+    return _Ranks((below + len(first) + at_most) / 2, float((sizes**3 - sizes).sum()))
 
 
 @dataclass(frozen=True)
@@ -49,9 +58,9 @@ class SignedRank:
     def score(self, location: float) -> Score:
         shifted = self.x[self.x != location] - location
         n = len(shifted)
-        ranks, ties = _rank(np.abs(shifted), self.digits)
+        total, ties = _rank(shifted[shifted > 0], -shifted[shifted < 0], self.digits)
         variance = n * (n + 1) * (2 * n + 1) / 24 - ties / 48
-        return Score(ranks[shifted > 0].sum(), n * (n + 1) / 4, variance, ties > 0)
+        return Score(total, n * (n + 1) / 4, variance, ties > 0)
 
     def cdf(self) -> Floats:
         return signed_rank_cdf(len(self.x))
@@ -73,9 +82,9 @@ class RankSum:
 
     def score(self, location: float) -> Score:
         m, n = len(self.x), len(self.y)
-        ranks, ties = _rank(np.append(self.x - location, self.y), self.digits)
+        total, ties = _rank(self.x - location, self.y, self.digits)
         variance = m * n / 12 * (m + n + 1 - ties / ((m + n) * (m + n - 1)))
-        return Score(ranks[:m].sum() - m * (m + 1) / 2, m * n / 2, variance, ties > 0)
+        return Score(total - m * (m + 1) / 2, m * n / 2, variance, ties > 0)
 
     def cdf(self) -> Floats:
         return rank_sum_cdf(len(self.x), len(self.y))

@@ -1,5 +1,6 @@
 """The exact distributions of Wilcoxon's statistics, as the chance of each value or less."""
 
+import functools
 import math
 
 import numpy as np
@@ -10,6 +11,8 @@ _MOST_VALUES = 1000
 _MOST_PAIRS = 10**5
 
 
+# A simulation asks for the same sizes many times over.
+@functools.lru_cache(maxsize=16)
 def signed_rank_cdf(n: int) -> Floats:
     if n > _MOST_VALUES:
         raise ValueError(f"exact=True takes at most {_MOST_VALUES} values, not {n}.")
@@ -21,6 +24,7 @@ def signed_rank_cdf(n: int) -> Floats:
     return ways.cumsum() * 0.5**n
 
 
+@functools.lru_cache(maxsize=16)
 def rank_sum_cdf(m: int, n: int) -> Floats:
     """Expand the Gaussian binomial coefficient, in Python's integers since its terms cancel."""
     if m * n > _MOST_PAIRS:
