@@ -15,6 +15,7 @@ from pyport.base.inference.random_tables import (
     monte_carlo_p_value,
     simulate_tables,
     simulated_method,
+    sums_in_order,
 )
 from pyport.base.inference.result import HTest
 from pyport.base.inference.samples import name_of
@@ -155,9 +156,7 @@ def _independence(counts: Floats, correct: bool, replicates: int, rng: RNG | Non
     deviations = np.abs(counts.ravel("F") - flat)
 
     def statistics(tables: Ints) -> Floats:
-        # The cells are added one by one, as in R, since rounding decides the ties.
-        terms: Floats = (tables - flat) ** 2 / flat
-        return terms.cumsum(axis=1)[:, -1]
+        return sums_in_order((tables - flat) ** 2 / flat)
 
     if replicates and expected.all():
         margins = rows.astype(np.int64), columns.astype(np.int64)

@@ -15,9 +15,12 @@ def cross_table(x: Any, y: Any, drops_unused: bool) -> pd.DataFrame:
     first, second = as_vector("x", x), as_vector("y", y)
     check_length("y", second, len(first), "x")
     is_complete = ~(pd.isna(first) | pd.isna(second))
-    counts = table(first[is_complete], second[is_complete], dnn=[name_of(x=x), name_of(y=y)])
-    if drops_unused:
-        counts = counts.loc[counts.any(axis=1), counts.any(axis=0)]
+    if not is_complete.all():
+        first, second = first[is_complete], second[is_complete]
+    counts = table(first, second, dnn=[name_of(x=x), name_of(y=y)])
+    cells = counts.to_numpy()
+    if drops_unused and not cells.all():
+        counts = counts.iloc[cells.any(axis=1), cells.any(axis=0)]
     for name, levels in zip("xy", counts.shape, strict=True):
         if levels < 2:
             raise ValueError(f"{name} must have at least 2 levels, not {levels}.")

@@ -15,6 +15,7 @@ from pyport.base.inference.random_tables import (
     monte_carlo_p_value,
     simulate_tables,
     simulated_method,
+    sums_in_order,
 )
 from pyport.base.inference.result import HTest
 from pyport.base.inference.samples import as_alternative, as_conf_level, name_of, tail_areas
@@ -137,7 +138,7 @@ def _as_table(x: Any) -> Ints:
     if counts.max() > _LARGEST_COUNT:
         raise ValueError(f"x must have counts of at most {_LARGEST_COUNT}, not {counts.max():g}.")
     whole = np.rint(counts)
-    if not np.allclose(counts, whole, rtol=math.sqrt(_EPSILON)):
+    if (counts != whole).any() and not np.allclose(counts, whole, rtol=math.sqrt(_EPSILON)):
         warnings.warn("x has been rounded to whole counts.", stacklevel=3)
     return whole.astype(np.int64)
 
@@ -149,7 +150,7 @@ def _simulated_p_value(table: Ints, replicates: int, rng: RNG | None) -> float:
     logs = log_factorials(int(table.sum()))
 
     def rarities(tables: Ints) -> Floats:
-        return logs[tables].cumsum(axis=1)[:, -1]
+        return sums_in_order(logs[tables])
 
     simulated = simulate_tables(table.sum(axis=1), table.sum(axis=0), replicates, rarities, rng)
     return monte_carlo_p_value(simulated >= logs[table].sum() / (1 + 64 * _EPSILON))

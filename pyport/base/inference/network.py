@@ -60,21 +60,24 @@ class _Network:
         return _Ranges(owner, np.arange(size) + (stops - lengths.cumsum())[owner])
 
     def log_choose(self, n: Any, k: Any) -> Any:
-        return self.logs[n] - self.logs[k] - self.logs[n - k]
+        return self.logs.take(n) - self.logs.take(k) - self.logs.take(n - k)
 
     def edges(self, nodes: Ints, column: int) -> _Edges:
         parent = np.arange(len(nodes))
         log_p = np.full(len(nodes), -self.log_choose(nodes[0].sum(), column))
         unplaced = np.full(len(nodes), column)
         left = nodes.astype(np.int32)
-        for row in range(nodes.shape[1]):
+        for row in range(nodes.shape[1] - 1):
             room_below = nodes[:, row + 1 :].sum(axis=1)[parent]
             least = np.maximum(unplaced - room_below, 0)
             owner, count = self.ranges(least, np.minimum(left[:, row], unplaced) + 1)
-            parent, left = parent[owner], left[owner]
+            parent, left = parent[owner], left.take(owner, axis=0)
             log_p = log_p[owner] + self.log_choose(left[:, row], count)
             unplaced = unplaced[owner] - count
             left[:, row] -= count
+        # The last row takes the rest.
+        log_p += self.log_choose(left[:, -1], unplaced)
+        left[:, -1] -= unplaced
         return _Edges(parent, log_p, left)
 
     def likeliest(self, nodes: Ints, columns: Ints) -> Floats:
@@ -96,8 +99,11 @@ class _Network:
 
 def _number_rows(rows: Ints) -> Ints:
     """Number the distinct rows from 0, in order of appearance."""
-    frame = pd.DataFrame(rows)
-    return np.asarray(frame.groupby(list(frame.columns), sort=False).ngroup(), np.int64)
+    numbers = np.zeros(len(rows), np.int64)
+    # The rows have one sum, so their last column tells none apart.
+    for column in rows.T[:-1]:
+        numbers, _ = pd.factorize(numbers * (column.max() + 1) + column)
+    return numbers
 
 
 def _one_of_each(rows: Ints, numbers: Ints) -> Ints:
@@ -107,10 +113,20 @@ def _one_of_each(rows: Ints, numbers: Ints) -> Ints:
 
 
 def _merged(paths: _Paths) -> _Paths:
-    # NumPy sorts complex numbers by one part and then by the other.
-    keys = paths.node + 1j * paths.log_p.round(_MERGED_DECIMALS)
-    numbers, distinct = pd.factorize(keys, sort=True)
-    return _Paths(distinct.real.astype(np.int64), distinct.imag, np.bincount(numbers, paths.mass))
+    places, log_p = pd.factorize(paths.log_p.round(_MERGED_DECIMALS), sort=True)
+    numbers, keys = pd.factorize(paths.node * len(log_p) + places, sort=True)
+    node, place = np.divmod(keys, len(log_p))
+    return _Paths(node, log_p[place], np.bincount(numbers, paths.mass))
+
+
+def _masses_so_far(paths: _Paths) -> Floats:
+    """Cumulate within each node, by doubling. One `cumsum` over all would lose the tiny masses."""
+    totals = paths.mass.copy()
+    span = 1
+    while (is_same_node := paths.node[span:] == paths.node[:-span]).any():
+        totals[span:] += totals[:-span] * is_same_node
+        span *= 2
+    return totals
 
 
 def exact_p_value(table: Ints) -> float:
@@ -138,10 +154,10 @@ def exact_p_value(table: Ints) -> float:
 
         # Along each edge, its node's paths are settled up to some point and open from there on.
         starts = paths.node.searchsorted(np.arange(len(nodes) + 1))
+        # NumPy orders complex numbers by one part and then by the other.
         keys = paths.node + 1j * paths.log_p
         first_open = keys.searchsorted(edges.parent + 1j * (observed - best), "right")
-        mass_so_far = pd.Series(paths.mass).groupby(paths.node).cumsum().to_numpy()
-        settled = mass_so_far[first_open - 1] * np.exp(edges.log_p)
+        settled = _masses_so_far(paths)[first_open - 1] * np.exp(edges.log_p)
         p_value += settled[first_open > starts[edges.parent]].sum()
         if len(later) == 1:
             break

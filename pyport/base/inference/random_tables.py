@@ -6,18 +6,22 @@ found by inversion, outwards from its mean.
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from pyport.base.random.rng import RNG, resolve_rng
 from pyport.base.random.source import Source, draw_in_pieces, uniform
+from pyport.base.random.stream import Stream
 from pyport.runtime.kernels import kernel
 from pyport.runtime.signatures import FloatVector, IntMatrix, IntVector, Words
+from pyport.runtime.threads import run, slices, thread_count
 from pyport.semantics.numbers import format_numbers
-from pyport.semantics.types import Bools
+from pyport.semantics.types import Bools, Floats
 
 # A table of this many logarithms is kept.
 MOST_COUNTED = 10**8
+_WORDS_A_PIECE = 2**14
 
 
 def log_factorials(total: int) -> FloatVector:
@@ -35,24 +39,22 @@ def _cell(source: Source, row: int, column: int, total: int, logs: FloatVector) 
     cells = logs[start] + logs[column - start] + logs[row - start] + logs[neither + start]
     at_start = math.exp(margins - cells - logs[total])
     target = uniform(source)
+    reach = max(min(row, column) - start, start - max(0, -neither))
     while True:
-        above = below = start
         at_above = at_below = reached = at_start
         if reached >= target:
             return start
-        while above < min(row, column) or below > max(0, -neither):
-            if above < min(row, column):
-                at_above *= (column - above) * (row - above) / ((above + 1) * (neither + above + 1))
-                above += 1
-                reached += at_above
-                if reached >= target:
-                    return above
-            if below > max(0, -neither):
-                at_below *= below * (neither + below) / ((column - below + 1) * (row - below + 1))
-                below -= 1
-                reached += at_below
-                if reached >= target:
-                    return below
+        # The table at `start`. Past either end a factor is 0, so that side adds nothing more.
+        a, b, c, d = float(start), float(row - start), float(column - start), float(neither + start)
+        for step in range(1, reach + 1):
+            at_above *= (b + 1 - step) * (c + 1 - step) / ((a + step) * (d + step))
+            reached += at_above
+            if reached >= target:
+                return start + step
+            at_below *= (a + 1 - step) * (d + 1 - step) / ((b + step) * (c + step))
+            reached += at_below
+            if reached >= target:
+                return start - step
         # Rounding has left the probabilities short of the target.
         target = reached * uniform(source)
 
@@ -116,16 +118,56 @@ def simulate_tables(
     size = len(rows) * len(columns)
     statistics = np.empty(count)
 
-    def fill_piece(piece: slice, words: Words, scale: float, used: IntVector) -> int:
+    def fill(out: Floats, piece: slice, words: Words, scale: float, used: IntVector) -> int:
         tables = np.empty((piece.stop - piece.start, size), np.int64)
         made = _tables(tables, rows, columns, logs, words, scale, used)
-        statistics[piece][:made] = statistic(tables[:made])
+        # NumPy is slow along a short axis, so the tables lie side by side.
+        out[piece][:made] = statistic(np.asfortranarray(tables[:made]))
         return made
 
     rng = resolve_rng(rng)
     with rng.lock:
-        draw_in_pieces(fill_piece, count, size, rng.stream)
+        free_cells = (len(rows) - 1) * (len(columns) - 1)
+        done = _fill_on_threads(partial(fill, statistics), count, free_cells, rng.stream)
+        draw_in_pieces(partial(fill, statistics[done:]), count - done, size, rng.stream)
     return statistics
+
+
+def _fill_on_threads(
+    fill: Callable[[slice, Words, float, IntVector], int],
+    count: int,
+    free_cells: int,
+    stream: Stream,
+) -> int:
+    """Draw tables for as long as each takes one word a free cell, and return how many that was.
+
+    All but the sparsest tables do, and then it is known at which word each piece will start.
+    """
+    if count * free_cells <= _WORDS_A_PIECE:
+        return 0
+    at_once = math.ceil(_WORDS_A_PIECE / free_cells)
+
+    def fills_exactly(piece: slice, words: Words) -> bool:
+        used = np.zeros(1, np.int64)
+        made = fill(piece, words, stream.generator.scale, used)
+        return made * free_cells == used.item() == len(words)
+
+    for batch in slices(0, count, 4 * thread_count() * at_once):
+        pieces = slices(batch.start, batch.stop, at_once)
+        words = stream.peek((batch.stop - batch.start) * free_cells)
+        shares = [words[part] for part in slices(0, len(words), at_once * free_cells)]
+        jobs = zip(pieces, shares, strict=True)
+        if not all(run(lambda job: fills_exactly(*job), jobs, "tables", uses_blas=False)):
+            return int(batch.start)
+        stream.skip(len(words))
+    return count
+
+
+def sums_in_order(terms: Floats) -> Floats:
+    """Add up each row from left to right, as R does, since rounding decides the ties."""
+    # NumPy adds in pairs, but it has to subtract in order.
+    sums: Floats = -np.subtract.reduce(terms, axis=1, initial=0)
+    return sums
 
 
 def monte_carlo_p_value(is_as_extreme: Bools) -> float:
