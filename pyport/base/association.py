@@ -139,16 +139,13 @@ def _pairwise(x: Floats, y: Floats, measure: Measure) -> Floats:
     for row, column in np.ndindex(result.shape):
         if y is x and column < row:
             result[row, column] = result[column, row]
-            continue
-        is_complete = ~(np.isnan(x[row]) | np.isnan(y[column]))
-        result[row, column] = _of_pair(x[row][is_complete], y[column][is_complete], measure)
-    return result
+        else:
+            result[row, column] = _of_pair(x[row], y[column], measure)
+    return np.clip(result, -1, 1) if measure.is_correlation else result
 
 
 def _of_pair(x: Floats, y: Floats, measure: Measure) -> Any:
-    if len(x) < 2:
-        return NA
-    if measure.method is not Method.PEARSON:
-        return _jointly(x[np.newaxis], y[np.newaxis], measure)[0, 0]
-    result = pairwise_association(x, y, measure.is_correlation)
-    return np.clip(result, -1, 1) if measure.is_correlation else result
+    if measure.method is Method.PEARSON:
+        return pairwise_association(x, y, measure.is_correlation)
+    is_complete = ~(np.isnan(x) | np.isnan(y))
+    return _jointly(x[is_complete][np.newaxis], y[is_complete][np.newaxis], measure)[0, 0]

@@ -46,6 +46,8 @@ def _as_missing(na_last: Any) -> _Missing:
 def _sort_key(name: str, values: Any, by_code_point: bool = False) -> _SortKey:
     if isinstance(values, np.ndarray) and np.can_cast(values.dtype, np.int64):
         return _SortKey(values.astype(np.int64, copy=False), np.zeros(len(values), bool))
+    if values.dtype.kind in "mM":
+        return _SortKey(values.astype(np.int64), pd.isna(values))
     kind = pd.api.types.infer_dtype(values)
     if kind in ("floating", "mixed-integer-float"):
         doubles = as_floats(name, values)

@@ -127,3 +127,24 @@ def test_covariances_are_rs_in_every_bit(r, either_path, name):
     x, y = np.random.default_rng(1).normal(3, size=(2, 500, 5))
     for matrices in [(x,), (x[:, :4],), (x, y), (x, y[:, :2]), (x, x)]:
         np.testing.assert_array_equal(getattr(base, name)(*matrices), r.function(name)(*matrices))
+
+
+@pytest.mark.parametrize("name", ["cov", "cor"])
+def test_pairwise_covariances_are_rs_in_every_bit(r, either_path, name):
+    draw = np.random.default_rng(1)
+    x = draw.normal(3, size=(500, 7))
+    x[:, 3] = 2
+    x[draw.random(x.shape) < 0.2] = base.NA
+    # These have no value, one value and an infinite one.
+    x[:, 4] = x[1:, 5] = base.NA
+    x[0, 5], x[:9, 6] = 1, np.inf
+    for matrices in [(x,), (x, x[::-1, :2])]:
+        assert_parity(r.function(name), getattr(base, name), *matrices, use="pairwise", rtol=0)
+
+
+@pytest.mark.parametrize("zone", [None, "Europe/Paris"])
+def test_order_of_times(r, zone):
+    seconds = (KEYS.rounded * 1e6).round().where(KEYS.truth)
+    times = pd.to_datetime(seconds, unit="s", utc=True).dt.tz_convert(zone)
+    in_r = r.function("function(x) order(.POSIXct(x), decreasing = TRUE) - 1")
+    np.testing.assert_array_equal(base.order(times, decreasing=True), in_r(seconds.to_numpy()))

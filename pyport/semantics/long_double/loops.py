@@ -102,10 +102,6 @@ def _covariance_about(x: FloatVector, y: FloatVector, x_centre: float, y_centre:
     return float(_long_covariance(x, y, _long(x_centre), _long(y_centre)))
 
 
-def _spread(x: FloatVector, centre: LongDoubles) -> LongDoubles:
-    return _sqrt(_long_covariance(x, x, centre, centre))
-
-
 @kernel
 def covariance(x: FloatVector, y: FloatVector, are_same: bool) -> float:
     setting = _widen_precision()
@@ -197,19 +193,41 @@ def cross_covariances(
 def row_spreads(x: FloatMatrix, centres: FloatVector, out: FloatVector) -> None:
     setting = _widen_precision()
     for row in range(len(x)):
-        out[row] = float(_spread(x[row], _long(centres[row])))
+        centre = _long(centres[row])
+        out[row] = float(_sqrt(_long_covariance(x[row], x[row], centre, centre)))
     _restore_precision(setting)
+
+
+def _complete_totals(x: FloatVector, y: FloatVector) -> tuple[LongDoubles, LongDoubles, int]:
+    x_total = y_total = _long(0.0)
+    count = 0
+    for i in range(len(x)):
+        if not (math.isnan(x[i]) or math.isnan(y[i])):
+            x_total = x_total + _long(x[i])
+            y_total = y_total + _long(y[i])
+            count += 1
+    return x_total, y_total, count
 
 
 @kernel
 def pairwise_association(x: FloatVector, y: FloatVector, is_correlation: bool) -> float:
+    """Use the places where neither is missing. Fewer than two of them give NaN."""
     setting = _widen_precision()
-    count = _long(float(len(x)))
-    x_centre = _long_total(x, _long(0.0)) / count
-    y_centre = _long_total(y, _long(0.0)) / count
-    association = _long_covariance(x, y, x_centre, y_centre)
+    x_total, y_total, count = _complete_totals(x, y)
+    x_centre = x_total / _long(float(count))
+    y_centre = y_total / _long(float(count))
+    products = x_squares = y_squares = _long(0.0)
+    for i in range(len(x)):
+        if not (math.isnan(x[i]) or math.isnan(y[i])):
+            x_deviation = _long(x[i]) - x_centre
+            y_deviation = _long(y[i]) - y_centre
+            products = products + x_deviation * y_deviation
+            x_squares = x_squares + x_deviation * x_deviation
+            y_squares = y_squares + y_deviation * y_deviation
+    divisor = _long(float(max(count - 1, 0)))
+    association = products / divisor
     if is_correlation:
-        association = association / (_spread(x, x_centre) * _spread(y, y_centre))
+        association = association / (_sqrt(x_squares / divisor) * _sqrt(y_squares / divisor))
     result = float(association)
     _restore_precision(setting)
     return result

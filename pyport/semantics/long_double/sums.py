@@ -102,11 +102,15 @@ def pairwise_association(x: Floats, y: Floats, is_correlation: bool) -> Any:
     """For complete pairs, R takes each mean in one pass, and keeps long doubles to the end."""
     if has_loop(x):
         result = loops.pairwise_association(x.ravel(), y.ravel(), is_correlation)
-        # The loop cannot tell a constant variable's NA from NaN.
+        # The loop cannot tell NA, as for a constant variable, from NaN.
         if not math.isnan(result):
             return result
-    pair = as_long_double([x, y])
-    centred = pair - _long_total(pair)[:, np.newaxis] / len(x)
+    is_complete = ~(np.isnan(x) | np.isnan(y))
+    count = np.count_nonzero(is_complete)
+    if count < 2:
+        return NA
+    pair = as_long_double([x[is_complete], y[is_complete]])
+    centred = pair - _long_total(pair)[:, np.newaxis] / int(count)
     association = _long_covariance(*centred)
     if not is_correlation:
         return as_double(association)
