@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyport.base.blocks import in_blocks
-from pyport.base.factors import factor
-from pyport.semantics.factors import recode
+from pyport.base.factors import as_factor, labelled
 from pyport.semantics.types import Data, Factor, Floats, Ints, Vector
 from pyport.validation.arrays import as_elements, as_numeric, as_vector
 from pyport.validation.scalars import as_count, as_flag, as_integer
@@ -83,9 +82,7 @@ def cut(
     names = as_vector("labels", labels)
     if len(names) != len(ends) - 1:
         raise ValueError(f"labels must name all {len(ends) - 1} intervals, not {len(names)}.")
-    ordered = as_flag("ordered_result", ordered_result)
-    intervals = factor(np.arange(len(names)), labels=names, ordered=ordered)
-    return pd.Categorical.from_codes(recode(codes, intervals.codes), dtype=intervals.dtype)
+    return as_factor(labelled(codes, names), as_flag("ordered_result", ordered_result))
 
 
 def _as_ends(breaks: Data, values: Floats) -> Floats:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from pyport.semantics.coercion import as_text
 from pyport.semantics.factors import (
+    Coded,
     as_levels,
     code_labels,
     codes_and_levels,
@@ -17,7 +18,7 @@ from pyport.semantics.factors import (
     recode,
 )
 from pyport.semantics.missing import NA
-from pyport.semantics.types import Bools, Data, Factor
+from pyport.semantics.types import Bools, Data, Factor, Ints
 from pyport.validation.arrays import as_vector
 from pyport.validation.labels import by_key
 
@@ -85,8 +86,8 @@ def factor(
     """
     values = as_vector("x", x, keeps_text=True)
     exclusion = as_exclusion(exclude)
-    coded = codes_and_levels(values)
     if levels is None:
+        coded = codes_and_levels(values)
         _refuse_missing_level("x", values, exclusion)
         is_dropped = exclusion.is_among(coded.levels)
         if is_factor(values):
@@ -94,14 +95,23 @@ def factor(
         codes, names = coded.without(is_dropped)
     else:
         names = _given_levels(levels, exclusion)
-        codes = recode(coded.codes, match_labels(coded.levels, names))
+        codes, found = codes_and_levels(values) if is_factor(values) else code_labels(values)
+        codes = recode(codes, match_labels(found, names))
     if labels is not None:
-        merged, distinct = code_labels(_as_labels(labels, names))
-        codes = recode(codes, merged)
-        names = pd.Index(distinct)
+        codes, names = labelled(codes, _as_labels(labels, names))
     if ordered is None:
         return pd.Categorical.from_codes(codes, names, is_factor(values) and values.ordered)
-    result = pd.Categorical.from_codes(codes, names, ordered)
+    return as_factor(Coded(codes, names), ordered)
+
+
+def labelled(codes: Ints, labels: Any) -> Coded:
+    """Give each code its label, so that codes with the same label merge."""
+    merged, distinct = code_labels(labels)
+    return Coded(recode(codes, merged), pd.Index(distinct))
+
+
+def as_factor(coded: Coded, ordered: bool) -> Factor:
+    result = pd.Categorical.from_codes(coded.codes, coded.levels, ordered)
     if ordered and is_binned_by_pandas(result):
         # A model would take this order for the one that `pd.cut` gives unasked.
         return result.rename_categories(as_text)

@@ -156,7 +156,7 @@ def _dimension(values: Any, exclusion: Exclusion, policy: _UseNA) -> Coded:
     if policy is _UseNA.ALWAYS or (policy is _UseNA.IF_ANY and is_missing.any()):
         codes = np.where(is_missing, len(levels), codes)
         # Among objects, NaN does not turn integers into doubles.
-        levels = pd.Index([*levels, np.nan], dtype=object)
+        levels = pd.Index([*levels.tolist(), np.nan], dtype=object)
     return Coded(codes, levels)
 
 

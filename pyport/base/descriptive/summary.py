@@ -148,7 +148,7 @@ def _of_vector(name: str, data: Any, maxsum: int, quantile_type: int) -> VectorS
         raise ValueError(f"{name} must hold numbers, truth values, text or a factor, not {kind}.")
     quartiles = quantile(as_floats(name, present), type=quantile_type)
     statistics = np.insert(quartiles, 3, mean(present))
-    return VectorSummary(dict(zip(_STATISTICS, statistics, strict=True)) | missing, dtype=float)
+    return VectorSummary(np.array([*statistics, *missing.values()]), [*_STATISTICS, *missing])
 
 
 def _of_factor(factor: Any, maxsum: int) -> VectorSummary:
