@@ -12,10 +12,12 @@ import numpy as np
 from pyport.base.ordering import rank
 from pyport.semantics.long_double.arrays import as_double, as_long_double
 from pyport.semantics.long_double.sums import (
+    Variables,
     cross_covariances,
     pairwise_association,
     quietly,
     spreads,
+    with_means,
 )
 from pyport.semantics.missing import NA
 from pyport.semantics.types import Floats
@@ -70,8 +72,8 @@ def _jointly(x: Floats, y: Floats | None, measure: Measure) -> Floats:
     other = x if y is None else y
     if x.shape[1] < 2:
         return np.full((len(x), len(other)), NA)
-    first = _scores(x, measure.method)
-    second = first if y is None else _scores(y, measure.method)
+    first = with_means(_scores(x, measure.method))
+    second = first if y is None else with_means(_scores(y, measure.method))
     result = _covariances(first, second, measure.method)
     has_missing = np.isnan(x).any(axis=1)
     other_has_missing = has_missing if y is None else np.isnan(y).any(axis=1)
@@ -82,7 +84,7 @@ def _jointly(x: Floats, y: Floats | None, measure: Measure) -> Floats:
         else:
             row_spreads = _spreads(first, measure.method)
             column_spreads = _spreads(second, measure.method)
-        result = np.clip(result / np.outer(row_spreads, column_spreads), -1, 1)
+        result = (result / np.multiply.outer(row_spreads, column_spreads)).clip(-1, 1)
         is_unknown |= np.logical_or.outer(row_spreads == 0, column_spreads == 0)
     result[is_unknown] = NA
     if measure.is_correlation and y is None:
@@ -97,24 +99,24 @@ def _scores(variables: Floats, method: Method) -> Floats:
     return np.array([rank(each) for each in variables], np.float64).reshape(variables.shape)
 
 
-def _covariances(first: Floats, second: Floats, method: Method) -> Floats:
+def _covariances(first: Variables, second: Variables, method: Method) -> Floats:
     if method is not Method.KENDALL:
         return cross_covariances(first, second)
-    counts = np.empty((len(first), len(second)))
+    counts = np.empty((len(first.values), len(second.values)))
     for row, column in np.ndindex(counts.shape):
         if second is first and column < row:
             counts[row, column] = counts[column, row]
         else:
             # R counts each pair of observations in both orders.
-            counts[row, column] = 2 * _concordance(first[row], second[column])
+            counts[row, column] = 2 * _concordance(first.values[row], second.values[column])
     return counts
 
 
-def _spreads(scores: Floats, method: Method) -> Any:
+def _spreads(scores: Variables, method: Method) -> Any:
     """Return the standard deviations, whose roots are taken before they are rounded to doubles."""
     if method is not Method.KENDALL:
         return spreads(scores)
-    counts = as_long_double([2 * _concordance(each, each) for each in scores])
+    counts = as_long_double([2 * _concordance(each, each) for each in scores.values])
     return as_double(np.sqrt(counts))
 
 

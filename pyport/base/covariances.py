@@ -25,6 +25,8 @@ from pyport.validation.summaries import Axis, as_rows
 Association: TypeAlias = np.float64 | Floats | pd.DataFrame
 
 _COVARIANCE = Measure(Method.PEARSON, is_correlation=False)
+_USES = {each.value: each for each in Use}
+_METHODS = {each.value: each for each in Method}
 
 
 @overload
@@ -238,11 +240,11 @@ def cor(
 
 
 def _as_use(use: str) -> Use:
-    return Use(match_choice("use", use, [each.value for each in Use]))
+    return _USES[match_choice("use", use, _USES)]
 
 
 def _as_method(method: str) -> Method:
-    return Method(match_choice("method", method, [each.value for each in Method]))
+    return _METHODS[match_choice("method", method, _METHODS)]
 
 
 class _Variables(NamedTuple):

@@ -1,7 +1,7 @@
 """Sums, means and covariances along the last axis of an array of doubles, with R's rounding."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -57,40 +57,46 @@ def average(x: Floats, is_refined: bool = True) -> Any:
     return _average_by_numpy(x, is_refined)
 
 
+class Variables(NamedTuple):
+    """Contiguous values, and their means along the last axis."""
+
+    values: Floats
+    means: Any
+
+
+def with_means(x: Floats) -> Variables:
+    values = np.ascontiguousarray(x)
+    return Variables(values, average(values))
+
+
 def covariance(x: Floats, y: Floats) -> Any:
     """Return the covariance, over n - 1, of `x` and a `y` of the same shape."""
     if has_loop(x):
         return np.float64(loops.covariance(x.ravel(), y.ravel(), y is x))
+    first = with_means(x)
+    second = first if y is x else with_means(y)
     if has_loop(x, ndim=2):
-        first = np.ascontiguousarray(x)
-        second = first if y is x else np.ascontiguousarray(y)
-        centres = average(first)
-        other_centres = centres if y is x else average(second)
         covariances = np.empty(len(x))
-        loops.row_covariances(first, second, centres, other_centres, covariances)
+        loops.row_covariances(first.values, second.values, first.means, second.means, covariances)
         return covariances
-    return _covariance_by_numpy(x, y)
+    return _covariance_by_numpy(first, second)
 
 
-def cross_covariances(x: Floats, y: Floats) -> Floats:
+def cross_covariances(x: Variables, y: Variables) -> Floats:
     """Return the covariance of each row of `x` with each row of `y`."""
-    if not has_loop(x, ndim=2, passes=len(y)):
+    if not has_loop(x.values, ndim=2, passes=len(y.values)):
         return _cross_covariances_by_numpy(x, y)
-    first = np.ascontiguousarray(x)
-    second = first if y is x else np.ascontiguousarray(y)
-    centres = average(first)
-    other_centres = centres if y is x else average(second)
-    covariances = np.empty((len(x), len(y)))
-    loops.cross_covariances(first, second, centres, other_centres, y is x, covariances)
+    covariances = np.empty((len(x.values), len(y.values)))
+    loops.cross_covariances(x.values, y.values, x.means, y.means, y is x, covariances)
     return covariances
 
 
 @quietly
-def spreads(x: Floats) -> Floats:
+def spreads(x: Variables) -> Floats:
     """Return each row's standard deviation, whose root is taken before it is rounded."""
-    roots = np.empty(len(x))
-    if has_loop(x, ndim=2):
-        loops.row_spreads(np.ascontiguousarray(x), average(x), roots)
+    roots = np.empty(len(x.values))
+    if has_loop(x.values, ndim=2):
+        loops.row_spreads(x.values, x.means, roots)
     else:
         centred = _deviations(x)
         roots[:] = np.sqrt(_long_covariance(centred, centred))
@@ -130,9 +136,9 @@ def running_totals(x: Floats) -> Floats:
 
 
 @quietly
-def _deviations(x: Floats) -> LongDoubles:
+def _deviations(x: Variables) -> LongDoubles:
     """Subtract the mean, which R has rounded to a double, in long double."""
-    return as_long_double(x) - average(x)[..., np.newaxis]
+    return as_long_double(x.values) - x.means[..., np.newaxis]
 
 
 def _long_covariance(first: LongDoubles, second: LongDoubles) -> LongDoubles:
@@ -163,14 +169,14 @@ def _average_by_numpy(x: Floats, is_refined: bool) -> Any:
 
 
 @quietly
-def _covariance_by_numpy(x: Floats, y: Floats) -> Any:
+def _covariance_by_numpy(x: Variables, y: Variables) -> Any:
     first = _deviations(x)
     second = first if y is x else _deviations(y)
     return as_double(_long_covariance(first, second))
 
 
 @quietly
-def _cross_covariances_by_numpy(x: Floats, y: Floats) -> Floats:
+def _cross_covariances_by_numpy(x: Variables, y: Variables) -> Floats:
     first = _deviations(x)
     second = first if y is x else _deviations(y)
     return np.asarray(as_double(_long_covariance(first[:, np.newaxis], second)))
