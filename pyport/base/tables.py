@@ -165,9 +165,10 @@ def _counts(dimensions: list[Coded]) -> Ints:
     size = math.prod(shape)
     if size > _MOST_CELLS:
         raise ValueError(f"The table must have at most {_MOST_CELLS:,} cells, not {size:,}.")
-    cells = np.zeros(len(dimensions[0].codes), np.int64)
-    is_counted = np.ones(len(cells), bool)
-    for codes, levels in dimensions:
+    # The first codes are overwritten, since fresh memory costs more than the arithmetic.
+    cells = dimensions[0].codes
+    is_counted = cells >= 0
+    for codes, levels in dimensions[1:]:
         cells *= len(levels)
         cells += codes
         is_counted &= codes >= 0

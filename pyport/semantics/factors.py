@@ -68,12 +68,15 @@ def is_binned_by_pandas(factor: Factor) -> bool:
 
 def recode(codes: Ints, new_codes: Any) -> Ints:
     """Replace each code by `new_codes[code]`, leaving -1 for what is missing."""
-    return np.append(new_codes, -1).astype(np.int64).take(codes)
+    return np.concatenate([new_codes, [-1]]).astype(np.int64).take(codes)
 
 
 def codes_and_levels(vector: Any) -> Coded:
     """Do as R's `as.factor`, to what `as_vector` returns."""
     if isinstance(vector, pd.Categorical):
+        if vector.categories.dtype.name == "str":
+            # Distinct strings never merge, and these have the type that `as_levels` would give.
+            return Coded(vector.codes.astype(np.int64), vector.categories.rename(None))
         merged, levels = code_labels(np.asarray(vector.categories))
         return Coded(recode(vector.codes, merged), as_levels(levels))
     codes, found = code_labels(vector)
@@ -120,17 +123,31 @@ def label_key(label: Any) -> str:
 
 def match_labels(labels: Any, table: Any) -> Ints:
     """Return the first place of each label in `table`, or -1, as R's `match` does."""
-    sides = [as_levels(labels).to_numpy(), as_levels(table).to_numpy()]
+    wanted, keys = _comparable([labels, table])
+    # Of equal keys, the one that is entered last stands.
+    places = dict(zip(reversed(keys), reversed(range(len(keys))), strict=True))
+    return np.array([places.get(key, -1) for key in wanted], np.int64)
+
+
+def _comparable(sides: list[Any]) -> list[list[str]]:
+    """Write each side's labels as text that is equal where R takes them for the same."""
+    if all(pd.api.types.infer_dtype(side) == "string" for side in sides):
+        texts = [np.asarray(side, object) for side in sides]
+        if all(map(is_all_text, texts)):
+            return [side.tolist() for side in texts]
+    sides = [as_levels(side).to_numpy() for side in sides]
     kinds = {pd.api.types.infer_dtype(side) for side in sides}
     # Beside numbers, TRUE is 1. Beside text, it is "TRUE".
     if "boolean" in kinds and kinds & {"integer", "floating", "mixed-integer-float"}:
         sides = [side.astype(np.float64) for side in sides]
     # Only a number can be written in two ways.
     key = as_text if kinds == {"string"} else label_key
-    places: dict[str, int] = {}
-    for place, label in enumerate(sides[1]):
-        places.setdefault(key(label), place)
-    return np.array([places.get(key(label), -1) for label in sides[0]], np.int64)
+    return [list(map(key, side)) for side in sides]
+
+
+def is_all_text(objects: Any) -> bool:
+    """Say whether a list or an array of objects holds strings and nothing else, not even NA."""
+    return pd.api.types.infer_dtype(objects, skipna=False) == "string"
 
 
 def code_labels(labels: Any) -> tuple[Ints, Any]:

@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyport.semantics.factors import is_factor
+from pyport.semantics.factors import is_all_text, is_factor
 from pyport.semantics.missing import NA
 from pyport.semantics.types import Array, Floats
 from pyport.validation.frames import frame_of_columns, is_data_frame, is_dict_of_columns, to_pandas
 
 _NUMERIC_KINDS = "fiub"
+# What pandas calls objects that are all numbers or missing.
+_NUMERIC_OBJECTS = "floating", "integer", "mixed-integer-float", "boolean"
 
 
 def _plain_numbers(values: Any) -> Array | None:
@@ -89,6 +91,8 @@ def as_floats(name: str, values: Any) -> Floats:
 
 
 def _check_all_numbers(name: str, array: Array, missing: Array) -> None:
+    if array.dtype == object and pd.api.types.infer_dtype(array[~missing]) in _NUMERIC_OBJECTS:
+        return
     for position, value in np.ndenumerate(array):
         is_number = isinstance(value, (numbers.Real, np.bool_)) and array.dtype.kind == "O"
         if not (is_number or missing[position]):
@@ -172,11 +176,13 @@ def as_vector(name: str, values: Any, keeps_text: bool = False) -> Any:
     """Return a 1-d NumPy array, or a pandas array where only that holds the levels, NA or zone.
 
     A single value, and a matrix or data frame of one column, count as vectors. `keeps_text` leaves
-    pandas' text in its own array, which is coded sooner than it is turned into Python's strings.
+    pandas' text in its own array, and a list's as objects, since converting outlasts coding them.
     """
     plain = _plain_numbers(values)
     if plain is not None and plain.ndim == 1:
         return plain
+    if keeps_text and type(values) is list and is_all_text(values):
+        return np.array(values, object)
     values = to_pandas(values)
     if isinstance(values, pd.DataFrame) and values.shape[1] == 1:
         values = values.iloc[:, 0]

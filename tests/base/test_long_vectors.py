@@ -148,3 +148,34 @@ def test_order_of_times(r, zone):
     times = pd.to_datetime(seconds, unit="s", utc=True).dt.tz_convert(zone)
     in_r = r.function("function(x) order(.POSIXct(x), decreasing = TRUE) - 1")
     np.testing.assert_array_equal(base.order(times, decreasing=True), in_r(seconds.to_numpy()))
+
+
+@pytest.mark.parametrize("dtype", TEXT_TYPES)
+def test_given_levels_and_categories_of_every_type(r, dtype):
+    words = ["b", None, "B", "NaN", "é", "b", ""]
+    levels = ["é", "z", "NaN", "b"]
+    expected = r.function("function(x, levels) match(x, levels, 0) - 1")(words, levels)
+    x = pd.Series(words, dtype=object).astype(dtype).where(pd.notna(words))
+    categories = pd.Index(levels, dtype=dtype, name="kept out")
+    np.testing.assert_array_equal(base.factor(x, categories).codes, expected)
+    factor = pd.Categorical.from_codes(expected.astype(np.int64), categories)
+    counts = base.table(factor, factor)
+    pd.testing.assert_index_equal(counts.index, pd.Index(levels))
+    assert counts.to_numpy().diagonal().tolist() == [1, 0, 1, 2]
+    np.testing.assert_array_equal(factor.codes, expected)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        base.cumsum,
+        base.rank,
+        base.round,
+        lambda x: base.rep(x, 1),
+        lambda x: base.scale(x, False, False),
+        lambda x: base.without(x.to_numpy()[::-1], []),
+    ],
+)
+def test_results_share_no_memory_with_their_input(function):
+    x = pd.Series([1.0, 2.0, 3.0])
+    assert not np.shares_memory(np.asarray(function(x)), x.to_numpy())
