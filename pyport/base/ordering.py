@@ -119,6 +119,8 @@ def order(
 
 
 def _directions(decreasing: Any, count: int) -> list[bool]:
+    if isinstance(decreasing, bool):
+        return [decreasing] * count
     flags = [as_flag("decreasing", flag) for flag in as_vector("decreasing", decreasing).tolist()]
     if len(flags) == 1:
         return flags * count
@@ -207,13 +209,15 @@ def _ranks(key: Ints, ties_method: str, rng: RNG | None) -> Array:
 
 
 def _shared_ranks(ordered: Ints, ties_method: str) -> Array:
-    bounds = np.append(starts_run(ordered), True).nonzero()[0]
+    bounds = np.concatenate([starts_run(ordered), [True]]).nonzero()[0]
     below = bounds[:-1]
     highest = bounds[1:]
-    sizes = highest - below
+    shared: Array
     if ties_method == "average":
-        return ((below + 1 + highest) / 2).repeat(sizes)
-    return (highest if ties_method == "max" else below + 1).repeat(sizes)
+        shared = (below + 1 + highest) / 2
+    else:
+        shared = highest if ties_method == "max" else below + 1
+    return shared.repeat(highest - below)
 
 
 def _with_missing(ranks: Array, is_present: Array, missing: _Missing) -> Array:

@@ -144,7 +144,8 @@ def quantiles_by_rank(
     with np.errstate(invalid="ignore"):
         between = (1 - weight) * below + weight * above
     # Where nothing is to be mixed, mixing would round, or make NaN of an infinity.
-    return np.select([(weight <= 0) | (below == above), weight == 1], [below, above], between)
+    between = np.where(weight == 1, above, between)
+    return np.where((weight <= 0) | (below == above), below, between)
 
 
 def _percentages(shares: Floats) -> list[str]:

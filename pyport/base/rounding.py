@@ -72,6 +72,8 @@ def _rounded_column(name: str, column: "pd.Series[Any]", digits: int) -> "pd.Ser
 
 @np.errstate(all="ignore")
 def _rounded(values: Floats, digits: int) -> Floats:
+    if not digits:
+        return np.asarray(np.rint(values))
     return in_blocks(lambda block: _rounded_block(block, digits), values)
 
 
@@ -86,9 +88,7 @@ def _rounded_block(values: Floats, digits: int) -> Floats:
     is_even = np.floor(floors / 2) * 2 == floors
     goes_down = (gap_below < gap_above) | ((gap_below == gap_above) & is_even)
     rounded = np.copysign(np.where(goes_down, floors, ceilings) / unit, values)
-    stays = ~np.isfinite(values)
-    if digits:
-        # R leaves a number alone if more digits are asked for than a double has.
-        digits_before_point = (np.frexp(sizes)[1] - 0.5) * math.log10(2)
-        stays |= digits + digits_before_point > sys.float_info.dig
+    # R leaves a number alone if more digits are asked for than a double has.
+    digits_before_point = (np.frexp(sizes)[1] - 0.5) * math.log10(2)
+    stays = ~np.isfinite(values) | (digits + digits_before_point > sys.float_info.dig)
     return np.where(stays, values, rounded)

@@ -155,7 +155,8 @@ def rep(x: Data, times: Data = 1, length_out: float | None = None, each: float =
     if isinstance(values, np.ndarray) and values.dtype.kind == "U":
         # NumPy's strings have a fixed width, and would cut short a longer one stored among them.
         values = values.astype(object)
-    repeated: Vector = values.repeat(as_count("each", each))
+    each = as_count("each", each)
+    repeated: Vector = values.copy() if each == 1 else values.repeat(each)
     if length_out is not None:
         length = as_count("length_out", length_out)
         if not len(repeated):
@@ -172,7 +173,10 @@ def rep(x: Data, times: Data = 1, length_out: float | None = None, each: float =
 
 
 def _as_counts(times: Data) -> Ints:
-    listed = as_vector("times", times).tolist()
+    counts = as_vector("times", times)
+    if counts.dtype == np.int64 and counts.min(initial=0) >= 0:
+        return np.asarray(counts)
+    listed = counts.tolist()
     # Each distinct value is checked once.
     for count in dict.fromkeys(listed):
         as_count("times", count)
@@ -217,7 +221,8 @@ def without(x: Any, index: Data) -> Any:
     if isinstance(x, (pd.DataFrame, pd.Series)):
         return x.take(is_kept.nonzero()[0])
     if isinstance(x, np.ndarray):
-        return x.compress(is_kept, axis=0)
+        # `compress` is the quicker, unless it has to make the rows contiguous first.
+        return x.compress(is_kept, axis=0) if x.flags.c_contiguous else x[is_kept]
     wrapped = as_narwhals(x)
     if wrapped is not None:
         return wrapped[is_kept.nonzero()[0]].to_native()

@@ -154,11 +154,14 @@ def is_table(value: Any) -> bool:
 
 
 def labelled_like(source: Any, values: Any) -> Any:
-    """Give `values` the labels of `source`, if that is a pandas object of the same shape."""
+    """Give `values` the labels of `source`, if that is a pandas object of the same shape.
+
+    The result may share the memory of `values`, which should therefore be new.
+    """
     if isinstance(source, pd.Series):
-        return pd.Series(values, source.index, name=source.name)
+        return pd.Series(values, source.index, name=source.name, copy=False)
     if is_data_frame(source):
-        return pd.DataFrame(values, source.index, source.columns)
+        return pd.DataFrame(values, source.index, source.columns, copy=False)
     if isinstance(source, pd.DataFrame):
         return labelled_matrix(values, source.index, source.columns)
     return values

@@ -101,7 +101,8 @@ def hist(
         breaks = _RULES[match_choice("breaks", breaks.lower(), _RULES)]
     chosen = as_numeric("breaks", breaks(values) if callable(breaks) else breaks).ravel()
     if len(chosen) == 1:
-        edges = pretty(values, as_count("breaks", chosen.item(), 1, MOST_INTERVALS), min_n=1)
+        cells = as_count("breaks", chosen.item(), 1, MOST_INTERVALS)
+        edges = pretty(np.array([values.min(), values.max()]), cells, min_n=1)
     else:
         edges = np.sort(chosen)
     widths = np.diff(edges)

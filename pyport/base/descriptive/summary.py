@@ -22,6 +22,8 @@ from pyport.validation.scalars import as_integer
 
 _STATISTICS = ["Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max."]
 _MISSING = "NA's"
+# An index is sliced sooner than it is made.
+_LABELS = pd.Index([*_STATISTICS, _MISSING])
 _PRINTED_DIGITS = 4
 _Result_co = TypeVar("_Result_co", covariant=True)
 
@@ -56,7 +58,7 @@ class FrameSummary:
         rows = [self.headings, *([cell or "" for cell in row] for row in self.cells)]
         widths = [widest(column) for column in zip(*rows, strict=True)]
         headings, *body = (list(map(str.ljust, row, widths)) for row in rows)
-        return format_matrix(pd.DataFrame(body, [""] * len(body), headings))
+        return format_matrix(pd.DataFrame(body, [""] * len(body), headings, dtype=object))
 
 
 @overload
@@ -147,8 +149,8 @@ def _of_vector(name: str, data: Any, maxsum: int, quantile_type: int) -> VectorS
     if kind not in ("integer", "floating", "mixed-integer-float"):
         raise ValueError(f"{name} must hold numbers, truth values, text or a factor, not {kind}.")
     quartiles = quantile(as_floats(name, present), type=quantile_type)
-    statistics = np.insert(quartiles, 3, mean(present))
-    return VectorSummary(np.array([*statistics, *missing.values()]), [*_STATISTICS, *missing])
+    statistics = np.array([*quartiles[:3], mean(present), *quartiles[3:], *missing.values()])
+    return VectorSummary(statistics, _LABELS[: len(statistics)])
 
 
 def _of_factor(factor: Any, maxsum: int) -> VectorSummary:
@@ -183,7 +185,8 @@ def _texts(result: VectorSummary, digits: int) -> list[str]:
     largest = np.abs(values[np.isfinite(values)]).max(initial=0)
     if largest:
         values = rounding.round(values, max(math.floor(digits + 4.5 - math.log10(largest)), 0))
-    statistics, missing = np.split(values, [len(_STATISTICS)])
+    statistics = values[: len(_STATISTICS)]
+    missing = values[len(_STATISTICS) :]
     return [*format_numbers(statistics, digits), *map(number_as_text, missing)]
 
 
@@ -199,8 +202,9 @@ def _of_frame(frame: pd.DataFrame, maxsum: int, digits: int, quantile_type: int)
         if result.dtype.kind != "f":
             justify = str.rjust if result.dtype.kind == "i" else str.ljust
             texts = [justify(text, widest(texts)) for text in texts]
-        margin = widest(result.index)
-        pairs = zip(result.index, texts, strict=True)
+        labels = result.index.tolist()
+        margin = widest(labels)
+        pairs = zip(labels, texts, strict=True)
         columns.append([f"{label:<{margin}}:{text}  " for label, text in pairs])
         # The heading is centred over the colons.
         headings.append(" " * int(margin - len(str(name)) / 2) + str(name))
