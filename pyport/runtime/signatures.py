@@ -20,6 +20,7 @@ SingleVector: TypeAlias = Annotated[NDArray[np.float32], ArgumentLayout(np.dtype
 SingleMatrix: TypeAlias = Annotated[NDArray[np.float32], ArgumentLayout(np.dtype(np.float32), 2)]
 IntVector: TypeAlias = Annotated[NDArray[np.int64], ArgumentLayout(np.dtype(np.int64), 1)]
 IntMatrix: TypeAlias = Annotated[NDArray[np.int64], ArgumentLayout(np.dtype(np.int64), 2)]
+ByteVector: TypeAlias = Annotated[NDArray[np.uint8], ArgumentLayout(np.dtype(np.uint8), 1)]
 Words: TypeAlias = Annotated[NDArray[np.uint32], ArgumentLayout(np.dtype(np.uint32), 1)]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,8 +12,8 @@ from pyport.semantics.types import Bools, Ints
 
 Bytes: TypeAlias = NDArray[np.uint8]
 
-# Stands in for a quote mark that is not part of its field. UTF-8 never uses this byte.
-ERASED = 0xFF
+# Stands in for a byte that is to be left out. UTF-8 never uses it.
+_ERASED = 0xFF
 # Work on this many cells at a time stays in the processor's cache.
 BATCH = 2**14
 
@@ -24,6 +24,18 @@ def is_any_of(buffer: Bytes, characters: bytes) -> Bools:
     for character in characters[1:]:
         found |= buffer == character
     return found
+
+
+def count_before(positions: Ints, limits: Ints) -> Ints:
+    """Do as `np.searchsorted`, which would copy all the positions if the limits were wider."""
+    return np.searchsorted(positions, limits.astype(positions.dtype, copy=False))
+
+
+def _ranges(starts: Ints, sizes: Ints) -> Ints:
+    """Return `sizes[i]` positions from each `starts[i]` on, in one array."""
+    positions = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
+    positions += np.arange(len(positions))
+    return positions
 
 
 @dataclass(frozen=True)
@@ -63,6 +75,23 @@ class Cells:
     def texts(self) -> list[str]:
         return self.joined().decode().split("\0")[:-1]
 
+    def as_strings(self, is_missing: Bools) -> Any:
+        """Return cells that are in the buffer's order as an array of pandas' type for text."""
+        # That is `str` from version 3 on, and plain objects before.
+        dtype: Any = pd.api.types.pandas_dtype(str)
+        if getattr(dtype, "storage", None) != "pyarrow" or not len(self):
+            codes, texts = self.coded()
+            codes[is_missing] = len(texts)
+            return pd.Series([*texts, None], dtype=str).array.take(codes)
+        import pyarrow as pa
+
+        # Arrow sees the buffer as the cells and the gaps between them, by turns.
+        edges = np.column_stack([self.starts, self.ends]).ravel()
+        buffers = pa.py_buffer(edges), pa.py_buffer(self.buffer)
+        pieces = pa.LargeStringArray.from_buffers(len(edges) - 1, *buffers)
+        wanted = pa.array(np.arange(0, len(edges), 2), mask=is_missing)
+        return dtype.__from_arrow__(pieces.take(wanted))
+
     def coded(self) -> tuple[Ints, list[str]]:
         """Return a code for each cell, and the text of each code. Equal cells may share one."""
         lengths = self.lengths
@@ -76,9 +105,17 @@ class Cells:
         codes, distinct = pd.factorize(keys.view(np.uint64).ravel())
         return codes, [key.decode() for key in distinct.view("S8").tolist()]
 
-    def unquoted(self) -> "Cells":
-        """Leave out the erased quote marks."""
-        return self._terminated(self.joined().translate(None, bytes([ERASED])))
+    def without(self, *marks: Ints) -> "Cells":
+        """Leave out the bytes at these positions, of which each array is in order."""
+        copy = bytearray(self.joined())
+        sizes = self.lengths + 1
+        shifts = np.cumsum(sizes) - sizes - self.starts
+        for positions in marks:
+            before = count_before(positions, self.starts)
+            counts = count_before(positions, self.ends) - before
+            inside = positions[_ranges(before, counts)] + np.repeat(shifts, counts)
+            np.frombuffer(copy, np.uint8)[inside] = _ERASED
+        return self._terminated(bytes(copy).translate(None, bytes([_ERASED])))
 
     def stripped(self, blanks: bytes = b" \t") -> "Cells":
         """Leave out the blanks at both ends of each cell."""
@@ -110,10 +147,7 @@ class Cells:
         for first in range(0, len(self), BATCH):
             batch = self[first : first + BATCH]
             sizes = batch.lengths + 1
-            stops = np.cumsum(sizes)
-            sources = np.repeat(batch.starts - (stops - sizes), sizes)
-            sources += np.arange(len(sources))
-            piece = self.buffer.take(sources)
-            piece[stops - 1] = 0
+            piece = self.buffer.take(_ranges(batch.starts, sizes))
+            piece[np.cumsum(sizes) - 1] = 0
             pieces.append(piece.tobytes())
         return b"".join(pieces)

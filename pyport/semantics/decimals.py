@@ -12,7 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pyport.semantics.cells import BATCH, Bytes, Cells
+from pyport.runtime.kernels import kernel
+from pyport.runtime.signatures import ByteVector, IntMatrix, IntVector
+from pyport.semantics.cells import Bytes, Cells
 from pyport.semantics.long_double import loops
 from pyport.semantics.long_double.arrays import (
     IS_X86,
@@ -32,6 +34,12 @@ _EXACT_DIGITS = 19 if IS_X86 else min(int(np.finfo(np.longdouble).precision), 19
 # 10 ** 27 is the last power that x86's long double holds exactly.
 _EXACT_EXPONENT = 27
 _SHORT = 63
+_ZERO = ord("0")
+# Threads wait for each other between calls of NumPy, so a batch is as large as the cache allows.
+DECIMALS_AT_ONCE = 2**16
+# What NumPy takes to scan a batch.
+_SECONDS_A_BATCH = 2e-4
+_SECONDS_A_CELL = 2e-7
 _SMALL_POWERS = np.array([1.0, 10.0, 100.0, 1000.0, 10000.0])
 ASCII_SPACES = " \t\n\v\f\r"
 
@@ -73,6 +81,17 @@ class _State(enum.IntEnum):
     WHOLE = enum.auto()
     DECIMAL = enum.auto()
     NO_NUMBER = enum.auto()
+
+
+class _Parts(NamedTuple):
+    """Each cell's last state, and its number as `signs * mantissas * 10 ** exponents`."""
+
+    verdicts: Ints
+    signs: Ints
+    # These wrap around where they have more than `_EXACT_DIGITS` digits.
+    mantissas: Ints
+    lengths: Ints
+    exponents: Ints
 
 
 @functools.cache
@@ -118,8 +137,8 @@ def parse_decimals(cells: Cells, dec: str) -> Numbers:
 
 def _batches(cells: Cells) -> Iterator[slice | Ints]:
     """A batch costs as much as if all its cells were the longest, so long ones go apart."""
-    for first in range(0, len(cells), BATCH):
-        batch = slice(first, first + BATCH)
+    for first in range(0, len(cells), DECIMALS_AT_ONCE):
+        batch = slice(first, first + DECIMALS_AT_ONCE)
         lengths = cells[batch].lengths
         if lengths.max() <= _SHORT:
             yield batch
@@ -130,8 +149,7 @@ def _batches(cells: Cells) -> Iterator[slice | Ints]:
 
 
 def _parse_batch(cells: Cells, dec: str) -> Numbers:
-    characters, states = _scan(cells, dec)
-    verdicts = states[-1]
+    verdicts, signs, gathered, lengths, exponents = _find_parts(cells, dec)
     kinds = np.full(len(cells), Kind.OTHER, np.uint8)
     kinds[verdicts == _State.BLANK.value] = Kind.MISSING
     is_whole = verdicts == _State.WHOLE.value
@@ -139,12 +157,7 @@ def _parse_batch(cells: Cells, dec: str) -> Numbers:
     if not is_number.any():
         return Numbers(np.zeros(len(cells)), kinds)
 
-    digits = characters[:-1] - ord("0")
-    states = states[:-1]
-    in_mantissa = states <= _State.FRACTION_DIGIT.value
-    lengths = _count(in_mantissa)
-    mantissas = _gather(digits, in_mantissa, np.zeros(len(cells), np.uint64))
-    exponents = _exponents(digits, states) - _count(states == _State.FRACTION_DIGIT.value)
+    mantissas = gathered.view(np.uint64)
     kinds[is_number] = Kind.DOUBLE
     if lengths.max() <= 15 and exponents.min() >= -4 and exponents.max() <= 0:
         # Such a quotient is never so near a tie that rounding it twice would matter.
@@ -160,18 +173,91 @@ def _parse_batch(cells: Cells, dec: str) -> Numbers:
         wide = as_long_double(mantissas[rest])
         with np.errstate(all="ignore"):
             if is_long.any():
-                zeros = as_long_double(np.zeros(np.count_nonzero(is_long)))
-                gathered = _gather(digits[:, is_long], in_mantissa[:, is_long], zeros)
-                wide[is_long[rest]] = gathered
-                kinds[np.flatnonzero(is_long)[as_double(gathered) >= FIRST_INEXACT]] = Kind.INEXACT
+                rounded = _long_mantissas(cells[is_long], dec)
+                wide[is_long[rest]] = rounded
+                kinds[np.flatnonzero(is_long)[as_double(rounded) >= FIRST_INEXACT]] = Kind.INEXACT
             values[rest] = _scaled(wide, exponents[rest], lengths[rest])
     kinds[is_whole & (values <= LARGEST_INTEGER)] = Kind.INTEGER
-    np.negative(values, out=values, where=(states == _State.MINUS.value).any(axis=0))
+    values *= signs
     return Numbers(values, kinds)
 
 
+def _find_parts(cells: Cells, dec: str) -> _Parts:
+    """Follow the transitions, cell by cell in machine code or else for all cells in step."""
+    if _walk.module.load_for(_SECONDS_A_BATCH + _SECONDS_A_CELL * len(cells)):
+        parts = np.empty((len(_Parts._fields), len(cells)), np.int64)
+        starts = np.ascontiguousarray(cells.starts)
+        _walk(starts, np.ascontiguousarray(cells.ends), cells.buffer, _transitions(dec), parts)
+        return _Parts(*parts)
+    digits, states = _scan(cells, dec)
+    in_mantissa = states <= _State.FRACTION_DIGIT.value
+    return _Parts(
+        verdicts=states[-1].astype(np.int64),
+        signs=np.where((states == _State.MINUS.value).any(axis=0), -1, 1),
+        mantissas=_gather(digits, in_mantissa, np.zeros(len(cells), np.int64)),
+        lengths=_count(in_mantissa),
+        exponents=_exponents(digits, states) - _count(states == _State.FRACTION_DIGIT.value),
+    )
+
+
+@kernel
+def _walk(
+    starts: IntVector, ends: IntVector, buffer: ByteVector, transitions: ByteVector, out: IntMatrix
+) -> None:
+    """Fill the rows of `out` with the `_Parts`."""
+    for cell in range(len(starts)):
+        position = starts[cell]
+        end = ends[cell]
+        state = np.int64(_State.START.value)
+        mantissa = np.int64(0)
+        length = places = exponent = 0
+        sign = exponent_sign = 1
+        while state < _State.BLANK.value:
+            character = _byte_at(buffer, position) if position < end else np.int64(0)
+            state = _byte_at(transitions, 256 * state + character)
+            first = position
+            position += 1
+            if state <= _State.FRACTION_DIGIT.value:
+                # Further digits leave the state as it is.
+                mantissa = 10 * mantissa + (character - _ZERO)
+                while position < end and 0 <= _byte_at(buffer, position) - _ZERO <= 9:
+                    mantissa = 10 * mantissa + (_byte_at(buffer, position) - _ZERO)
+                    position += 1
+                length += position - first
+                if state == _State.FRACTION_DIGIT.value:
+                    places = position - first
+            elif state == _State.MINUS.value:
+                sign = -1
+            elif state == _State.EXPONENT_MINUS.value:
+                exponent_sign = -1
+            elif state == _State.EXPONENT_DIGIT.value:
+                exponent = _longer_exponent(exponent, character - _ZERO)
+        out[0, cell] = state
+        out[1, cell] = sign
+        out[2, cell] = mantissa
+        out[3, cell] = length
+        out[4, cell] = exponent_sign * exponent - places
+
+
+def _byte_at(buffer: Bytes, position: np.int64) -> np.int64:
+    """An unsigned subscript spares machine code the test for a negative one."""
+    return np.int64(buffer[np.uint64(position)])
+
+
+def _longer_exponent(size: Any, digit: Any) -> Any:
+    """Append a digit, which R ignores if the exponent is already out of all range."""
+    return size + (size < 9999) * (9 * size + digit)
+
+
+def _long_mantissas(cells: Cells, dec: str) -> LongDoubles:
+    """Gather the digits in long double, which rounds at each of them."""
+    digits, states = _scan(cells, dec)
+    zeros = as_long_double(np.zeros(len(cells)))
+    return _gather(digits, states <= _State.FRACTION_DIGIT.value, zeros)
+
+
 def _scan(cells: Cells, dec: str) -> tuple[Bytes, Bytes]:
-    """Return the characters and the states, with a row for each step, until all is decided."""
+    """Return the bytes as digits, and the states, with a row for each step until all is decided."""
     transitions = _transitions(dec)
     lengths = cells.lengths
     state = np.full(len(cells), _State.START, np.uint8)
@@ -184,7 +270,7 @@ def _scan(cells: Cells, dec: str) -> tuple[Bytes, Bytes]:
         state = transitions.take(state * np.uint16(256) + character)
         characters.append(character)
         states.append(state)
-    return np.array(characters), np.array(states)
+    return np.array(characters) - _ZERO, np.array(states)
 
 
 def _count(flags: Bools) -> Ints:
@@ -210,8 +296,7 @@ def _exponents(digits: Bytes, states: Bytes) -> Ints:
         return exponents
     sizes = exponents[written]
     for is_digit, digit in zip(in_exponent[:, written], digits[:, written], strict=True):
-        # R ignores further digits of an exponent that is already out of all range.
-        sizes = np.where(is_digit & (sizes < 9999), 10 * sizes + digit, sizes)
+        sizes = np.where(is_digit, _longer_exponent(sizes, digit), sizes)
     is_negative = (states[:, written] == _State.EXPONENT_MINUS.value).any(axis=0)
     exponents[written] = np.where(is_negative, -sizes, sizes)
     return exponents

@@ -1,9 +1,10 @@
 """Gives each column its type: the one that was asked for, or the first that fits, as in R."""
 
 import datetime
+import functools
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
@@ -14,7 +15,8 @@ from pyport.base.factors import factor
 from pyport.base.files.fields import Records
 from pyport.base.files.layout import FileLayout
 from pyport.base.files.options import ColumnClass, Numerals, ReadOptions
-from pyport.semantics.cells import BATCH, Cells
+from pyport.runtime.threads import run, slices
+from pyport.semantics.cells import Cells
 from pyport.semantics.coercion import (
     ALL_LOGICAL_WORDS,
     LOGICAL_WORDS,
@@ -23,9 +25,12 @@ from pyport.semantics.coercion import (
     is_complex,
     parse_complex,
 )
-from pyport.semantics.decimals import ASCII_SPACES, Kind, Numbers, parse_decimals
+from pyport.semantics.decimals import ASCII_SPACES, DECIMALS_AT_ONCE, Kind, Numbers, parse_decimals
 from pyport.semantics.missing import NA
-from pyport.semantics.types import Bools, Vector
+from pyport.semantics.types import Bools, Ints, Vector
+
+# Neighbouring columns are read together, since they share the lines of the processor's cache.
+_COLUMNS_AT_ONCE = 32
 
 
 @dataclass(frozen=True)
@@ -33,9 +38,14 @@ class _Column:
     """The cells of one column, with those that are plain decimals already read."""
 
     position: int
-    cells: Cells
     is_na: Bools
     numbers: Numbers
+    # A column of plain decimals never needs its cells again.
+    find_cells: Callable[[], Cells]
+
+    @functools.cached_property
+    def cells(self) -> Cells:
+        return self.find_cells()
 
     @property
     def is_missing(self) -> Bools:
@@ -76,31 +86,46 @@ class ColumnReader:
         kept = [place for place, kind in enumerate(classes) if kind is not ColumnClass.DROP]
         bare = [place for place in kept if classes[place].is_bare]
         others = [place for place in kept if not classes[place].is_bare]
-        size = max(BATCH // max(height, 1), 1)
+        size = max(DECIMALS_AT_ONCE // max(height, 1), _COLUMNS_AT_ONCE)
         for places, is_bare in ((bare, True), (others, False)):
             for first in range(0, len(places), size):
                 yield from self._prepare(places[first : first + size], is_bare)
 
     def _prepare(self, places: list[int], is_bare: bool) -> Iterator[_Column]:
-        cells = self.records.select(self.layout.rows, np.array(places))
-        if is_bare:
-            cells = self._as_bare(cells)
-        else:
-            if self.options.strip_white:
-                cells = self.records.stripped(cells)
-            cells = self.records.unquoted(cells)
-        is_na = cells.equal_any(self.options.na_strings)
-        values, kinds = parse_decimals(cells, self.options.dec)
-        kinds[is_na] = Kind.MISSING
-        height = len(self.layout.rows)
+        rows = self.layout.rows
+        values = [np.empty(len(rows)) for _ in places]
+        kinds = np.empty((len(places), len(rows)), np.uint8)
+        is_na = np.empty(kinds.shape, bool)
+
+        def parse(block: slice) -> None:
+            cells = self._select(rows[block], places, is_bare)
+            numbers = parse_decimals(cells, self.options.dec)
+            found = cells.equal_any(self.options.na_strings)
+            numbers.kinds[found] = Kind.MISSING
+            is_na[:, block] = found.reshape(len(places), -1)
+            kinds[:, block] = numbers.kinds.reshape(len(places), -1)
+            for own, part in zip(values, numbers.values.reshape(len(places), -1), strict=True):
+                own[block] = part
+
+        blocks = slices(0, len(rows), DECIMALS_AT_ONCE // len(places))
+        run(parse, blocks, "reading", uses_blas=False)
         for number, place in enumerate(places):
-            own = slice(number * height, (number + 1) * height)
-            yield _Column(place, cells[own], is_na[own], Numbers(values[own], kinds[own]))
+            # Taken off the list, the values are freed as soon as the column has another type.
+            numbers = Numbers(values.pop(0), kinds[number])
+            find_cells = functools.partial(self._select, rows, [place], is_bare)
+            yield _Column(place, is_na[number], numbers, find_cells)
+
+    def _select(self, rows: Ints, places: list[int], is_bare: bool) -> Cells:
+        cells = self.records.select(rows, np.array(places))
+        if is_bare:
+            return self._as_bare(cells)
+        if self.options.strip_white:
+            cells = self.records.stripped(cells)
+        return self.records.unquoted(cells)
 
     def _as_bare(self, cells: Cells) -> Cells:
-        """Put the quote marks back, since R allows none here, and take the blanks away."""
-        written = np.frombuffer(self.records.text, np.uint8)
-        cells = Cells(written, cells.starts, cells.ends).stripped()
+        """Take the blanks away, but keep the quote marks, since R allows none here."""
+        cells = cells.stripped()
         if b" " not in cells.joined():
             return cells
         # R drops every blank, and so reads "1 2" as 12. Only between thousands is that right.
@@ -111,7 +136,7 @@ class ColumnReader:
         """Return the first of logical, integer, double, complex and text that holds every cell."""
         options = self.options
         vector: Vector | int | None
-        stranger = complete_numbers(column.cells, column.numbers, options.dec)
+        stranger = _complete(column, options.dec)
         if stranger is None:
             vector = self._guess_numbers(column)
         elif column.cells.text(stranger) in LOGICAL_WORDS:
@@ -134,7 +159,8 @@ class ColumnReader:
             return _doubles(column) if column.is_missing.any() else _integers(column)
         # R tests the first cell that is no integer more strictly, and takes NAN for NA and an N.
         first_double = int((kinds > Kind.INTEGER.value).argmax())
-        if column.cells.text(first_double).lstrip(ASCII_SPACES).startswith("NA"):
+        is_nan = np.isnan(column.numbers.values[first_double])
+        if is_nan and column.cells.text(first_double).lstrip(ASCII_SPACES).startswith("NA"):
             return None
         if kind == Kind.INEXACT and self.options.numerals is Numerals.NO_LOSS:
             return None
@@ -154,7 +180,7 @@ class ColumnReader:
             is_wrong = column.numbers.kinds > Kind.INTEGER
             vector = int(is_wrong.argmax()) if is_wrong.any() else _integers(column)
         else:
-            stranger = complete_numbers(column.cells, column.numbers, dec)
+            stranger = _complete(column, dec)
             vector = _doubles(column) if stranger is None else stranger
         if isinstance(vector, int):
             self._refuse(column, vector, f"{column_class.value} values without quotes")
@@ -183,6 +209,13 @@ class ColumnReader:
             f"Column {name!r} must hold {wanted}, as col_classes says, "
             f"but {self._describe(column, row)}."
         )
+
+
+def _complete(column: _Column, dec: str) -> int | None:
+    """Read the rarer numbers too, and return the position of the first cell that is none."""
+    if column.numbers.kinds.max(initial=0) < Kind.OTHER.value:
+        return None
+    return complete_numbers(column.cells, column.numbers, dec)
 
 
 def _parse_date(text: str, mark: str) -> datetime.date | None:
@@ -222,15 +255,13 @@ def _integers(column: _Column) -> Vector:
 
 
 def _doubles(column: _Column) -> Vector:
-    return np.where(column.is_missing, NA, column.numbers.values)
+    column.numbers.values[column.is_missing] = NA
+    return column.numbers.values
 
 
 def _text(column: _Column) -> Vector:
-    codes, texts = column.cells.coded()
-    codes[column.is_na] = len(texts)
-    # `str` is pandas' own type for text from version 3 on, and plain objects before.
-    choices = pd.Series([*texts, None], dtype=str).array
-    return choices.take(codes)
+    strings: Vector = column.cells.as_strings(column.is_na)
+    return strings
 
 
 def _factor(column: _Column) -> Vector:

@@ -8,8 +8,24 @@ import numpy as np
 from pyport.base.files.options import Dialect
 from pyport.base.files.quoting import Quoting, Spans, find_quoting
 from pyport.base.files.source import FileSource
-from pyport.semantics.cells import ERASED, Bytes, Cells, is_any_of
+from pyport.base.files.windows import find_where
+from pyport.semantics.cells import Bytes, Cells, count_before, is_any_of
 from pyport.semantics.types import Bools, Ints
+
+
+@dataclass(frozen=True)
+class Fields:
+    """Field i lies between the bytes `befores[i]` and `ends[i]`. The two may share their memory."""
+
+    buffer: Bytes
+    befores: Ints
+    ends: Ints
+
+    def __getitem__(self, which: slice | Ints) -> Cells:
+        return self.cells_between(self.befores[which], self.ends[which])
+
+    def cells_between(self, befores: Ints, ends: Ints) -> Cells:
+        return Cells(self.buffer, np.add(befores, 1, dtype=np.int64), ends.astype(np.int64))
 
 
 @dataclass(frozen=True)
@@ -18,16 +34,14 @@ class Records:
 
     source: FileSource
     dialect: Dialect
-    # The source's data, which here always ends in a newline.
-    text: bytes
     quoting: Quoting
-    # Every field, with its quote marks erased but still in place.
-    fields: Cells
+    # Every field, with its quote marks.
+    fields: Fields
     firsts: Ints
     counts: Ints
     # The position of the newline that ends each record.
     ends: Ints
-    # The quotes that are not a whole field, and the erased marks that are not at a field's edge.
+    # The quotes that are not a whole field, and the marks that are not at a field's edge.
     partial_quotes: Spans
     inner_marks: Ints
 
@@ -44,28 +58,31 @@ class Records:
         cells = cells.stripped()
         while len(self.inner_marks):
             # After quotes around nothing, blanks are still at the start of the field.
-            is_hollow = cells.lengths > 2
-            for offset, wanted in enumerate((bytes([ERASED]), bytes([ERASED]), b" \t")):
-                is_hollow &= is_any_of(
-                    cells.buffer.take(cells.starts + offset, mode="clip"), wanted
-                )
+            first, second, third = cells.buffer.take(cells.starts + np.c_[:3], mode="clip")
+            is_hollow = (cells.lengths > 2) & self.are_quoted(cells)
+            is_hollow &= (second == first) & is_any_of(third, b" \t")
             if not is_hollow.any():
                 break
             cells = Cells(cells.buffer, cells.starts + 2 * is_hollow, cells.ends).stripped()
         return cells
 
+    def are_quoted(self, cells: Cells) -> Bools:
+        """Say which of these fields start with a quote mark."""
+        if not len(self.quoting.quotes.firsts):
+            return np.zeros(len(cells), bool)
+        is_quoted = is_any_of(cells.buffer.take(cells.starts), self.dialect.quotes)
+        is_quoted &= cells.starts < cells.ends
+        return is_quoted
+
     def unquoted(self, cells: Cells) -> Cells:
         """Leave out the quote marks of these fields, without a copy where that can be done."""
         if len(self.inner_marks):
-            before, through = np.searchsorted(self.inner_marks, [cells.starts, cells.ends])
-            if (before < through).any():
-                return cells.unquoted()
-        if not len(self.quoting.quotes.firsts):
-            return cells
-        is_quoted = cells.buffer.take(cells.starts) == ERASED
+            before = count_before(self.inner_marks, cells.starts)
+            if (before < count_before(self.inner_marks, cells.ends)).any():
+                return cells.without(*self.quoting.marks)
+        is_quoted = self.are_quoted(cells)
         if not is_quoted.any():
             return cells
-        is_quoted &= cells.starts < cells.ends
         # Where blanks separate fields, the closing mark is already outside its field.
         ends = cells.ends - is_quoted if self.dialect.sep else cells.ends
         return Cells(cells.buffer, cells.starts + is_quoted, ends)
@@ -73,7 +90,8 @@ class Records:
     def texts_of(self, record: int) -> list[str]:
         """Return the fields of one record, without the blanks around them."""
         first = self.firsts[record]
-        return self.stripped(self.fields[first : first + self.counts[record]]).unquoted().texts()
+        cells = self.fields[first : first + self.counts[record]]
+        return self.unquoted(self.stripped(cells)).texts()
 
     def select(self, rows: Ints, columns: Ints) -> Cells:
         """Return these fields column by column, with an empty cell where a record is too short."""
@@ -82,19 +100,18 @@ class Records:
             if columns.max() < counts.min() == counts.max():
                 return self._select_from_grid(rows, columns)
         wanted = (self.firsts[rows] + columns[:, None]).ravel()
-        starts = self.fields.starts.take(wanted, mode="clip")
-        ends = self.fields.ends.take(wanted, mode="clip")
+        cells = self.fields[np.minimum(wanted, len(self.fields.ends) - 1)]
         is_absent = (self.counts[rows] <= columns[:, None]).ravel()
-        ends[is_absent] = starts[is_absent]
-        return Cells(self.fields.buffer, starts, ends)
+        cells.ends[is_absent] = cells.starts[is_absent]
+        return cells
 
     def _select_from_grid(self, rows: Ints, columns: Ints) -> Cells:
         """Do as `select` in a third of the time, for rows of one length that follow each other."""
         first = self.firsts[rows[0]]
-        grid = self.fields[first : first + len(rows) * self.counts[rows[0]]]
-        starts = grid.starts.reshape(len(rows), -1).T[columns]
-        ends = grid.ends.reshape(len(rows), -1).T[columns]
-        return Cells(grid.buffer, starts.ravel(), ends.ravel())
+        grid = slice(first, first + len(rows) * self.counts[rows[0]])
+        befores = self.fields.befores[grid].reshape(len(rows), -1).T[columns]
+        ends = self.fields.ends[grid].reshape(len(rows), -1).T[columns]
+        return self.fields.cells_between(befores.ravel(), ends.ravel())
 
     def are_empty(self, fields: Ints, strip: bool) -> Bools:
         cells = self.fields[fields]
@@ -102,8 +119,8 @@ class Records:
             cells = self.stripped(cells)
         is_empty: Bools = cells.lengths == 0
         # Quotes around nothing are empty too.
-        quoted = np.flatnonzero(cells.buffer[cells.starts] == ERASED)
-        is_empty[quoted] = cells[quoted].unquoted().lengths == 0
+        is_quoted = self.are_quoted(cells)
+        is_empty[is_quoted] = cells[is_quoted].without(*self.quoting.marks).lengths == 0
         return is_empty
 
     def are_blank(self, strip: bool) -> Bools:
@@ -114,18 +131,16 @@ class Records:
 
 
 class _Pieces(NamedTuple):
-    """Where each field starts and ends, and each record's end and number of fields."""
+    """The fields, and each record's end and number of fields."""
 
-    starts: Ints
-    ends: Ints
+    fields: Fields
     line_ends: Ints
     counts: Ints
 
 
 def split(source: FileSource, dialect: Dialect) -> Records:
-    data = source.data if source.data.endswith(b"\n") else source.data + b"\n"
-    buffer = np.frombuffer(data, np.uint8)
-    quoting = find_quoting(data, dialect)
+    buffer = np.frombuffer(source.data, np.uint8)
+    quoting = find_quoting(source.data, dialect)
     if dialect.sep:
         pieces = _split_at_separator(buffer, quoting, dialect.sep)
     else:
@@ -133,16 +148,11 @@ def split(source: FileSource, dialect: Dialect) -> Records:
 
     partial = _partial_quotes(buffer, quoting.quotes, dialect)
     inner_marks = np.sort(np.concatenate([*partial, quoting.escapes]))
-    if len(quoting.quotes.firsts):
-        buffer = buffer.copy()
-        for marks in (*quoting.quotes, quoting.escapes):
-            buffer[marks] = ERASED
     return Records(
         source=source,
         dialect=dialect,
-        text=data,
         quoting=quoting,
-        fields=Cells(buffer, pieces.starts, pieces.ends),
+        fields=pieces.fields,
         firsts=np.cumsum(pieces.counts) - pieces.counts,
         counts=pieces.counts,
         ends=pieces.line_ends,
@@ -159,43 +169,60 @@ def _partial_quotes(buffer: Bytes, quotes: Spans, dialect: Dialect) -> Spans:
 
 
 def _split_at_separator(buffer: Bytes, quoting: Quoting, sep: bytes) -> _Pieces:
-    is_end = is_any_of(buffer, sep + b"\n")
-    for spans in (quoting.quotes, quoting.comments):
-        if len(spans.firsts):
-            is_end &= ~spans.covered(len(buffer))
-    is_end[-1] = True
-    ends = np.flatnonzero(is_end)
-    starts = np.empty_like(ends)
-    starts[0] = 0
-    np.add(ends[:-1], 1, out=starts[1:])
-    last_fields = np.flatnonzero(buffer.take(ends) == ord("\n"))
+    def is_end(window: slice) -> Bools:
+        found = is_any_of(buffer[window], sep + b"\n")
+        for spans in (quoting.quotes, quoting.comments):
+            if len(spans.firsts):
+                found &= ~spans.covered(window)
+        found[-1] |= window.stop == len(buffer)
+        return found
+
+    borders = np.insert(find_where(is_end, len(buffer)), 0, -1)
+    ends = borders[1:]
+    last_fields = find_where(lambda some: buffer.take(ends[some]) == ord("\n"), len(ends))
     line_ends = ends[last_fields]
-    ends[np.searchsorted(ends, quoting.comments.firsts)] = quoting.comments.firsts
-    return _Pieces(starts, ends, line_ends, np.diff(last_fields, prepend=-1))
+    if len(quoting.comments.firsts):
+        ends = ends.copy()
+        ends[count_before(ends, quoting.comments.firsts)] = quoting.comments.firsts
+    counts = np.diff(last_fields, prepend=-1)
+    return _Pieces(Fields(buffer, borders[:-1], ends), line_ends, counts)
 
 
 def _split_at_blanks(buffer: Bytes, quoting: Quoting) -> _Pieces:
-    is_line_end = buffer == ord("\n")
-    is_gap = is_line_end | is_any_of(buffer, b" \t")
-    if len(quoting.comments.firsts):
-        is_gap |= quoting.comments.covered(len(buffer))
-    if len(quoting.quotes.firsts):
-        is_unquoted = ~quoting.quotes.covered(len(buffer))
-        is_line_end &= is_unquoted
-        is_line_end[-1] = True
-        is_gap &= is_unquoted
-        # A closing quote ends its field even where no blank follows.
-        is_gap[quoting.quotes.lasts] = True
-    edges = np.flatnonzero(np.diff(is_gap, prepend=True))
-    starts = edges[0::2].copy()
-    ends = edges[1::2].copy()
-    line_ends = np.flatnonzero(is_line_end)
+    quotes = quoting.quotes
+    # A closing quote ends its field even where no blank follows.
+    closers = Spans(quotes.lasts, quotes.lasts)
+
+    def is_edge(window: slice) -> Bools:
+        # The byte before the window says whether a field is under way.
+        wider = slice(max(window.start - 1, 0), window.stop)
+        is_gap = is_any_of(buffer[wider], b" \t\n")
+        if len(quoting.comments.firsts):
+            is_gap |= quoting.comments.covered(wider)
+        if len(quotes.firsts):
+            is_gap &= ~quotes.covered(wider)
+            is_gap |= closers.covered(wider)
+        return np.diff(is_gap, prepend=True)[window.start - wider.start :]
+
+    def is_line_end(window: slice) -> Bools:
+        found: Bools = buffer[window] == ord("\n")
+        if len(quotes.firsts):
+            found &= ~quotes.covered(window)
+        found[-1] |= window.stop == len(buffer)
+        return found
+
+    edges = find_where(is_edge, len(buffer))
+    line_ends = find_where(is_line_end, len(buffer))
+    # A field that ends at a newline has only its first edge before it.
+    fields_before = (count_before(edges, line_ends) + 1) // 2
+    befores = edges[0::2]
+    befores -= 1
+    ends = edges[1::2]
 
     # Give each line without a field an empty one.
-    fields_before = np.searchsorted(starts, line_ends)
     counts = np.diff(fields_before, prepend=0)
     is_blank = counts == 0
     if is_blank.any():
-        starts = np.insert(starts, fields_before[is_blank], line_ends[is_blank])
+        befores = np.insert(befores, fields_before[is_blank], line_ends[is_blank] - 1)
         ends = np.insert(ends, fields_before[is_blank], line_ends[is_blank])
-    return _Pieces(starts, ends, line_ends, counts + is_blank)
+    return _Pieces(Fields(buffer, befores, ends), line_ends, counts + is_blank)

@@ -1,6 +1,5 @@
 """Reads a text into a data frame, step by step, and labels its rows."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -37,7 +36,8 @@ def _split_enough(source: FileSource, options: ReadOptions) -> Records:
     """Split the whole text, or as little as is sure to hold `nrows` rows."""
     size = _FIRST_BYTES
     while options.nrows and size < len(source.data):
-        records = split(replace(source, data=source.data[:size]), options.dialect)
+        start = FileSource.of(source.name, source.data[:size], source.skipped)
+        records = split(start, options.dialect)
         # One record may be the header, and the last is cut short.
         if np.count_nonzero(~records.are_blank(strip=True)) > options.nrows + HEAD_LINES:
             return records

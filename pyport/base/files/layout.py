@@ -38,7 +38,7 @@ def find_head(records: Records, options: ReadOptions) -> Ints:
     if options.blank_lines_skip:
         return np.flatnonzero(is_written)[:size]
     count = len(starts)
-    if not is_written[-1] and not records.source.data.endswith(b"\n"):
+    if not is_written[-1] and not records.source.is_terminated:
         count -= 1
     return np.arange(min(size, count))
 
@@ -123,7 +123,7 @@ def _find_rows(
         return head
     is_blank = records.are_blank(ignores_blanks(first_class, options))
     is_row: Bools = ~is_blank if options.blank_lines_skip else np.ones_like(is_blank)
-    if not records.source.data.endswith(b"\n") and len(is_row) - 1 not in head:
+    if not records.source.is_terminated and len(is_row) - 1 not in head:
         # Without its newline, a blank line at the end is no line.
         is_row[-1] &= ~is_blank[-1]
     if header is not None:

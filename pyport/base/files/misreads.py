@@ -13,12 +13,13 @@ from pyport.base.files.errors import MisreadError
 from pyport.base.files.fields import Records
 from pyport.base.files.layout import HEAD_LINES, FileLayout, ignores_blanks
 from pyport.base.files.options import ReadOptions
-from pyport.semantics.cells import ERASED, Cells
+from pyport.base.files.windows import find_any_of
+from pyport.semantics.cells import Cells
 from pyport.semantics.decimals import Kind, parse_decimals
 from pyport.semantics.types import Bools, Ints
 
 _SEPARATORS = {";": "semicolons", "\t": "tabs", ",": "commas", "|": "bars"}
-_SPREADSHEET_ERROR = rb"#(N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)"
+_SPREADSHEET_ERROR = re.compile(rb"#(N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)")
 # A title is looked for, and its evidence weighed, in this many rows.
 _TITLE_ROWS = 50
 
@@ -61,13 +62,13 @@ def _check_quotes(records: Records, layout: FileLayout, stop: int, options: Read
     if records.quoting.is_unclosed and stop == records.ends[-1]:
         unclosed.append(records.quoting.quotes.firsts[-1])
     if unclosed:
-        mark = chr(records.text[unclosed[0]])
+        mark = chr(records.source.data[unclosed[0]])
         rule = "close each quote in the field that opens it"
         advice = "if that mark is plain text, leave it out of quote"
         _refuse(records, rule, unclosed[0], f"opens one with {mark} and does not", advice)
 
     if not options.dialect.sep:
-        written = np.frombuffer(records.text, np.uint8)
+        written = records.fields.buffer
         doubled = lasts[written[lasts] == written[lasts + 1]]
         if len(doubled):
             rule = "put a backslash before a quote mark inside quotes when sep is ''"
@@ -88,7 +89,7 @@ def _are_stray(
         return is_partial
 
     def hold(character: bytes) -> Bools:
-        places = np.flatnonzero(buffer == ord(character))
+        places = find_any_of(buffer, character)
         return np.searchsorted(places, firsts) < np.searchsorted(places, lasts)
 
     swallows = hold(b"\n")
@@ -104,7 +105,7 @@ def _check_comments(records: Records, stop: int) -> None:
     comments = records.quoting.comments.firsts
     if not len(comments):
         return
-    errors = list(re.finditer(_SPREADSHEET_ERROR, records.source.data[:stop]))
+    errors = list(_SPREADSHEET_ERROR.finditer(records.source.data, 0, stop))
     is_comment = np.isin([error.start() for error in errors], comments)
     if is_comment.any():
         error = errors[is_comment.argmax()]
@@ -266,7 +267,7 @@ def _check_quoted_blanks(
     if len(layout.names) > 1 or not options.blank_lines_skip:
         return
     blanks = records.fields[records.firsts[records.are_blank(options.strip_white)]].stripped()
-    quoted = blanks.starts[(blanks.buffer[blanks.starts] == ERASED) & (blanks.starts < stop)]
+    quoted = blanks.starts[records.are_quoted(blanks) & (blanks.starts < stop)]
     if len(quoted):
         rule = "have no row that passes for a blank line"
         _refuse(records, rule, quoted[0], "holds only an empty text", "pass blank_lines_skip=False")

@@ -10,7 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from pyport.base.files.options import Dialect
-from pyport.semantics.cells import Bytes, is_any_of
+from pyport.base.files.windows import find_any_of
+from pyport.runtime.kernels import kernel
+from pyport.runtime.signatures import IntVector
+from pyport.semantics.cells import Bytes, count_before, is_any_of
 from pyport.semantics.types import Bools, Ints
 
 _NOWHERE: Ints = np.empty(0, np.int64)
@@ -22,13 +25,15 @@ class Spans(NamedTuple):
     firsts: Ints
     lasts: Ints
 
-    def covered(self, size: int) -> Bools:
-        """Say which bytes of the text lie in a span."""
-        edges = np.empty(2 * len(self.firsts) + 2, np.int64)
-        edges[0] = 0
-        edges[1:-1:2] = self.firsts
-        edges[2:-1:2] = self.lasts + 1
-        edges[-1] = size
+    def covered(self, window: slice) -> Bools:
+        """Say which bytes in a window of the text lie in a span."""
+        [first] = count_before(self.lasts, np.array([window.start]))
+        [stop] = count_before(self.firsts, np.array([window.stop]))
+        edges = np.empty(2 * (stop - first) + 2, np.int64)
+        edges[0] = window.start
+        edges[1:-1:2] = np.maximum(self.firsts[first:stop], window.start)
+        edges[2:-1:2] = np.minimum(self.lasts[first:stop] + 1, window.stop)
+        edges[-1] = window.stop
         is_span = np.zeros(len(edges) - 1, bool)
         is_span[1::2] = True
         return np.repeat(is_span, np.diff(edges))
@@ -42,6 +47,11 @@ class Quoting(NamedTuple):
     escapes: Ints
     # Whether the last quote runs to the end of the text.
     is_unclosed: bool = False
+
+    @property
+    def marks(self) -> tuple[Ints, ...]:
+        """The positions of the bytes that are no part of a field's text."""
+        return *self.quotes, self.escapes
 
 
 def find_quoting(data: bytes, dialect: Dialect) -> Quoting:
@@ -80,12 +90,10 @@ def _find_spans(
     buffer: Bytes, quote_marks: bytes, comment_mark: bytes, escaped: Ints, dialect: Dialect
 ) -> Spans:
     """Work out where each mark's span would end if it opened one, then go from span to span."""
-    is_mark = is_any_of(buffer, quote_marks + comment_mark)
-    if comment_mark:
-        is_mark |= buffer == ord("\n")
-    # The last newline ends a quote that nothing closes.
-    is_mark[-1] = True
-    places = np.flatnonzero(is_mark)
+    places = find_any_of(buffer, quote_marks + comment_mark + (b"\n" if comment_mark else b""))
+    if not comment_mark:
+        # The last newline ends a quote that nothing closes.
+        places = np.append(places, places.dtype.type(len(buffer) - 1))
     marks = buffer[places]
     last = len(places) - 1
     may_open = marks != ord("\n")
@@ -111,7 +119,8 @@ def _find_spans(
         # A closing quote ends its field, so a mark right after it starts the next.
         touching = np.flatnonzero((np.diff(places) == 1) & (marks[1:] != ord("\n")))
         next_opener[touching] = touching + 1
-    openers = _follow(next_opener[closers], start, last)
+    path = np.empty(len(places), np.int64)
+    openers = path[: _follow(next_opener[closers], start, last, path)]
     return Spans(places[openers], places[closers[openers]])
 
 
@@ -122,15 +131,15 @@ def _next_after(is_wanted: Bools) -> Ints:
     return wanted[np.cumsum(is_wanted)]
 
 
-def _follow(successors: Ints, start: int, stop: int) -> Ints:
-    """Return the positions on the path from `start` to just before `stop`."""
-    # A memoryview yields plain ints, several times as fast as the array does.
-    steps = successors.data
-    path = []
+@kernel
+def _follow(successors: IntVector, start: int, stop: int, path: IntVector) -> int:
+    """Fill `path` with the positions from `start` to just before `stop`, and count them."""
+    count = 0
     while start < stop:
-        path.append(start)
-        start = steps[start]
-    return np.fromiter(path, np.int64, len(path))
+        path[count] = start
+        start = successors[start]
+        count += 1
+    return count
 
 
 def _join_doubled(buffer: Bytes, quotes: Spans) -> tuple[Spans, Ints]:

@@ -166,7 +166,8 @@ def read_table(
         flush=as_flag("flush", flush),
     )
     source = load(file, text, file_encoding or encoding, as_flag("skip_nul", skip_nul))
-    return read_frame(source.without_lines(as_count("skip", skip)), options)
+    source = source.without_lines(as_count("skip", skip))
+    return read_frame(source, options)
 
 
 def read_csv(

@@ -1,15 +1,17 @@
 """Gets the text of a file as UTF-8, with one kind of line ending."""
 
+import codecs
 import io
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from pandas.io.common import get_handle  # type: ignore[import-not-found]
 
 from pyport.base.files.errors import MisreadError
 from pyport.base.files.options import File, as_texts
 from pyport.base.files.serialized import reader_for
+from pyport.runtime.threads import slices
 
 # R's names for encodings that Python knows by another.
 _CODECS = {
@@ -20,6 +22,7 @@ _CODECS = {
     "ucs-2le": "utf-16-le",
     "ucs-2be": "utf-16-be",
 }
+_BYTES_AT_ONCE = 2**20
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,14 @@ class FileSource:
 
     name: str
     data: bytes
-    skipped: int = 0
+    skipped: int
+    # `data` always ends in a newline. This says whether the text did.
+    is_terminated: bool
+
+    @classmethod
+    def of(cls, name: str, text: bytes, skipped: int = 0) -> "FileSource":
+        is_terminated = text.endswith(b"\n")
+        return cls(name, text if is_terminated else text + b"\n", skipped, is_terminated)
 
     def line_at(self, position: int) -> int:
         """Return the number that an editor shows for the line that holds this byte."""
@@ -38,9 +48,9 @@ class FileSource:
         start = 0
         for _ in range(count):
             start = self.data.find(b"\n", start) + 1
-            if start == 0:
-                return replace(self, data=b"")
-        return replace(self, data=self.data[start:], skipped=count)
+            if start in (0, len(self.data)):
+                return self.of(self.name, b"")
+        return FileSource(self.name, self.data[start:], count, self.is_terminated)
 
 
 def load(
@@ -51,17 +61,19 @@ def load(
         raise TypeError("Either file or text must be given, and not both.")
     if file is None:
         name = "text"
-        content = "".join(f"{line}\n" for line in as_texts(text))
+        data = "".join(f"{line}\n" for line in as_texts(text)).encode()
     else:
         name = _name_of(file)
-        content = _read(file, name, encoding)
-    data = content.removeprefix("\ufeff").encode()
+        data = _read(file, name, encoding)
+    data = data.removeprefix(codecs.BOM_UTF8)
     if skip_nul:
         data = data.replace(b"\0", b"")
     if b"\r" in data:
         # R takes two carriage returns for two line endings, whatever follows them.
-        data = data.replace(b"\r\r", b"\n\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    source = FileSource(name, data)
+        data = data.replace(b"\r\r", b"\n\n")
+        data = data.replace(b"\r\n", b"\n")
+        data = data.replace(b"\r", b"\n")
+    source = FileSource.of(name, data)
     if b"\0" in data:
         line = source.line_at(data.index(0))
         raise MisreadError(
@@ -77,19 +89,30 @@ def _name_of(file: File) -> str:
     return str(getattr(file, "name", "file"))
 
 
-def _read(file: File, name: str, encoding: str) -> str:
+def _is_utf8(content: bytes) -> bool:
+    """Decode a piece at a time, since a string may take four times the space of its bytes."""
+    pieces = (content[piece] for piece in slices(0, len(content), _BYTES_AT_ONCE))
+    try:
+        return content.isascii() or all(codecs.iterdecode(pieces, "utf-8"))
+    except UnicodeDecodeError:
+        return False
+
+
+def _read(file: File, name: str, encoding: str) -> bytes:
     if isinstance(file, io.TextIOBase):
-        return file.read()
+        return file.read().encode()
     with get_handle(file, "rb", compression="infer", is_text=False) as opened:
         content: str | bytes = opened.handle.read()
     if isinstance(content, str):
-        return content
+        return content.encode()
     reader = reader_for(content)
     if reader is not None:
         raise MisreadError(f"{name} is one of R's own data files", f"read it with base.{reader}")
     codec = _CODECS.get(encoding.lower(), encoding)
     try:
-        return content.decode(codec)
+        if codecs.lookup(codec).name == "utf-8" and _is_utf8(content):
+            return content
+        return content.decode(codec).encode()
     except LookupError:
         raise ValueError(f"file_encoding must name an encoding, not {encoding!r}.") from None
     except UnicodeDecodeError as error:
