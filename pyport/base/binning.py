@@ -15,6 +15,8 @@ from pyport.validation.scalars import as_count, as_flag, as_integer
 
 # R adds digits to the labels until the breaks read differently, but stops here.
 _MOST_DIGITS = 12
+# Up to this many, trying every end is quicker than bisecting.
+_FEW_ENDS = 40
 
 
 @overload
@@ -129,6 +131,9 @@ def _interval_codes(values: Floats, ends: Floats, right: bool, include_lowest: b
 
 def _ends_passed(values: Floats, ends: Floats, passes: np.ufunc) -> Ints:
     """Bisect for all the values at once. `np.searchsorted` takes several times as long."""
+    if len(ends) <= _FEW_ENDS:
+        is_passed = passes(values, ends[:, np.newaxis])
+        return np.asarray(is_passed.view(np.uint8).sum(axis=0, dtype=np.uint8), np.int64)
     counts = np.zeros(len(values), np.int64)
     span = len(ends)
     while span > 1:

@@ -107,7 +107,9 @@ def factor(
 def labelled(codes: Ints, labels: Any) -> Coded:
     """Give each code its label, so that codes with the same label merge."""
     merged, distinct = code_labels(labels)
-    return Coded(recode(codes, merged), pd.Index(distinct))
+    if len(distinct) < len(labels):
+        codes = recode(codes, merged)
+    return Coded(codes, pd.Index(distinct))
 
 
 def as_factor(coded: Coded, ordered: bool) -> Factor:
