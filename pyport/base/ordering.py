@@ -63,7 +63,7 @@ def _sort_key(name: str, values: Any, by_code_point: bool = False) -> _SortKey:
         codes, _ = pd.factorize(values, sort=True)
     else:
         codes, texts = pd.factorize(values)
-        codes = recode(codes, collation_ranks(texts.tolist()))
+        codes = recode(codes, collation_ranks(texts.tolist()), out=codes)
     return _SortKey(codes, codes < 0)
 
 
@@ -217,7 +217,7 @@ def _shared_ranks(ordered: Ints, ties_method: str) -> Array:
         shared = (below + 1 + highest) / 2
     else:
         shared = highest if ties_method == "max" else below + 1
-    return shared.repeat(highest - below)
+    return np.repeat(shared, highest - below)
 
 
 def _with_missing(ranks: Array, is_present: Array, missing: _Missing) -> Array:

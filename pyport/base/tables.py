@@ -157,7 +157,8 @@ def _dimension(values: Any, exclusion: Exclusion, policy: _UseNA) -> Coded:
         codes = np.where(is_missing, len(levels), codes)
         # Among objects, NaN does not turn integers into doubles.
         levels = pd.Index([*levels.tolist(), np.nan], dtype=object)
-    return Coded(codes, levels)
+    # Narrow codes free their memory for the next dimension. Fresh memory costs more than counting.
+    return Coded(codes.astype(np.min_scalar_type(-len(levels) - 1)), levels)
 
 
 def _counts(dimensions: list[Coded]) -> Ints:
@@ -165,8 +166,7 @@ def _counts(dimensions: list[Coded]) -> Ints:
     size = math.prod(shape)
     if size > _MOST_CELLS:
         raise ValueError(f"The table must have at most {_MOST_CELLS:,} cells, not {size:,}.")
-    # The first codes are overwritten, since fresh memory costs more than the arithmetic.
-    cells = dimensions[0].codes
+    cells = dimensions[0].codes.astype(np.int64)
     is_counted = cells >= 0
     for codes, levels in dimensions[1:]:
         cells *= len(levels)

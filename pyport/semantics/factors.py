@@ -66,9 +66,14 @@ def is_binned_by_pandas(factor: Factor) -> bool:
     return isinstance(factor.categories, pd.IntervalIndex)
 
 
-def recode(codes: Ints, new_codes: Any) -> Ints:
-    """Replace each code by `new_codes[code]`, leaving -1 for what is missing."""
-    return np.concatenate([new_codes, [-1]]).astype(np.int64).take(codes)
+def recode(codes: Ints, new_codes: Any, out: Ints | None = None) -> Ints:
+    """Replace each code by `new_codes[code]`, leaving -1 for what is missing.
+
+    `out` may be `codes`, since fresh memory costs more than the work.
+    """
+    lookup = np.concatenate([new_codes, [-1]]).astype(np.int64)
+    # In any other mode, NumPy fills a copy of `out` first.
+    return lookup.take(codes, out=out, mode="wrap")
 
 
 def codes_and_levels(vector: Any) -> Coded:
@@ -86,7 +91,7 @@ def codes_and_levels(vector: Any) -> Coded:
         by_level = found.argsort()
     places = np.empty_like(by_level)
     places[by_level] = np.arange(len(by_level))
-    return Coded(recode(codes, places), as_levels(np.asarray(found[by_level])))
+    return Coded(recode(codes, places, out=codes), as_levels(np.asarray(found[by_level])))
 
 
 def as_levels(labels: Any) -> "pd.Index[Any]":

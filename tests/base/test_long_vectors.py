@@ -102,7 +102,7 @@ def blocks():
 
 
 @pytest.mark.parametrize("right", [True, False])
-@pytest.mark.parametrize("count", [2, 5, 401])
+@pytest.mark.parametrize("count", [2, 5, 40, 401])
 def test_cut(r, blocks, count, right):
     breaks = np.linspace(-2, 2, count).round(2)
     in_r = r.function("function(x, breaks, right) cut(x, breaks, NULL, TRUE, right)")
@@ -179,3 +179,12 @@ def test_given_levels_and_categories_of_every_type(r, dtype):
 def test_results_share_no_memory_with_their_input(function):
     x = pd.Series([1.0, 2.0, 3.0])
     assert not np.shares_memory(np.asarray(function(x)), x.to_numpy())
+
+
+@pytest.mark.parametrize("count", [127, 128, 129, 300])
+def test_table_of_more_levels_than_a_byte_holds(r, count):
+    x = np.where(KEYS.truth, np.arange(ROWS) % count, base.NA)
+    x[:count] = np.arange(count)
+    in_r = r.function("function(x, y) as.vector(table(x, y, useNA = 'ifany'))")
+    counts = base.table(x, x[::-1], use_na="ifany")
+    np.testing.assert_array_equal(counts.to_numpy().ravel("F"), in_r(x, x[::-1]))
