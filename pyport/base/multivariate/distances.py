@@ -10,7 +10,8 @@ import pandas as pd
 
 from pyport.base.multivariate.labels import Labels, column_labels, row_labels
 from pyport.runtime.kernels import kernel_with
-from pyport.runtime.signatures import FloatMatrix, FloatVector
+from pyport.runtime.signatures import FloatMatrix, FloatVector, IntVector
+from pyport.runtime.threads import run, slices
 from pyport.semantics.missing import NA
 from pyport.semantics.numbers import format_numbers
 from pyport.semantics.printing import format_matrix
@@ -22,6 +23,7 @@ from pyport.validation.scalars import as_flag, as_number, match_choice
 _METHODS = ("euclidean", "maximum", "manhattan", "canberra", "binary", "minkowski")
 _EUCLIDEAN, _MAXIMUM, _MANHATTAN, _CANBERRA, _BINARY, _MINKOWSKI = range(len(_METHODS))
 _TINY = sys.float_info.min
+_TERMS_A_JOB = 2**23
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -102,11 +104,8 @@ def dist(
     check_at_most_matrix("x", points)
     if not points.size:
         raise ValueError(f"x must be a matrix with values, not an array of shape {points.shape}.")
-    points = np.ascontiguousarray(points if points.ndim == 2 else points.reshape(-1, 1))
-    values = np.empty(math.comb(len(points), 2))
-    with np.errstate(all="ignore"):
-        _fill_distances(points, _METHODS.index(method), power, values)
-    values[np.isnan(values)] = NA
+    points = points if points.ndim == 2 else points.reshape(-1, 1)
+    values = _all_distances(points, method, power)
     flags = as_flag("diag", diag), as_flag("upper", upper)
     return Dist(values, len(points), row_labels(x), method, *flags)
 
@@ -149,34 +148,95 @@ def _lower_triangle(m: Data) -> Dist:
     return Dist(square.T[~np.tri(len(square), dtype=bool)], len(square), labels)
 
 
+def _all_distances(points: Floats, method: str, p: float) -> Floats:
+    count = len(points)
+    columns = np.ascontiguousarray(points.T)
+    is_finite = np.isfinite(columns).all(axis=1).astype(np.int64)
+    values = np.empty(math.comb(count, 2))
+
+    def fill(rows: slice) -> None:
+        start, stop = (len(values) - math.comb(count - row, 2) for row in (rows.start, rows.stop))
+        out = values[start:stop]
+        used = np.empty(count)
+        _fill_distances(
+            columns, is_finite, rows.start, rows.stop, _METHODS.index(method), p, used, out
+        )
+        out[np.isnan(out)] = NA
+
+    jobs = slices(0, count, math.ceil(_TERMS_A_JOB / points.size))
+    run(fill, jobs, "distances", uses_blas=False)
+    return values
+
+
 # SciPy knows no missing values, and the ties of `hclust` turn on the last bit of each sum.
-@kernel_with(steps=lambda x, method, p, out: len(out) * x.shape[1])
-def _fill_distances(x: FloatMatrix, method: int, p: float, out: FloatVector) -> None:
-    place = 0
-    for i in range(len(x)):
-        for j in range(i + 1, len(x)):
-            if method == _BINARY:
-                out[place] = _share_unmatched(x, i, j)
-            else:
-                out[place] = _distance(x, i, j, method, p)
-            place += 1
+@kernel_with(steps=lambda columns, *others: len(columns) * len(others[-1]))
+def _fill_distances(
+    columns: FloatMatrix,
+    is_finite: IntVector,
+    start: int,
+    stop: int,
+    method: int,
+    p: float,
+    used: FloatVector,
+    out: FloatVector,
+) -> None:
+    """Fill `out` with the distances from each of these rows to all later ones."""
+    for row in range(start, stop):
+        later = columns.shape[1] - row - 1
+        if method == _BINARY:
+            for j in range(later):
+                out[j] = _share_unmatched(columns, row, row + 1 + j)
+        else:
+            _distances_from(columns, is_finite, row, method, p, used, out[:later])
+        out = out[later:]
 
 
-def _distance(x: FloatMatrix, i: int, j: int, method: int, p: float) -> float:
-    total = 0.0
-    used = 0
-    for column in range(x.shape[1]):
-        term = _term(x[i, column], x[j, column], method, p)
-        if not math.isnan(term):
-            total = max(total, term) if method == _MAXIMUM else total + term
-            used += 1
-    if not used:
-        return math.nan
-    if method != _MAXIMUM and used < x.shape[1]:
-        total /= used / x.shape[1]
+def _distances_from(
+    columns: FloatMatrix,
+    is_finite: IntVector,
+    row: int,
+    method: int,
+    p: float,
+    used: FloatVector,
+    totals: FloatVector,
+) -> None:
+    """Add a column to all the totals at a time, so that no sum waits for its own last step."""
+    for j in range(len(totals)):
+        totals[j] = 0
+        used[j] = len(columns)
+    for column in range(len(columns)):
+        own = columns[column, row]
+        others = columns[column][row + 1 :]
+        # With a constant method, and nothing to leave out, a loop becomes vector instructions.
+        if method == _EUCLIDEAN and is_finite[column]:
+            for j in range(len(totals)):
+                totals[j] += _term(own, others[j], _EUCLIDEAN, p)
+        elif method == _MANHATTAN and is_finite[column]:
+            for j in range(len(totals)):
+                totals[j] += _term(own, others[j], _MANHATTAN, p)
+        else:
+            for j in range(len(totals)):
+                term = _term(own, others[j], method, p)
+                if math.isnan(term):
+                    used[j] -= 1
+                else:
+                    totals[j] = max(totals[j], term) if method == _MAXIMUM else totals[j] + term
+    _finish(totals, used, len(columns), method, p)
+
+
+def _finish(totals: FloatVector, used: FloatVector, width: int, method: int, p: float) -> None:
+    """Scale up the totals that lack some columns, and take the root."""
+    for j in range(len(totals)):
+        if not used[j]:
+            totals[j] = math.nan
+        elif used[j] < width and method != _MAXIMUM:
+            totals[j] /= used[j] / width
     if method == _EUCLIDEAN:
-        return math.sqrt(total)
-    return _power(total, 1 / p) if method == _MINKOWSKI else total
+        for j in range(len(totals)):
+            totals[j] = math.sqrt(totals[j])
+    elif method == _MINKOWSKI:
+        for j in range(len(totals)):
+            totals[j] = _power(totals[j], 1 / p)
 
 
 def _term(a: float, b: float, method: int, p: float) -> float:
@@ -199,12 +259,12 @@ def _power(base: float, exponent: float) -> float:
     return power
 
 
-def _share_unmatched(x: FloatMatrix, i: int, j: int) -> float:
+def _share_unmatched(columns: FloatMatrix, i: int, j: int) -> float:
     """Of the columns in which either row is not 0, return the share in which only one is."""
     used = either = only_one = 0
-    for column in range(x.shape[1]):
-        a = x[i, column]
-        b = x[j, column]
+    for column in range(len(columns)):
+        a = columns[column, i]
+        b = columns[column, j]
         if math.isfinite(a) and math.isfinite(b):
             used += 1
             either += int(a != 0 or b != 0)
