@@ -1,6 +1,7 @@
 """R's `kmeans`."""
 
 import warnings
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +18,7 @@ from pyport.base.multivariate.labels import (
 from pyport.base.multivariate.partitions import Fault, Partition
 from pyport.base.random.rng import RNG, resolve_rng
 from pyport.base.transforms import scale
+from pyport.runtime import threads
 from pyport.semantics.long_double.sums import total
 from pyport.semantics.printing import format_named_vector, format_r_matrix, format_vector
 from pyport.semantics.types import Data, Floats, Ints
@@ -31,6 +33,8 @@ _ALGORITHMS = {
     "Forgy": partitions.lloyd,
     "MacQueen": partitions.macqueen,
 }
+# With fewer terms than this in one pass, a start spends most of its time in Python.
+_WORTH_THREADS = 20_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -129,10 +133,7 @@ def kmeans(
     if run is partitions.hartigan_wong and k == len(points):
         raise ValueError(f"centers must be fewer than the {k} rows of x, for Hartigan-Wong.")
     best = None
-    for start in starts:
-        # An empty cluster has NaN for its centre.
-        with np.errstate(invalid="ignore", divide="ignore"):
-            found = run(points, start, iter_max)
+    for found in _partitions(run, points, starts, iter_max):
         _warn_of_faults(found, iter_max)
         if best is None or total(found.withinss) < total(best.withinss):
             best = found
@@ -150,6 +151,25 @@ def kmeans(
         iter=best.iterations,
         ifault=None if best.fault is None else int(best.fault),
     )
+
+
+def _partitions(
+    algorithm: Callable[[Floats, Floats, int], Partition],
+    x: Floats,
+    starts: list[Floats],
+    iter_max: int,
+) -> Iterator[Partition]:
+    """Run the algorithm from each start in turn, or from several at once if `x` is large."""
+
+    def from_start(start: Floats) -> Partition:
+        # An empty cluster has NaN for its centre.
+        with np.errstate(invalid="ignore", divide="ignore"):
+            return algorithm(x, start, iter_max)
+
+    is_large = x.size * len(starts[0]) >= _WORTH_THREADS
+    # Each partition is as long as the data, so only a few are held at a time.
+    for batch in threads.slices(0, len(starts), 8 * threads.thread_count() if is_large else 1):
+        yield from threads.run(from_start, starts[batch], "kmeans", uses_blas=False)
 
 
 def _starts(x: Floats, centers: Any, nstart: int, rng: RNG) -> list[Floats]:
@@ -178,6 +198,9 @@ def _check_centers(centers: Floats, x: Floats) -> None:
 
 
 def _distinct_rows(x: Floats) -> Floats:
+    # Rows are slow to sort, and one column of measurements often tells them all apart.
+    if len(np.unique(x[:, 0])) == len(x):
+        return x
     _, firsts = np.unique(x, axis=0, return_index=True)
     return x[np.sort(firsts)]
 

@@ -59,11 +59,7 @@ def hartigan_wong(x: Floats, start: Floats, iter_max: int) -> Partition:
         if was_swapped.any():
             settled = 0
         iterations += 1
-    centers = _means(x, cluster, k)
-    # The order of the sums decides between starts that reach the same clusters.
-    squares = (x - centers[cluster]) ** 2
-    withinss = _sums(squares.ravel("F"), np.tile(cluster, x.shape[1]), k)
-    return Partition(cluster, centers, withinss, iterations, fault)
+    return _finished(x, cluster, _means(x, cluster, k), iterations, fault, by_column=True)
 
 
 def lloyd(x: Floats, start: Floats, iter_max: int) -> Partition:
@@ -89,10 +85,15 @@ def macqueen(x: Floats, start: Floats, iter_max: int) -> Partition:
 
 
 def _finished(
-    x: Floats, cluster: Ints, centers: Floats, iterations: int, fault: Fault | None
+    x: Floats,
+    cluster: Ints,
+    centers: Floats,
+    iterations: int,
+    fault: Fault | None,
+    by_column: bool = False,
 ) -> Partition:
-    squares = (x - centers[cluster]) ** 2
-    withinss = _sums(squares.ravel(), np.repeat(cluster, x.shape[1]), len(centers))
+    withinss = np.zeros(len(centers))
+    transfers.add_squares(x, centers, cluster, by_column, withinss)
     return Partition(cluster, centers, withinss, iterations, fault)
 
 
@@ -102,10 +103,7 @@ def _assigned(x: Floats, centers: Floats, excluded: Ints | None = None) -> Ints:
     return cluster
 
 
-def _sums(values: Floats, cluster: Ints, k: int) -> Floats:
-    return np.asarray(np.bincount(cluster, values, k), np.float64)
-
-
 def _means(x: Floats, cluster: Ints, k: int) -> Floats:
-    sums = np.column_stack([_sums(column, cluster, k) for column in x.T])
+    sums = np.zeros((k, x.shape[1]))
+    transfers.add_rows(x, cluster, sums)
     return sums / np.bincount(cluster, minlength=k)[:, np.newaxis]

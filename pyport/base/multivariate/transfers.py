@@ -2,8 +2,8 @@
 
 import math
 
-from pyport.runtime.kernels import kernel_with
-from pyport.runtime.signatures import FloatMatrix, IntVector
+from pyport.runtime.kernels import kernel, kernel_with
+from pyport.runtime.signatures import FloatMatrix, FloatVector, IntVector
 
 # R gives up on a quick-transfer stage after so many passes, since rounding can make it cycle.
 _QUICK_PASSES = 50
@@ -37,6 +37,26 @@ def assign(x: FloatMatrix, centers: FloatMatrix, excluded: IntVector, out: IntVe
     """Find each row's nearest centre other than its `excluded` one, and the first in a tie."""
     for row in range(len(x)):
         out[row] = _nearest(x, row, centers, excluded[row])
+
+
+@kernel
+def add_rows(x: FloatMatrix, cluster: IntVector, sums: FloatMatrix) -> None:
+    for row in range(len(x)):
+        for column in range(x.shape[1]):
+            sums[cluster[row], column] += x[row, column]
+
+
+@kernel
+def add_squares(
+    x: FloatMatrix, centers: FloatMatrix, cluster: IntVector, by_column: bool, sums: FloatVector
+) -> None:
+    """The order of the terms decides between starts that reach the same clusters."""
+    rows, columns = x.shape
+    for outer in range(columns if by_column else rows):
+        for inner in range(rows if by_column else columns):
+            row, column = (inner, outer) if by_column else (outer, inner)
+            gap = x[row, column] - centers[cluster[row], column]
+            sums[cluster[row]] += gap * gap
 
 
 @kernel_with(steps=_one_pass)
@@ -136,8 +156,9 @@ def quick_transfer(
     step `changed_until`.
     """
     settled = 0
+    row = -1
     for step in range(1, _QUICK_PASSES * len(x)):
-        row = (step - 1) % len(x)
+        row = row + 1 if row + 1 < len(x) else 0
         settled += 1
         own = cluster[row]
         other = runner_up[row]
