@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pyport.base.multivariate.agglomeration import agglomerate
+from pyport.base.multivariate.agglomeration import METHODS, agglomerate
 from pyport.base.multivariate.distances import Dist
 from pyport.base.multivariate.labels import Clusters, Labels, labelled_clusters
 from pyport.semantics.coercion import as_text
@@ -13,8 +13,6 @@ from pyport.semantics.types import Data, Floats, Ints
 from pyport.validation.arrays import as_finite_vector, as_numeric, check_length
 from pyport.validation.frames import labelled_matrix
 from pyport.validation.scalars import as_count, match_choice
-
-_METHODS = ("ward.D", "ward.D2", "single", "complete", "average", "mcquitty", "median", "centroid")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -80,7 +78,7 @@ def hclust(d: Dist, method: str = "complete", members: Data | None = None) -> Hc
     """
     if not isinstance(d, Dist):
         raise TypeError(f"d must come from dist or as_dist, not be a {type(d).__name__}.")
-    method = match_choice("method", "ward.D" if method == "ward" else method, _METHODS)
+    method = match_choice("method", "ward.D" if method == "ward" else method, METHODS)
     if d.size < 2:
         raise ValueError(f"d must have at least 2 observations, not {d.size}.")
     distances = as_finite_vector("d", d.values)
@@ -88,16 +86,14 @@ def hclust(d: Dist, method: str = "complete", members: Data | None = None) -> Hc
     check_length("members", sizes, d.size, "d")
     if sizes.min() <= 0:
         raise ValueError(f"members must be above 0, but row {sizes.argmin()} is {sizes.min()}.")
-    is_squared = method == "ward.D2"
-    merge, height = agglomerate(distances**2 if is_squared else distances, sizes, method)
+    merge, height = agglomerate(distances, sizes, method)
     if not np.isfinite(height).all():
         raise ValueError(f"d must be small enough to add up, but it holds {distances.max()}.")
-    if is_squared:
-        height = np.sqrt(height)
     return Hclust(merge, height, _leaves(merge), d.labels, method, d.method)
 
 
 def _leaves(merge: Ints) -> Ints:
+    children = merge[:, ::-1].tolist()
     leaves = []
     pending = [len(merge)]
     while pending:
@@ -105,7 +101,7 @@ def _leaves(merge: Ints) -> Ints:
         if node < 0:
             leaves.append(-node)
         else:
-            pending.extend(merge[node - 1, ::-1])
+            pending.extend(children[node - 1])
     return np.array(leaves)
 
 

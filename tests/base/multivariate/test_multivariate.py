@@ -7,6 +7,7 @@ import pytest
 from scipy.cluster import hierarchy
 
 from pyport import base, datasets
+from pyport.base.multivariate import agglomeration, distances, k_means
 from pyport.parity import assert_parity
 
 ARRESTS = datasets.us_arrests()
@@ -88,6 +89,44 @@ def test_kmeans_gives_rs_clusters_compiled_or_not(r, either_path, algorithm):
 def test_dist_gives_rs_distances_compiled_or_not(r, either_path, method):
     x = np.array([[0, 1.5, base.NA], [0, 2, 7], [np.inf, 0, -1], [base.NA] * 3])
     assert_parity(r.function("dist"), base.dist, x, method, False, False, 3, rtol=1e-15)
+
+
+@pytest.mark.parametrize("method", ["euclidean", "manhattan"])
+def test_distances_found_on_threads_are_rs(r, either_path, monkeypatch, method):
+    monkeypatch.setattr(distances, "_TERMS_A_JOB", 1000)
+    x = ARRESTS.to_numpy(copy=True)
+    x[::7, 1] = base.NA
+    assert_parity(r.function("dist"), base.dist, x, method, rtol=0)
+
+
+@pytest.mark.parametrize("method", agglomeration.METHODS)
+def test_hclust_settles_ties_as_r_does_compiled_or_not(r, either_path, method):
+    def join(x):
+        return base.hclust(base.dist(x, "manhattan"), method)
+
+    in_r = r.function(f"function(x) hclust(dist(x, 'manhattan'), '{method}')")
+    assert_parity(in_r, join, FLOWERS.to_numpy()[::2], rtol=0)
+
+
+def test_kmeans_on_threads_keeps_rs_start(r, monkeypatch):
+    monkeypatch.setattr(k_means, "_WORTH_THREADS", 0)
+    in_r = r.function("function(x) kmeans(x, 4, 50, 20)")
+    assert_parity(in_r, lambda x: base.kmeans(x, 4, 50, 20), ARRESTS, seed=3, rtol=0)
+
+
+@pytest.mark.parametrize(("width", "overlap"), [(1, 0), (6, 0), (6, 300), (6, 1e6)])
+@pytest.mark.parametrize("scale", [False, True])
+def test_the_components_of_many_rows_have_rs_signs(r, width, overlap, scale):
+    x = np.random.default_rng(width).normal(3, np.arange(1, width + 1), (9000, width))
+    # The more the columns overlap, the more care their triangle takes.
+    x += overlap * x[:, :1]
+    before = x.copy()
+    in_r = r.function("function(x, s) with(prcomp(x, scale. = s), list(sdev, unname(rotation)))")
+    sdev, rotation = in_r(x, scale)
+    fit = base.prcomp(x, scale_=scale)
+    np.testing.assert_allclose(fit.sdev, sdev, rtol=1e-8)
+    np.testing.assert_allclose(fit.rotation, np.reshape(rotation, (width, width)), atol=1e-7)
+    np.testing.assert_array_equal(x, before)
 
 
 def test_scipy_draws_the_leaves_in_rs_order():
