@@ -85,6 +85,8 @@ def name_of(**arguments: Any) -> str:
 def as_sample(name: str, sample: Any) -> Floats:
     """Return doubles, with any NA. A matrix is the vector of its columns, as in R."""
     numbers = as_numeric(name, sample)
+    if numbers.ndim == 1:
+        return numbers.ravel()
     if numbers.ndim > 1 and numbers.shape[1] > 1:
         refuse_frame(name, sample)
     vector: Floats = as_elements(name, numbers)
