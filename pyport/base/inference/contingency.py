@@ -30,7 +30,7 @@ def cross_table(x: Any, y: Any, drops_unused: bool) -> pd.DataFrame:
 def as_counts(x: Any) -> Floats:
     if isinstance(x, pd.Series) and x.index.nlevels == 2:
         raise ValueError("x must be laid out as a table, as by x.unstack(fill_value=0).")
-    if isinstance(x, pd.DataFrame) and [*x.index[-1:], *x.columns[-1:]] == ["All", "All"]:
+    if isinstance(x, pd.DataFrame) and x.size and [x.index[-1], x.columns[-1]] == ["All", "All"]:
         raise ValueError("x must be a table without its margins, but it ends with 'All'.")
     counts = as_finite("x", x)
     check_at_most_matrix("x", counts)

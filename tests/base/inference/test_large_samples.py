@@ -27,6 +27,20 @@ def test_tables_drawn_on_threads_are_rs(r, either_path, name, table):
 
 
 @pytest.mark.parametrize(
+    "table",
+    [
+        [[3, 0, 5, 1, 7, 2], [4, 6, 1, 0, 3, 8]],
+        [[3, 1, 0, 4], [0, 0, 0, 0], [1, 5, 2, 0], [2, 0, 4, 1], [0, 3, 1, 2]],
+        [[300, 200, 250, 40], [3, 1, 9, 0], [0, 2, 1, 1]],
+    ],
+    ids=["wide", "square", "rare"],
+)
+def test_fishers_network_gives_rs_p_value_compiled_or_not(r, either_path, table):
+    expected = r.function("function(x) fisher.test(x, workspace = 2e6)$p.value")(np.array(table))
+    assert base.fisher_test(table).p_value == pytest.approx(expected, rel=1e-8)
+
+
+@pytest.mark.parametrize(
     ("x", "n", "p"),
     [
         (499_000, 10**6, 0.5),
