@@ -8,14 +8,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from pyport.runtime.kernels import kernel_with
+from pyport.runtime.signatures import ByteVector, IntVector
 from pyport.semantics.types import Bools, Ints
 
 Bytes: TypeAlias = NDArray[np.uint8]
 
-# Stands in for a byte that is to be left out. UTF-8 never uses it.
-_ERASED = 0xFF
-# Work on this many cells at a time stays in the processor's cache.
-BATCH = 2**14
+NOWHERE: Ints = np.empty(0, np.int64)
 
 
 def is_any_of(buffer: Bytes, characters: bytes) -> Bools:
@@ -31,13 +30,6 @@ def count_before(positions: Ints, limits: Ints) -> Ints:
     return np.searchsorted(positions, limits.astype(positions.dtype, copy=False))
 
 
-def _ranges(starts: Ints, sizes: Ints) -> Ints:
-    """Return `sizes[i]` positions from each `starts[i]` on, in one array."""
-    positions = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
-    positions += np.arange(len(positions))
-    return positions
-
-
 @dataclass(frozen=True)
 class Cells:
     """Cell i is `buffer[starts[i]:ends[i]]`, in UTF-8. At least one byte follows every cell."""
@@ -48,11 +40,7 @@ class Cells:
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Cells":
-        return cls._terminated("".join(f"{text}\0" for text in texts).encode())
-
-    @classmethod
-    def _terminated(cls, data: bytes) -> "Cells":
-        """Make cells of text in which a NUL follows each one."""
+        data = "".join(f"{text}\0" for text in texts).encode()
         buffer = np.frombuffer(data, np.uint8)
         ends = np.flatnonzero(buffer == 0)
         starts = np.zeros_like(ends)
@@ -105,17 +93,16 @@ class Cells:
         codes, distinct = pd.factorize(keys.view(np.uint64).ravel())
         return codes, [key.decode() for key in distinct.view("S8").tolist()]
 
-    def without(self, *marks: Ints) -> "Cells":
-        """Leave out the bytes at these positions, of which each array is in order."""
-        copy = bytearray(self.joined())
-        sizes = self.lengths + 1
-        shifts = np.cumsum(sizes) - sizes - self.starts
-        for positions in marks:
-            before = count_before(positions, self.starts)
-            counts = count_before(positions, self.ends) - before
-            inside = positions[_ranges(before, counts)] + np.repeat(shifts, counts)
-            np.frombuffer(copy, np.uint8)[inside] = _ERASED
-        return self._terminated(bytes(copy).translate(None, bytes([_ERASED])))
+    def without(self, marks: Ints) -> "Cells":
+        """Copy the cells, with a NUL after each, leaving out the bytes at these sorted `marks`."""
+        next_marks = count_before(marks, self.starts)
+        out = np.empty(self.lengths.clip(0).sum() + len(self), np.uint8)
+        # The end of the buffer stands for the mark after the last.
+        marks = np.append(marks, np.int64(len(self.buffer)))
+        borders = np.zeros(len(self) + 1, np.int64)
+        starts = np.ascontiguousarray(self.starts)
+        _copy(out, self.buffer, starts, np.ascontiguousarray(self.ends), marks, next_marks, borders)
+        return Cells(out[: borders[-1]], borders[:-1], borders[1:] - 1)
 
     def stripped(self, blanks: bytes = b" \t") -> "Cells":
         """Leave out the blanks at both ends of each cell."""
@@ -143,11 +130,28 @@ class Cells:
 
     def joined(self) -> bytes:
         """Copy the cells out, with a NUL after each."""
-        pieces = []
-        for first in range(0, len(self), BATCH):
-            batch = self[first : first + BATCH]
-            sizes = batch.lengths + 1
-            piece = self.buffer.take(_ranges(batch.starts, sizes))
-            piece[np.cumsum(sizes) - 1] = 0
-            pieces.append(piece.tobytes())
-        return b"".join(pieces)
+        return self.without(NOWHERE).buffer.tobytes()
+
+
+@kernel_with(steps=lambda out, *_: out.size / 4)
+def _copy(
+    out: ByteVector,
+    buffer: ByteVector,
+    starts: IntVector,
+    ends: IntVector,
+    marks: IntVector,
+    next_marks: IntVector,
+    borders: IntVector,
+) -> None:
+    size = 0
+    for cell in range(len(starts)):
+        mark = next_marks[cell]
+        for position in range(starts[cell], ends[cell]):
+            if position == marks[mark]:
+                mark += 1
+            else:
+                out[size] = buffer[position]
+                size += 1
+        out[size] = 0
+        size += 1
+        borders[cell + 1] = size

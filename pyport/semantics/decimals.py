@@ -21,7 +21,6 @@ from pyport.semantics.long_double.arrays import (
     LongDoubles,
     as_double,
     as_long_double,
-    is_emulated,
 )
 from pyport.semantics.long_double.sums import has_loop
 from pyport.semantics.types import Bools, Floats, Ints
@@ -167,8 +166,8 @@ def _parse_batch(cells: Cells, dec: str) -> Numbers:
         is_long = is_number & (lengths > _EXACT_DIGITS)
         kinds[is_number & ~is_long & (mantissas >= FIRST_INEXACT)] = Kind.INEXACT
         rest: slice | Bools = slice(None)
-        if is_emulated() and has_loop(values):
-            values = _scaled_by_kernel(mantissas, exponents)
+        if has_loop(values):
+            loops.decimals(gathered, exponents, values)
             rest = is_long | (is_number & (np.abs(exponents) > _EXACT_EXPONENT))
         wide = as_long_double(mantissas[rest])
         with np.errstate(all="ignore"):
@@ -300,16 +299,6 @@ def _exponents(digits: Bytes, states: Bytes) -> Ints:
     is_negative = (states[:, written] == _State.EXPONENT_MINUS.value).any(axis=0)
     exponents[written] = np.where(is_negative, -sizes, sizes)
     return exponents
-
-
-def _scaled_by_kernel(mantissas: NDArray[np.uint64], exponents: Ints) -> Floats:
-    """Do what `_scaled` does, where both the mantissa and the power of ten are exact."""
-    low = mantissas % 2**32
-    high = mantissas - low
-    exponents = exponents.clip(-_EXACT_EXPONENT, _EXACT_EXPONENT)
-    values = np.empty(len(mantissas))
-    loops.decimals(high.astype(np.float64), low.astype(np.float64), exponents, values)
-    return values
 
 
 def _scaled(mantissas: LongDoubles, exponents: Ints, lengths: Ints) -> Floats:

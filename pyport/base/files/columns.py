@@ -250,8 +250,12 @@ def _logical(column: _Column, words: dict[str, bool]) -> Vector | int:
 
 def _integers(column: _Column) -> Vector:
     is_missing = column.is_missing
-    values = np.where(is_missing, 0, column.numbers.values)
-    return _nullable(values.astype(np.int64), is_missing)
+    values = column.numbers.values
+    values[is_missing] = 0
+    # The integers take the doubles' place in memory.
+    integers = values.view(np.int64)
+    integers[:] = values
+    return _nullable(integers, is_missing)
 
 
 def _doubles(column: _Column) -> Vector:

@@ -9,7 +9,7 @@ from pyport.base.files.options import Dialect
 from pyport.base.files.quoting import Quoting, Spans, find_quoting
 from pyport.base.files.source import FileSource
 from pyport.base.files.windows import find_where
-from pyport.semantics.cells import Bytes, Cells, count_before, is_any_of
+from pyport.semantics.cells import NOWHERE, Bytes, Cells, count_before, is_any_of
 from pyport.semantics.types import Bools, Ints
 
 
@@ -41,7 +41,7 @@ class Records:
     counts: Ints
     # The position of the newline that ends each record.
     ends: Ints
-    # The quotes that are not a whole field, and the marks that are not at a field's edge.
+    # The quotes that are not a whole field, and all marks but those around a whole field.
     partial_quotes: Spans
     inner_marks: Ints
 
@@ -76,16 +76,22 @@ class Records:
 
     def unquoted(self, cells: Cells) -> Cells:
         """Leave out the quote marks of these fields, without a copy where that can be done."""
-        if len(self.inner_marks):
-            before = count_before(self.inner_marks, cells.starts)
-            if (before < count_before(self.inner_marks, cells.ends)).any():
-                return cells.without(*self.quoting.marks)
-        is_quoted = self.are_quoted(cells)
-        if not is_quoted.any():
+        is_whole = self.are_quoted(cells)
+        if not len(self.inner_marks) or not len(cells):
+            return self._trimmed(cells, is_whole)
+        near = slice(*np.searchsorted(self.inner_marks, [cells.starts.min(), cells.ends.max()]))
+        marks = self.inner_marks[near]
+        next_marks = np.append(marks, len(cells.buffer))[np.searchsorted(marks, cells.starts)]
+        trimmed = self._trimmed(cells, is_whole & (next_marks != cells.starts))
+        return trimmed.without(marks) if (next_marks < cells.ends).any() else trimmed
+
+    def _trimmed(self, cells: Cells, is_whole: Bools) -> Cells:
+        """Leave out the marks of the quotes that are a whole field."""
+        if not is_whole.any():
             return cells
         # Where blanks separate fields, the closing mark is already outside its field.
-        ends = cells.ends - is_quoted if self.dialect.sep else cells.ends
-        return Cells(cells.buffer, cells.starts + is_quoted, ends)
+        ends = cells.ends - is_whole if self.dialect.sep else cells.ends
+        return Cells(cells.buffer, cells.starts + is_whole, ends)
 
     def texts_of(self, record: int) -> list[str]:
         """Return the fields of one record, without the blanks around them."""
@@ -117,10 +123,8 @@ class Records:
         cells = self.fields[fields]
         if strip:
             cells = self.stripped(cells)
-        is_empty: Bools = cells.lengths == 0
         # Quotes around nothing are empty too.
-        is_quoted = self.are_quoted(cells)
-        is_empty[is_quoted] = cells[is_quoted].without(*self.quoting.marks).lengths == 0
+        is_empty: Bools = self.unquoted(cells).lengths == 0
         return is_empty
 
     def are_blank(self, strip: bool) -> Bools:
@@ -147,13 +151,14 @@ def split(source: FileSource, dialect: Dialect) -> Records:
         pieces = _split_at_blanks(buffer, quoting)
 
     partial = _partial_quotes(buffer, quoting.quotes, dialect)
-    inner_marks = np.sort(np.concatenate([*partial, quoting.escapes]))
+    unclosed = quoting.quotes.firsts[-1:] if quoting.is_unclosed else NOWHERE
+    inner_marks = np.unique(np.concatenate([*partial, quoting.escapes, unclosed]))
     return Records(
         source=source,
         dialect=dialect,
         quoting=quoting,
         fields=pieces.fields,
-        firsts=np.cumsum(pieces.counts) - pieces.counts,
+        firsts=np.cumsum(pieces.counts, dtype=pieces.counts.dtype) - pieces.counts,
         counts=pieces.counts,
         ends=pieces.line_ends,
         partial_quotes=partial,
@@ -184,7 +189,7 @@ def _split_at_separator(buffer: Bytes, quoting: Quoting, sep: bytes) -> _Pieces:
     if len(quoting.comments.firsts):
         ends = ends.copy()
         ends[count_before(ends, quoting.comments.firsts)] = quoting.comments.firsts
-    counts = np.diff(last_fields, prepend=-1)
+    counts = np.diff(last_fields, prepend=borders[0])
     return _Pieces(Fields(buffer, borders[:-1], ends), line_ends, counts)
 
 
@@ -220,7 +225,7 @@ def _split_at_blanks(buffer: Bytes, quoting: Quoting) -> _Pieces:
     ends = edges[1::2]
 
     # Give each line without a field an empty one.
-    counts = np.diff(fields_before, prepend=0)
+    counts = np.diff(fields_before, prepend=0).astype(edges.dtype)
     is_blank = counts == 0
     if is_blank.any():
         befores = np.insert(befores, fields_before[is_blank], line_ends[is_blank] - 1)

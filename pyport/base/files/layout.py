@@ -33,10 +33,10 @@ def find_head(records: Records, options: ReadOptions) -> Ints:
     size = HEAD_LINES
     if options.nrows is not None:
         size = min(size, options.nrows + bool(options.header))
-    starts = np.append(0, records.ends[:-1] + 1)
+    starts = np.insert(records.ends[:-1] + 1, 0, 0)
     is_written = (starts < records.ends) & ~np.isin(starts, records.quoting.comments.firsts)
     if options.blank_lines_skip:
-        return np.flatnonzero(is_written)[:size]
+        return np.flatnonzero(is_written)[:size].copy()
     count = len(starts)
     if not is_written[-1] and not records.source.is_terminated:
         count -= 1
@@ -129,7 +129,7 @@ def _find_rows(
     if header is not None:
         is_row[: header + 1] = False
     # R takes nrows = 0 for no limit.
-    return np.flatnonzero(is_row)[: options.nrows or None]
+    return np.flatnonzero(is_row)[: options.nrows or None].astype(records.ends.dtype)
 
 
 def ignores_blanks(column_class: ColumnClass, options: ReadOptions) -> bool:

@@ -14,7 +14,7 @@ from pyport.base.files.fields import Records
 from pyport.base.files.layout import HEAD_LINES, FileLayout, ignores_blanks
 from pyport.base.files.options import ReadOptions
 from pyport.base.files.windows import find_any_of
-from pyport.semantics.cells import Cells
+from pyport.semantics.cells import Cells, count_before
 from pyport.semantics.decimals import Kind, parse_decimals
 from pyport.semantics.types import Bools, Ints
 
@@ -79,9 +79,11 @@ def _are_stray(
     records: Records, layout: FileLayout, firsts: Ints, lasts: Ints, options: ReadOptions
 ) -> Bools:
     """Say which of these quotes are part of a field only, and swallow a line or a field."""
+    if not len(firsts):
+        return np.zeros(0, bool)
     buffer = records.fields.buffer
     if options.dialect.sep:
-        around = records.fields[np.searchsorted(records.fields.ends, firsts)].stripped()
+        around = records.fields[count_before(records.fields.ends, firsts)].stripped()
         is_partial = (around.starts < firsts) | (around.ends > lasts + 1)
     else:
         is_partial = np.ones(len(firsts), bool)

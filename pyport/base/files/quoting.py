@@ -13,10 +13,8 @@ from pyport.base.files.options import Dialect
 from pyport.base.files.windows import find_any_of
 from pyport.runtime.kernels import kernel
 from pyport.runtime.signatures import IntVector
-from pyport.semantics.cells import Bytes, count_before, is_any_of
+from pyport.semantics.cells import NOWHERE, Bytes, count_before, is_any_of
 from pyport.semantics.types import Bools, Ints
-
-_NOWHERE: Ints = np.empty(0, np.int64)
 
 
 class Spans(NamedTuple):
@@ -48,11 +46,6 @@ class Quoting(NamedTuple):
     # Whether the last quote runs to the end of the text.
     is_unclosed: bool = False
 
-    @property
-    def marks(self) -> tuple[Ints, ...]:
-        """The positions of the bytes that are no part of a field's text."""
-        return *self.quotes, self.escapes
-
 
 def find_quoting(data: bytes, dialect: Dialect) -> Quoting:
     """Find the quotes and comments of text that ends in a newline."""
@@ -60,11 +53,11 @@ def find_quoting(data: bytes, dialect: Dialect) -> Quoting:
     quote_marks = bytes(mark for mark in set(dialect.quotes) if mark in data)
     comment_mark = dialect.comment if dialect.comment in data else b""
     if not quote_marks and not comment_mark:
-        return Quoting(Spans(_NOWHERE, _NOWHERE), Spans(_NOWHERE, _NOWHERE), _NOWHERE)
-    escaped = _NOWHERE if dialect.sep else _after_backslashes(data)
+        return Quoting(Spans(NOWHERE, NOWHERE), Spans(NOWHERE, NOWHERE), NOWHERE)
+    escaped = NOWHERE if dialect.sep else _after_backslashes(data)
     firsts, lasts = _find_spans(buffer, quote_marks, comment_mark, escaped, dialect)
 
-    comments = Spans(_NOWHERE, _NOWHERE)
+    comments = Spans(NOWHERE, NOWHERE)
     quotes = Spans(firsts, lasts)
     if comment_mark:
         is_comment = buffer[firsts] == comment_mark[0]
@@ -72,7 +65,7 @@ def find_quoting(data: bytes, dialect: Dialect) -> Quoting:
         comments = Spans(firsts[is_comment], lasts[is_comment] - 1)
         quotes = Spans(firsts[~is_comment], lasts[~is_comment])
     if not len(quotes.firsts):
-        return Quoting(quotes, comments, _NOWHERE)
+        return Quoting(quotes, comments, NOWHERE)
     if dialect.sep:
         quotes, escapes = _join_doubled(buffer, quotes)
     else:
@@ -82,7 +75,7 @@ def find_quoting(data: bytes, dialect: Dialect) -> Quoting:
 
 def _after_backslashes(data: bytes) -> Ints:
     if b"\\" not in data:
-        return _NOWHERE
+        return NOWHERE
     return np.array([found.end() - 1 for found in re.finditer(rb"\\.", data)], np.int64)
 
 
@@ -94,15 +87,16 @@ def _find_spans(
     if not comment_mark:
         # The last newline ends a quote that nothing closes.
         places = np.append(places, places.dtype.type(len(buffer) - 1))
-    marks = buffer[places]
-    last = len(places) - 1
-    may_open = marks != ord("\n")
+    may_open = np.ones(len(places), bool)
     if not dialect.sep:
-        may_open &= is_any_of(buffer[places - 1], b" \t\n")
+        may_open = is_any_of(buffer[places - 1], b" \t\n")
     if len(quote_marks) == 1 and not comment_mark and not len(escaped) and may_open[:-1:2].all():
         # The usual case, in which the marks open and close by turns.
         return Spans(places[:-1:2].copy(), places[1::2].copy())
 
+    marks = buffer[places]
+    last = len(places) - 1
+    may_open &= marks != ord("\n")
     is_unescaped = ~np.isin(places, escaped)
     closers = np.full(len(places), last)
     for mark in quote_marks:
@@ -147,7 +141,7 @@ def _join_doubled(buffer: Bytes, quotes: Spans) -> tuple[Spans, Ints]:
     touching = np.flatnonzero(quotes.lasts[:-1] + 1 == quotes.firsts[1:])
     doubled = touching[buffer[quotes.lasts[touching]] == buffer[quotes.firsts[touching + 1]]]
     if not len(doubled):
-        return quotes, _NOWHERE
+        return quotes, NOWHERE
     joined = Spans(np.delete(quotes.firsts, doubled + 1), np.delete(quotes.lasts, doubled))
     return joined, quotes.lasts[doubled]
 

@@ -6,11 +6,13 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 from pandas.io.common import get_handle  # type: ignore[import-not-found]
 
 from pyport.base.files.errors import MisreadError
 from pyport.base.files.options import File, as_texts
 from pyport.base.files.serialized import reader_for
+from pyport.base.files.windows import find_any_of
 from pyport.runtime.threads import slices
 
 # R's names for encodings that Python knows by another.
@@ -68,7 +70,9 @@ def load(
     data = data.removeprefix(codecs.BOM_UTF8)
     if skip_nul:
         data = data.replace(b"\0", b"")
-    if b"\r" in data:
+    if b"\r" in data and _has_windows_endings(data):
+        data = data.replace(b"\r", b"")
+    elif b"\r" in data:
         # R takes two carriage returns for two line endings, whatever follows them.
         data = data.replace(b"\r\r", b"\n\n")
         data = data.replace(b"\r\n", b"\n")
@@ -81,6 +85,12 @@ def load(
             "pass its file_encoding, such as 'UTF-16LE', or else skip_nul=True",
         )
     return source
+
+
+def _has_windows_endings(data: bytes) -> bool:
+    """Say whether a newline follows each carriage return. Pairs of bytes are slow to replace."""
+    buffer = np.frombuffer(data, np.uint8)
+    return bool((buffer.take(find_any_of(buffer, b"\r") + 1, mode="clip") == ord("\n")).all())
 
 
 def _name_of(file: File) -> str:

@@ -31,6 +31,7 @@ _long = _Instruction(as_long_double)
 _sqrt = _Instruction(np.sqrt)
 _widen_precision = _Instruction(lambda: None)
 _restore_precision = _Instruction(lambda setting: None)
+_POWERS_OF_TEN = np.array([10**n for n in range(15)], np.float64)
 
 # Only the compiler has loaded this module, and only the compiler needs to learn of long doubles.
 if "pyport.runtime.lanes_in_llvm" in sys.modules:
@@ -234,14 +235,15 @@ def pairwise_association(x: FloatVector, y: FloatVector, is_correlation: bool) -
 
 
 @kernel
-def decimals(high: FloatVector, low: FloatVector, exponents: IntVector, out: FloatVector) -> None:
-    """Scale each `high + low` by a power of ten that a long double holds exactly."""
+def decimals(mantissas: IntVector, exponents: IntVector, out: FloatVector) -> None:
+    """Scale each unsigned mantissa by a power of ten, of which no more than 10 ** 27 is exact."""
     setting = _widen_precision()
-    for i in range(len(high)):
-        power = _long(1.0)
-        for _ in range(abs(exponents[i])):
-            power = power * _long(10.0)
-        mantissa = _long(high[i]) + _long(low[i])
+    for i in range(len(mantissas)):
+        # Each half of the mantissa, and each factor of the power, fits in a double.
+        high = float((mantissas[i] >> 32) & 0xFFFFFFFF) * 2.0**32
+        mantissa = _long(high) + _long(float(mantissas[i] & 0xFFFFFFFF))
+        size = min(abs(exponents[i]), 27)
+        power = _long(_POWERS_OF_TEN[size // 2]) * _long(_POWERS_OF_TEN[size - size // 2])
         out[i] = float(mantissa / power if exponents[i] < 0 else mantissa * power)
     _restore_precision(setting)
 

@@ -10,6 +10,7 @@ import pytest
 import statsmodels.formula.api as smf
 
 from pyport import base
+from pyport.base.files import columns, windows
 from pyport.catalog import PORTS
 from pyport.parity import Positions, assert_parity
 from pyport.semantics.missing import is_na
@@ -111,12 +112,12 @@ def digits(generator, most):
     ],
     ids=["short", "six places", "shortest", "long", "scientific", "hexadecimal"],
 )
-def test_doubles_are_rs_bit_for_bit(agree, write):
+def test_doubles_are_rs_bit_for_bit(agree, either_path, write):
     generator = np.random.default_rng(0)
     agree("read_table", "\n".join(write(generator) for _ in range(17_000)))
 
 
-def test_doubles_at_the_ends_of_the_range(agree):
+def test_doubles_at_the_ends_of_the_range(agree, either_path):
     edges = ["1.7976931348623157e308", "1.7976931348623158e308", "4.9e-324", "2.4e-324", "0e99999"]
     absurd = ["1e99999999999", "1e-99999999999", "1" * 400 + "e-390", "0." + "0" * 400 + "1e400"]
     agree("read_table", "\n".join(edges + absurd))
@@ -201,6 +202,39 @@ def test_every_kind_of_source_gives_the_same(tmp_path):
 def test_the_first_rows_of_a_long_file(agree, nrows):
     content = "a,b\n" + "".join(f'{i},"x\ny{i}"\n' for i in range(30_000))
     agree("read_csv", content, nrows=nrows)
+
+
+@pytest.mark.parametrize(
+    ("reader", "rows", "options"),
+    [
+        ("read_csv", '1,"a,""b""",-0,"7", 1e2 ,T\r\nNA,"é\n",.5,x"y,z"w,1e,\r\n\r\n3,""\r\n', {}),
+        ("read_csv", '1, "a#" ,2.5# "note\n# more\n2,NA,-1E-3\n', {"comment_char": "#"}),
+        ("read_table", '1  "a \\"b\\"" it\'s # note\n\n 2\t\'c\'"e"\nNA "" "#\n"\n', {}),
+    ],
+)
+def test_a_file_that_is_read_in_many_pieces(agree, either_path, monkeypatch, reader, rows, options):
+    monkeypatch.setattr(windows, "_WINDOW_BYTES", 5)
+    monkeypatch.setattr(columns, "DECIMALS_AT_ONCE", 4)
+    monkeypatch.setattr(columns, "_COLUMNS_AT_ONCE", 2)
+    agree(reader, rows * 5, header=False, **options)
+
+
+def test_text_is_the_same_without_arrow():
+    text = 'a,b\né,"a ""long"" text"\nNA,\n,NA'
+    with pd.option_context("mode.string_storage", "python"):
+        plain = base.read_csv(text=text)
+    for frame in plain, base.read_csv(text=text):
+        assert frame.fillna("?").to_numpy().tolist() == [
+            ["é", 'a "long" text'],
+            ["?", ""],
+            ["", "?"],
+        ]
+
+
+@pytest.mark.parametrize("ending", [b"\xe9\n", b"\xc3"])
+def test_a_late_byte_that_is_no_utf_8_is_refused(ending):
+    with pytest.raises(ValueError, match="UTF-8, but line 400001 is not"):
+        base.read_csv(io.BytesIO("é\n".encode() * 400_000 + ending))
 
 
 def test_a_wide_file(agree):
