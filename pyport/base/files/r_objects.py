@@ -4,14 +4,16 @@ rdata's conversions are not used: they lose NA in text, and write numbers otherw
 """
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from pyport.semantics.cells import Cells
 from pyport.semantics.coercion import as_text
 from pyport.semantics.missing import NA, is_na
 from pyport.semantics.times import DAY, SECONDS_IN, as_microseconds, zone_named
+from pyport.semantics.types import Bools, Ints
 from pyport.validation.frames import IS_MATRIX, marked_as_table
 
 _NUMBERS = {"LGL", "INT", "REAL", "CPLX"}
@@ -23,6 +25,14 @@ _NA_INTEGER64 = np.iinfo(np.int64).min
 
 class UnreadableError(Exception):
     """Its message names what the file holds."""
+
+
+class Strings(NamedTuple):
+    """A long vector of strings, still in the file's bytes, and the marks of their encodings."""
+
+    cells: Cells
+    marks: Ints
+    is_na: Bools
 
 
 def _followed(node: Any) -> Any:
@@ -73,7 +83,7 @@ class Converter:
                 attributes
             )
         if kind == "STR":
-            return np.array(list(map(self._text, node.value)), object), _pairs(node.attributes)
+            return self._texts(node.value), _pairs(node.attributes)
         return node.value if kind in (*_NUMBERS, "VEC") else None, _pairs(node.attributes)
 
     def _expanded(self, form: bytes, state: Any) -> Any:
@@ -96,18 +106,31 @@ class Converter:
         pairs = zip(np.asarray(inner).tolist(), is_missing, strict=True)
         return np.array([None if missing else as_text(x) for x, missing in pairs], object)
 
-    def _text(self, node: Any) -> str | None:
-        if node.value is None:
-            return None
+    def _texts(self, strings: Strings | list[Any]) -> Any:
+        if isinstance(strings, list):
+            texts = [
+                x.value if x.value is None else self._text(x.value, x.info.gp) for x in strings
+            ]
+            return np.array(texts, object)
+        vector = np.empty(len(strings.cells), object)
+        encodings = strings.marks & (_LATIN_1 | _UTF_8)
+        for mark in pd.unique(encodings):
+            is_own = encodings == mark
+            vector[is_own] = self._text(strings.cells[is_own].joined(), mark).split("\0")[:-1]
+        vector[strings.is_na] = None
+        return vector
+
+    def _text(self, content: bytes, marks: int) -> str:
+        """Decode one string, or several with a NUL after each."""
         # R reads Latin-1 as Windows' superset of it.
-        marked = "cp1252" if node.info.gp & _LATIN_1 else "utf-8"
-        encoding = marked if node.info.gp & (_LATIN_1 | _UTF_8) else self._encoding
+        marked = "cp1252" if marks & _LATIN_1 else "utf-8"
+        encoding = marked if marks & (_LATIN_1 | _UTF_8) else self._encoding
         try:
-            return str(node.value, "utf-8" if encoding in ("ANSI_X3.4-1968", "ASCII") else encoding)
-        except (UnicodeDecodeError, LookupError):
-            raise UnreadableError(
-                f"the text {node.value[:40]!r}, which is not {encoding}"
-            ) from None
+            return str(content, "utf-8" if encoding in ("ANSI_X3.4-1968", "ASCII") else encoding)
+        except (UnicodeDecodeError, LookupError) as error:
+            start = content.rfind(b"\0", 0, getattr(error, "start", 0)) + 1
+            text = content[start : start + 40].partition(b"\0")[0]
+            raise UnreadableError(f"the text {text!r}, which is not {encoding}") from None
 
     def _bare(self, attributes: dict[str, Any], name: str) -> list[Any]:
         elements = self._parts(attributes[name])[0] if name in attributes else None
@@ -197,7 +220,7 @@ class Converter:
             rows = pd.Index(labels)
         else:
             rows = pd.Index(np.asarray(labels, np.int64) - 1)
-        columns = []
+        columns: list[tuple[str, Any]] = []
         for name, node in zip(names, nodes, strict=True):
             elements, own = self._parts(node)
             if "dim" in own or "row.names" in own:
@@ -206,14 +229,18 @@ class Converter:
                 for j, (label, column) in enumerate(inner.items()):
                     part = label if isinstance(label, str) else j + 1
                     title = name if inner.shape[1] == 1 else f"{name}.{part}"
-                    columns.append(pd.Series(column.array, name=title))
+                    columns.append((title, column.array))
             elif isinstance(elements, list):
                 items = self._list(elements, {key: own[key] for key in own.keys() - {"names"}})
-                columns.append(pd.Series(items, dtype=object, name=name))
+                columns.append((name, pd.Series(items, dtype=object)))
             else:
-                columns.append(pd.Series(self._classed(elements, own), name=name))
-        frame = pd.concat(columns, axis=1) if columns else pd.DataFrame(index=range(len(rows)))
-        return frame.set_axis(rows)
+                columns.append((name, self._classed(elements, own)))
+        if not columns:
+            return pd.DataFrame(index=rows)
+        titles, vectors = zip(*columns, strict=True)
+        frame = pd.DataFrame(dict(enumerate(vectors)), copy=False)
+        frame.index, frame.columns = rows, pd.Index(titles)
+        return frame
 
 
 def _nullable(elements: Any) -> Any:

@@ -33,7 +33,7 @@ _START = re.compile(
     rb"(?P<workspace>RD[ABX][23]\r?\n)?(?P<form>X\n\0\0\0[\2\3]|B\n[\2\3]\0\0\0|A\r?\n[23]\r?\n\d{6}\r?\n)"
 )
 _DAMAGE = OSError, EOFError, zlib.error, lzma.LZMAError
-_CHUNK_BYTES = 2**24
+_CHUNK_BYTES = 2**20
 
 
 def read_rds(file: str | os.PathLike[str]) -> RObject:
@@ -118,8 +118,6 @@ def _unpacked(file: Path) -> bytes:
 
 
 def _read(file: str | os.PathLike[str], is_workspace: bool) -> Any:
-    from rdata.parser import parse_data
-
     data = _unpacked(Path(file))
     start = _START.match(data)
     if start is None:
@@ -131,8 +129,7 @@ def _read(file: str | os.PathLike[str], is_workspace: bool) -> Any:
     is_guarded = not data.startswith(b"A")
     try:
         with warnings.catch_warnings(action="ignore"):
-            guarded = _followed_by_null(data) if is_guarded else data
-            parsed = parse_data(guarded, expand_altrep=False, extension=".rds")
+            parsed = _parse(_followed_by_null(data) if is_guarded else data)
         content = parsed.object.value[0] if is_guarded else parsed.object
         return Converter(parsed.extra.encoding or "utf-8", MOST_BYTES).whole(content)
     except (UnreadableError, NotImplementedError) as error:
@@ -143,10 +140,25 @@ def _read(file: str | os.PathLike[str], is_workspace: bool) -> Any:
         raise ValueError(f"{file} is damaged or cut short.") from None
 
 
+def _parse(data: bytes) -> Any:
+    from rdata.parser import parse_data
+
+    from pyport.base.files.xdr import Parser
+
+    if not data.startswith(b"X"):
+        return parse_data(data, expand_altrep=False, extension=".rds")
+    parser = Parser(data)
+    parsed = parser.parse_all()
+    parser.check_complete()
+    return parsed
+
+
 def _followed_by_null(data: bytes) -> bytes:
     """Make a list of the object and NULL, since rdata takes a short last vector for whole."""
     order = ">" if data.startswith(b"X") else "<"
     version, _, _, encoding_length = struct.unpack_from(f"{order}4i", data, 2)
     end = 18 + encoding_length if version == 3 else 14
     list_of_two = struct.pack(f"{order}2i", 19, 2)
-    return b"".join([data[:end], list_of_two, data[end:], struct.pack(f"{order}i", 254)])
+    return b"".join(
+        [data[:end], list_of_two, memoryview(data)[end:], struct.pack(f"{order}i", 254)]
+    )

@@ -38,6 +38,22 @@ def test_every_data_frame_of_a_package(r, saved, package):
     assert_parity(r.function(f"function() {plain}"), lambda: unlabelled)
 
 
+@pytest.mark.parametrize("how", ["saveRDS(x, file)", "saveRDS(x, file, version = 2)"])
+def test_a_long_vector_of_strings_in_several_encodings(saved, either_path, how):
+    words = 'c("a", NA, "", "NA", "\\u00e9", iconv("\\u00fc", "UTF-8", "latin1"))'
+    read = base.read_rds(saved(f"list(matrix(rep({words}, 6), 6), 1)", how))
+    assert read[0].T.tolist() == [["a", None, "", "NA", "é", "ü"]] * 6
+    assert read[1] == 1
+
+
+@pytest.mark.parametrize("length", [b"\x7f\0\0\0", b"\xff\0\0\0", b"\0\0\0\2"])
+def test_a_string_of_the_wrong_length_is_refused(saved, either_path, length):
+    file = saved('c(letters, "end", letters)')
+    file.write_bytes(file.read_bytes().replace(b"\0\0\0\3end", length + b"end"))
+    with pytest.raises(ValueError, match="is damaged"):
+        base.read_rds(file)
+
+
 def test_a_fit_gives_its_data_and_none_for_its_code(saved):
     fit = base.read_rds(saved("local(lm(dist ~ speed, cars), globalenv())"))
     assert fit["call"] is None
