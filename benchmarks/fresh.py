@@ -5,6 +5,9 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.functions import make_frame
 
 _TEXTBOOK = {
     "`knn`, iris": "pyport.knn(iris.iloc[:, :4], iris.Species, iris.iloc[:, :4], 5)",
@@ -84,3 +87,14 @@ def memory() -> Iterator[list[str]]:
     for name, (arguments, function) in _LARGE.items():
         added, size = _numbers(_PEAK.format(arguments, function))
         yield [name, f"{added:,.0f} MB", f"{3 * size + 200:,.0f} MB"]
+    yield _memory_of_reading()
+
+
+def _memory_of_reading() -> list[str]:
+    """The limit here is three times the file."""
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "frame.csv")
+        make_frame(400_000).to_csv(file, index=False)
+        added, _ = _numbers(_PEAK.format(f"import pandas; a = [{str(file)!r}]", "base.read_csv"))
+        size = file.stat().st_size / 1e6
+    return [f"`read_csv`, a file of {size:,.0f} MB", f"{added:,.0f} MB", f"{3 * size:,.0f} MB"]
