@@ -96,7 +96,16 @@ def _statistic(groups: list[Floats]) -> float:
     rank_sums = np.add.reduceat(rank(pooled), np.cumsum(sizes) - sizes)
     # This form rounds as R's does, which shows in the p-value when the statistic is near 0.
     untied = 12 * summaries.sum(rank_sums**2 / sizes) / (n * (n + 1)) - 3 * (n + 1)
-    # R counts the ties with `table`, which merges numbers that share 15 digits.
-    ties = np.bincount(codes_and_levels(pooled).codes).astype(float)
+    ties = _tie_sizes(pooled)
     with np.errstate(all="ignore"):
         return float(untied / (1 - np.sum(ties**3 - ties) / (n**3 - n)))
+
+
+def _tie_sizes(x: Floats) -> Floats:
+    """R counts ties with `table`, which merges numbers that share 15 digits."""
+    ordered = np.sort(x)
+    # Only a value with a close neighbour can be tied.
+    with np.errstate(over="ignore"):
+        is_close = np.isclose(ordered[1:], ordered[:-1], rtol=1e-13, atol=0)
+    candidates = ordered[np.append(is_close, False) | np.append(False, is_close)]
+    return np.bincount(codes_and_levels(candidates).codes).astype(float)

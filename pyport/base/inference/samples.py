@@ -120,7 +120,9 @@ def split(x: Floats, g: Any) -> dict[str, Floats]:
     check_length("g", coded.codes, len(x), "x")
     coded = coded.without(coded.is_unused)
     ends = np.cumsum(np.bincount(coded.codes + 1, minlength=1))
-    _ungrouped, *groups = np.split(x[np.argsort(coded.codes, kind="stable")], ends[:-1])
+    # NumPy sorts short integers by radix.
+    order = (coded.codes + 1).astype(np.min_scalar_type(len(ends))).argsort(kind="stable")
+    _ungrouped, *groups = np.split(x[order], ends[:-1])
     return dict(zip(map(as_text, coded.levels), groups, strict=True))
 
 
