@@ -159,8 +159,10 @@ def _clusters_at(tree: Hclust, height: float) -> int:
 def _cut(merge: Ints, clusters: int) -> Ints:
     count = len(merge) + 1
     # Indexed as `merge` is: the joins from the front, and the observations from the back.
-    tops = np.arange(2 * count)
+    tops = list(range(2 * count))
+    children = merge.tolist()
     for step in range(count - clusters, 0, -1):
-        tops[merge[step - 1]] = tops[step]
-    codes, _ = pd.factorize(tops[: -count - 1 : -1])
+        left, right = children[step - 1]
+        tops[left] = tops[right] = tops[step]
+    codes, _ = pd.factorize(np.array(tops[: -count - 1 : -1]))
     return codes + 1
