@@ -10,6 +10,7 @@ import numpy as np
 
 from pyport.engines.neighbours.distances import Distance
 from pyport.engines.neighbours.duplicates import distinct, needed_rows
+from pyport.engines.neighbours.plane import Plane
 from pyport.engines.neighbours.product import ProductScan
 from pyport.engines.neighbours.refinement import refine
 from pyport.engines.neighbours.scan import DirectScan
@@ -39,6 +40,8 @@ _QUERIES_A_TREE = 500
 _NUMPY_SECONDS_A_PAIR = 3e-9
 _PROBED_PACKETS = 6
 _LEAST_SHARED = 1500
+# Listing this many rows beyond the kth holds most of the ties that rounding makes.
+_SPARE_FOR_TIES = 6
 
 
 class SearchPlan(NamedTuple):
@@ -81,6 +84,10 @@ class Index:
         return Tree(self._scaled)
 
     @functools.cached_property
+    def _plane(self) -> Plane:
+        return Plane(self._rows, self._tree)
+
+    @functools.cached_property
     def _product(self) -> ProductScan:
         return ProductScan(self._scaled)
 
@@ -109,6 +116,10 @@ class Index:
             vars(self).setdefault("_needed", None)
         screen, order = self.plan(z if self._scale == 1 else z * self._scale, k, largest)
         finder = _Finder(self._rows, self._needed, screen, k, distance, self._scale, is_decided)
+        if z.shape[1] == 2 and isinstance(screen, (Tree, SparseWalk)) and self._scale == 1:
+            finder.plane = self._plane
+            if len(z) >= _LEAST_SHARED:
+                finder.allow_for_ties(_some_packets(z, order))
 
         def work(block: slice) -> Result:
             queries = order[block]
@@ -158,11 +169,7 @@ class Index:
         if isinstance(plan.screen, SparseWalk):
             probe = z[:: max(len(z) // 2, 1)].repeat(LANES, axis=0)
             return self._tree.share_visited(probe, k) * _TREE_COST * min(len(z), LANES) < 1
-        packets = max(len(z) // LANES, 1)
-        count = min(_PROBED_PACKETS, max(packets // 16, 1))
-        starts = (2 * np.arange(count) + 1) * packets // (2 * count) * LANES
-        probe = z[plan.order.take(np.add.outer(starts, np.arange(LANES)).ravel(), mode="clip")]
-        return self._tree.share_visited(probe, k) * _TREE_COST < 1
+        return self._tree.share_visited(_some_packets(z, plan.order), k) * _TREE_COST < 1
 
     def _is_blurred(self, z: Floats, k: int) -> bool:
         """Say whether singles hide the gaps between neighbours, as in tight clusters far apart."""
@@ -172,6 +179,13 @@ class Index:
         probe = z[(np.sqrt(np.arange(LANES) + 0.3) % 1 * len(z)).astype(int)]
         listed = self._product.shortlist(probe, min(k + self._product.spare, len(self._rows)))
         return bool(np.mean(listed.absolute > 0.02 * listed.keys[-1]) > 0.2)
+
+
+def _some_packets(z: Floats, order: Array) -> Floats:
+    packets = max(len(z) // LANES, 1)
+    count = min(_PROBED_PACKETS, max(packets // 16, 1))
+    starts = (2 * np.arange(count) + 1) * packets // (2 * count) * LANES
+    return z.take(order.take(np.add.outer(starts, np.arange(LANES)).ravel(), mode="clip"), axis=0)
 
 
 def search(
@@ -197,18 +211,36 @@ class _Finder:
     distance: Distance
     scale: float
     is_decided: IsDecided | None
+    plane: Plane | None = None
+    least_spare: int = 0
+    do_ties_outrun_lists: bool = False
 
     @property
     def width(self) -> int:
-        return min(self.k + self.screen.spare, len(self.x))
+        return min(self.k + max(self.screen.spare, self.least_spare), len(self.x))
+
+    def allow_for_ties(self, probe: Floats) -> None:
+        """Lengthen the lists if the kth row is often tied, or do without if that will not help."""
+        if self.k + _SPARE_FOR_TIES > len(self.x):
+            return
+        listed = self.screen.shortlist(probe, self.k + _SPARE_FOR_TIES)
+        is_tied = listed.keys[self.k :] <= listed.reach(listed.keys[self.k - 1])
+        self.least_spare = _SPARE_FOR_TIES if is_tied[0].mean() > 0.25 else 0
+        self.do_ties_outrun_lists = bool(is_tied[-1].mean() > 0.5)
 
     def nearest(self, queries: Floats) -> Ints:
+        plane, k, distance = self.plane, self.k, self.distance
+        if self.do_ties_outrun_lists and plane and plane.suits(queries, len(queries), distance):
+            return self._positions(plane.nearest(queries, k, distance))
         listed = self.screen.shortlist(self._scaled(queries), self.width)
         rows = listed.rows(len(self.x))
-        unsure = self._unsure(listed.ties(self.k), rows)
-        if len(unsure):
-            rows[: self.k, unsure] = self._exact(queries, listed, rows, unsure).T
-        return self._positions(rows[: self.k])
+        ties = listed.ties(k)
+        tied = np.flatnonzero(ties.any(axis=0))
+        if len(tied) and plane and plane.suits(queries, len(tied), distance):
+            rows = plane.settle(queries, rows, self._is_open(listed), k, distance)
+        elif len(unsure := self._unsure(tied, ties, rows)):
+            rows[:k, unsure] = self._exact(queries, listed, rows, unsure).T
+        return self._positions(rows[:k])
 
     def _scaled(self, queries: Floats) -> Floats:
         return queries if self.scale == 1 else queries * self.scale
@@ -216,25 +248,28 @@ class _Finder:
     def _positions(self, rows: Ints) -> Ints:
         return rows if self.needed is None else self.needed[rows]
 
-    def _unsure(self, ties: Bools, rows: Ints) -> Ints:
-        """Return the queries with a near-tie among their first k rows that matters."""
-        unsure = np.flatnonzero(ties.any(axis=0))
-        if not len(unsure) or self.is_decided is None:
-            return unsure
+    def _is_open(self, listed: Shortlist) -> Bools:
+        """If even the last listed row may be as near as the kth, so may unlisted ones."""
+        is_last_near = listed.keys[-1] <= listed.reach(listed.keys[self.k - 1])
+        return np.asarray(is_last_near & (self.width < len(self.x)))
+
+    def _unsure(self, tied: Ints, ties: Bools, rows: Ints) -> Ints:
+        """Return those of the queries with a near-tie among their first k rows where it matters."""
+        if not len(tied) or self.is_decided is None:
+            return tied
         # The rows before the last clear gap are surely among the k, in some order.
         places = np.arange(1, len(ties) + 1)[:, None]
-        sure = np.max(~ties[:, unsure] * places, axis=0)
+        sure = np.max(~ties[:, tied] * places, axis=0)
         if self.k == len(self.x):
             sure[:] = self.k
-        return unsure[~self.is_decided(self._positions(rows[: self.k, unsure]), sure)]
+        return tied[~self.is_decided(self._positions(rows[: self.k, tied]), sure)]
 
     def _exact(self, queries: Floats, listed: Shortlist, rows: Ints, unsure: Ints) -> Ints:
         """Refine the unsure queries among all their rows that may be as near as the kth."""
         limits = listed.reach(listed.keys[self.k - 1])[unsure]
         is_candidate = listed.keys[:, unsure] <= limits
         queries = queries[unsure]
-        # If even the last listed row is a candidate, unlisted ones may be too.
-        is_open = is_candidate[-1] & (self.width < len(self.x))
+        is_open = self._is_open(listed)[unsure]
         owners, places = np.nonzero(is_candidate.T & ~is_open[:, None])
         pairs = Pairs(owners, rows[places, unsure[owners]])
         nearest = refine(self.x, queries, pairs, self.k, self.distance, self.scale)

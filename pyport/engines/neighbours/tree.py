@@ -27,9 +27,11 @@ from pyport.semantics.types import Floats
 
 LEAF_ROWS = 48
 # A node is a row of integers. Its second child follows its first; a leaf has no child, so 0.
-_START, _STOP, _CHILD, _COLUMN = range(4)
+START, STOP, CHILD, COLUMN = range(4)
 # With fewer queries than one for this many rows, those of a packet would lie far apart.
 _SPARSE = 400
+# A kernel's arguments for a walk: points, order, nodes, cuts, lows, highs and an empty stack.
+Walked = tuple[FloatMatrix, Words, IntMatrix, FloatVector, FloatMatrix, FloatMatrix, IntVector]
 
 
 def _widest(points: FloatMatrix, order: Words, start: int, stop: int) -> tuple[int, float]:
@@ -75,24 +77,24 @@ def _partition(
     points: FloatMatrix, leaf_rows: int, order: Words, nodes: IntMatrix, cuts: FloatVector
 ) -> int:
     """Reorder the rows so that every node is a run of them, and count the nodes."""
-    nodes[0, _START] = 0
-    nodes[0, _STOP] = len(points)
+    nodes[0, START] = 0
+    nodes[0, STOP] = len(points)
     node = 0
     count = 1
     while node < count:
-        start = nodes[node, _START]
-        stop = nodes[node, _STOP]
-        nodes[node, _CHILD] = 0
+        start = nodes[node, START]
+        stop = nodes[node, STOP]
+        nodes[node, CHILD] = 0
         if stop - start > leaf_rows:
             column, cut = _widest(points, order, start, stop)
             middle = _split(points, order, start, stop, column, cut)
-            nodes[node, _CHILD] = count
-            nodes[node, _COLUMN] = column
+            nodes[node, CHILD] = count
+            nodes[node, COLUMN] = column
             cuts[node] = cut
-            nodes[count, _START] = start
-            nodes[count, _STOP] = middle
-            nodes[count + 1, _START] = middle
-            nodes[count + 1, _STOP] = stop
+            nodes[count, START] = start
+            nodes[count, STOP] = middle
+            nodes[count + 1, START] = middle
+            nodes[count + 1, STOP] = stop
             count += 2
         node += 1
     return count
@@ -102,7 +104,7 @@ def _partition(
 def _measure(points: FloatMatrix, nodes: IntMatrix, lows: FloatMatrix, highs: FloatMatrix) -> None:
     """Find the box around each node's rows, from the leaves up."""
     for node in range(len(nodes) - 1, -1, -1):
-        child = nodes[node, _CHILD]
+        child = nodes[node, CHILD]
         for j in range(points.shape[1]):
             low = np.inf
             high = -np.inf
@@ -110,7 +112,7 @@ def _measure(points: FloatMatrix, nodes: IntMatrix, lows: FloatMatrix, highs: Fl
                 low = min(lows[child, j], lows[child + 1, j])
                 high = max(highs[child, j], highs[child + 1, j])
             else:
-                for i in range(nodes[node, _START], nodes[node, _STOP]):
+                for i in range(nodes[node, START], nodes[node, STOP]):
                     low = min(low, points[i, j])
                     high = max(high, points[i, j])
             lows[node, j] = low
@@ -160,17 +162,17 @@ def walk(
             node = np.uint64(stack[depth])
             if not any_below(_to_box(packets, first, lows[node], highs[node]), limit):
                 continue
-            child = nodes[node, _CHILD]
+            child = nodes[node, CHILD]
             if child:
                 # The side of the middle query comes first, so that the limits fall soon.
-                is_right = int(packets[first + nodes[node, _COLUMN], LANES // 2] >= cuts[node])
+                is_right = int(packets[first + nodes[node, COLUMN], LANES // 2] >= cuts[node])
                 stack[depth] = child + 1 - is_right
                 stack[depth + 1] = child + is_right
                 depth += 2
                 continue
-            stop = nodes[node, _STOP]
-            visited += stop - nodes[node, _START]
-            for i in range(nodes[node, _START], stop, 2):
+            stop = nodes[node, STOP]
+            visited += stop - nodes[node, START]
+            for i in range(nodes[node, START], stop, 2):
                 one = np.uint64(i)
                 other = np.uint64(min(i + 1, stop - 1))
                 to_one, to_other = _to_two_points(packets, first, points[one], points[other])
@@ -231,12 +233,12 @@ class Tree:
         visited = self._walk(queries, for_listing(len(queries), width, row_mask(n)))
         return visited / n / -(-len(queries) // LANES)
 
-    def _walk(self, queries: Floats, kept: Kept) -> int:
+    def for_walking(self) -> Walked:
         stack = np.empty(len(self._nodes) + 1, np.int64)
-        return walk(
-            as_packets(queries, np.float64), self._points, self._order, self._nodes, self._cuts,
-            self._lows, self._highs, stack, *kept,
-        )  # fmt: skip
+        return self._points, self._order, self._nodes, self._cuts, self._lows, self._highs, stack
+
+    def _walk(self, queries: Floats, kept: Kept) -> int:
+        return walk(as_packets(queries, np.float64), *self.for_walking(), *kept)
 
 
 class SparseWalk:

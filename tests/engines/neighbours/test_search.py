@@ -15,6 +15,7 @@ from pyport.engines.neighbours import (
     duplicates,
     folds as folds_module,
     index,
+    plane,
     product,
     scan,
     tiles,
@@ -145,8 +146,8 @@ def test_knn_is_the_faithful_knn(screen, problem):
 
 @settings(max_examples=40)
 @given(planes(), st.data())
-def test_the_grid_is_the_faithful_count_k(screen, plane, data):
-    df, others = plane
+def test_the_grid_is_the_faithful_count_k(screen, points, data):
+    df, others = points
     k = data.draw(inputs.counts(len(df)))
     expected = [[faithful.count_k(df, p, q, k).result for q in others[:, 1]] for p in others[:, 0]]
     assert pyport.count_k_grid(df, *others.T, k).tolist() == expected
@@ -180,6 +181,41 @@ def test_large_inputs_as_they_are_routed_on_any_thread_count(
     monkeypatch.setenv("OMP_NUM_THREADS", "5")
     assert np.array_equal(rows, found(x, z, 7, Distance.BY_SVD))
     assert np.array_equal(rows[::60], by_sorting(x, z[::60], 7, Distance.BY_SVD))
+
+
+TIED_PLANES = {
+    "rounded": lambda x: x.round(1),
+    "far columns": lambda x: np.c_[1e6 * np.where(np.arange(len(x)) < 3000, 0, x[:, 0]), x[:, 1]],
+    "copies of an outlier": lambda x: np.where(np.arange(len(x))[:, None] % 1600 > 1500, 1e15, x),
+    "tiny": lambda x: x.round(1) * 1e-155,
+}
+
+
+@pytest.mark.parametrize("distance", Distance)
+@pytest.mark.parametrize("kind", TIED_PLANES)
+def test_many_ties_in_the_plane(kind, distance):
+    load_kernels()
+    both = TIED_PLANES[kind](np.random.default_rng(1).normal(size=(4600, 2)))
+    x, z = both[:3000], np.asfortranarray(both[3000:])
+    assert np.array_equal(found(x, z, 7, distance)[::25], by_sorting(x, z[::25], 7, distance))
+
+
+@pytest.mark.parametrize("distance", Distance)
+def test_the_planes_kernels_mean_the_same_in_plain_python(either_path, distance):
+    both = np.random.default_rng(1).normal(size=(320, 2)).round(1)
+    x, z = both[:300], both[300:]
+    if distance is Distance.BY_SVD and not plane._matches_lapack():
+        pytest.skip("This LAPACK rounds in another way, so the kernels are not used.")
+    rows = plane.Plane(x, tree.Tree(x))
+    expected = by_sorting(x, z, 9, distance).T
+    assert np.array_equal(rows.nearest(z, 9, distance), expected)
+    settled = rows.settle(z, expected[::-1], np.arange(20) % 2 == 0, 5, distance)
+    assert np.array_equal(settled, expected[:5])
+
+
+def test_a_lapack_that_rounds_differently_is_noticed(monkeypatch):
+    monkeypatch.setattr(distances, "spectral_norms", lambda x: np.hypot(x[:, 0, 0], x[:, 1, 0]))
+    assert not plane._matches_lapack.__wrapped__()
 
 
 def test_rows_that_share_a_hash_stay_apart(monkeypatch):
