@@ -165,6 +165,16 @@ def test_rank_deficient_resamples_are_na_as_in_lm_and_reported(reference):
     assert result.rank_deficient.tolist() == np.flatnonzero(lacking).tolist()
 
 
+@pytest.mark.parametrize("sentinel", [1e4, 9_999_999_999])
+@pytest.mark.parametrize("outliers", [1, 2])
+def test_resamples_that_lack_an_outlier_are_fitted_as_in_r(reference, sentinel, outliers):
+    design, y = arrests()
+    design = np.array(design, float)
+    for i in range(outliers):
+        design[7 * i + 3, -1 - i] = sentinel * 100
+    assert_parity(reference["bt.lm"], pyport.bt_ols, design, y, 40, seed=1, rtol=1e-8)
+
+
 def test_bt_ols_stands_beside_statsmodels():
     frame = datasets.us_arrests()
     design = sm.add_constant(frame[["UrbanPop", "Rape"]])

@@ -4,6 +4,8 @@ A resample only weights each row by its count. In an orthonormal basis of X its 
 are well conditioned, and one matrix product gives those of a whole block of resamples.
 """
 
+import functools
+
 import numpy as np
 
 from pyport.base import lm_coef
@@ -16,10 +18,13 @@ _PRODUCT_CELLS = 2**16
 _LEAST_WEIGHT = 1e-3
 # Any other resample cannot bring so small a new part of a column up to `LM_TOLERANCE`.
 _ROUNDING = 1e-12
+# Without a row of more leverage than this, a resample may have too little weight on its direction.
+_HIGH_LEVERAGE = 0.99
 
 
 class ResampledFits:
-    def __init__(self, X: Floats, y: Floats) -> None:
+    def __init__(self, X: Floats, y: Floats, may_drop_rows: bool = True) -> None:
+        self._may_drop_rows = may_drop_rows
         self._X = X
         self._y = y
         self.coefficients = lm_coef(X, y)
@@ -59,14 +64,40 @@ class ResampledFits:
             coefficients[:] = self.coefficients
             safe = np.flatnonzero(is_safe)[:, np.newaxis]
             coefficients[safe, self._kept] += (self._to_basis @ shifts)[..., 0]
-        for i in np.flatnonzero(~is_safe):
+        if not is_safe.all():
+            coefficients[~is_safe] = self._solve_unsafe(resamples[~is_safe])
+        return coefficients
+
+    def _solve_unsafe(self, resamples: Ints) -> Floats:
+        """Those that lack every outlier are resamples of the other rows, in their own basis."""
+        coefficients = np.empty((len(resamples), len(self.coefficients)))
+        is_solved = np.zeros(len(resamples), bool)
+        if self._without_outliers:
+            fits, positions = self._without_outliers
+            renumbered = positions.take(resamples)
+            is_solved = renumbered.min(axis=1) >= 0
+            if is_solved.any():
+                coefficients[is_solved] = fits.solve(renumbered[is_solved])
+        for i in np.flatnonzero(~is_solved):
             coefficients[i] = lm_coef(self._X[resamples[i]], self._y[resamples[i]])
         return coefficients
+
+    @functools.cached_property
+    def _without_outliers(self) -> "tuple[ResampledFits, Ints] | None":
+        """The fits to the rows of ordinary leverage, and each row's position among them, or -1."""
+        if not (self._has_basis and self._may_drop_rows):
+            return None
+        basis = self._columns[:-1]
+        is_ordinary = np.einsum("ij,ij->j", basis, basis) < _HIGH_LEVERAGE
+        if is_ordinary.all() or np.count_nonzero(is_ordinary) <= len(basis):
+            return None
+        fits = ResampledFits(self._X[is_ordinary], self._y[is_ordinary], may_drop_rows=False)
+        return fits, np.where(is_ordinary, is_ordinary.cumsum() - 1, -1)
 
     def _weighted_products(self, resamples: Ints) -> Floats:
         """Return each resample's cross-products of the basis and the residuals."""
         width, n = self._columns.shape
-        counts = np.empty(resamples.shape)
+        counts = np.empty((len(resamples), n))
         for row, index in zip(counts, resamples, strict=True):
             row[:] = np.bincount(index, minlength=n)
         products = np.zeros((len(counts), width, width))
