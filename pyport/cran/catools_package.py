@@ -85,7 +85,10 @@ def _choose(size: int, groups: Ints, rng: RNG) -> Ints:
     is_grouped = groups >= 0
     if is_grouped.any():
         uniforms[is_grouped] = _group_means(uniforms[is_grouped], groups[is_grouped])
-    return uniforms.argsort(kind="stable")[: max(size, 1)]
+    size = min(max(size, 1), len(uniforms))
+    largest = np.partition(uniforms, size - 1)[size - 1]
+    below = np.flatnonzero(uniforms < largest)
+    return np.append(below, np.flatnonzero(uniforms == largest)[: size - len(below)])
 
 
 def _group_means(values: Floats, groups: Ints) -> Floats:

@@ -19,7 +19,9 @@ def rows_by_code(codes: Array) -> list[Ints]:
     rows = np.flatnonzero(codes >= 0)
     counts = np.bincount(codes[rows])
     ends = counts[counts > 0].cumsum()
-    return np.split(rows[codes[rows].argsort(kind="stable")], ends)[:-1]
+    # NumPy sorts narrow integers by radix, which is several times quicker.
+    narrow = codes[rows].astype(np.min_scalar_type(len(counts)))
+    return np.split(rows[narrow.argsort(kind="stable")], ends)[:-1]
 
 
 def take_rows(data: Frame, rows: Ints) -> Frame:
