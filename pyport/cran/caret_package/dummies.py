@@ -12,7 +12,7 @@ from pyport.base.models.coding import Categorical
 from pyport.base.models.design import Design, ModelArguments, Table, learn
 from pyport.base.models.formula.evaluation import Columns
 from pyport.base.models.formula.expressions import names_in
-from pyport.base.models.formula.terms import Part
+from pyport.base.models.formula.terms import Part, read_formula
 from pyport.semantics.coercion import as_text
 from pyport.semantics.factors import is_factor
 from pyport.validation.frames import as_frame, labelled_matrix
@@ -60,14 +60,15 @@ def dummy_vars(
     50             0.0                 1.0                0.0
     """
     frame = as_frame("data", data).rename(columns=str)
+    terms = read_formula(formula, frame)
+    named = [name for variable in terms.variables for name in names_in(variable)]
+    variables = [name for name in dict.fromkeys(named) if name in frame]
     # Otherwise a level would be lost if all its rows had a gap elsewhere.
-    texts = [name for name in frame if pd.api.types.infer_dtype(frame[name]) == "string"]
-    coded = frame.assign(**{str(name): factor(frame[name]) for name in texts})
+    texts = [name for name in variables if pd.api.types.infer_dtype(frame[name]) == "string"]
+    coded = frame.assign(**{name: factor(frame[name]) for name in texts})
     design = learn(ModelArguments(formula), coded, drops_unused=False).design
     if not as_flag("full_rank", full_rank):
         design = _with_all_levels(design)
-    named = [name for variable in design.terms.variables for name in names_in(variable)]
-    variables = [name for name in dict.fromkeys(named) if name in frame]
     factors = [name for name in variables if is_factor(frame[name])]
     lvls = {name: [as_text(level) for level in frame[name].cat.categories] for name in factors}
     if as_flag("levels_only", levels_only):
