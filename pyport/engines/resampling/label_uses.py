@@ -33,6 +33,8 @@ class Operation(Enum):
     READ = auto()
     # pandas hands it labels where R gives positions, as for `which.max` and in a loop.
     HANDOUT = auto()
+    # A loop over `iterrows` drops them, though the statistic may get them another way.
+    DROPPED = auto()
     # pandas labels a new object 0, 1, 2 ...
     NUMBERING = auto()
     # pandas picks or reorders rows.
@@ -59,11 +61,46 @@ class Record:
         """Say whether another call could run other code."""
         return any(map(_has_branches, self.own_code))
 
+    @property
+    def may_get_dropped_labels(self) -> bool:
+        return any(map(_may_get_dropped_labels, self.own_code))
+
 
 @functools.lru_cache(maxsize=256)
 def _has_branches(code: CodeType) -> bool:
     operations = (instruction.opname for instruction in dis.get_instructions(code))
     return any("_IF_" in name or name in ("FOR_ITER", "PUSH_EXC_INFO") for name in operations)
+
+
+@functools.lru_cache(maxsize=256)
+def _drops_labels(code: CodeType, offset: int) -> bool:
+    """Say whether this instruction steps a loop `for _, row in`, in code that never reads `_`."""
+    instructions = list(dis.get_instructions(code))
+    # A comprehension only sets the old value of its variable aside.
+    loads = (x for x in instructions if "LOAD" in x.opname and x.opname != "LOAD_FAST_AND_CLEAR")
+    if any("_" in _operands(load) for load in loads):
+        return False
+    place = sum(each.offset <= offset for each in instructions) - 1
+    steps = instructions[place : place + 3]
+    names = " ".join(step.opname for step in steps)
+    return names.startswith("FOR_ITER UNPACK_SEQUENCE STORE_FAST") and _operands(steps[2])[0] == "_"
+
+
+@functools.lru_cache(maxsize=256)
+def _may_get_dropped_labels(code: CodeType) -> bool:
+    """They are in `row.name`, and in whatever wraps `iterrows()` for a loop, as `zip` does."""
+    steps = [each for each in dis.get_instructions(code) if each.opname != "PRECALL"]
+    for place, step in enumerate(steps):
+        following = [each.opname for each in steps[place + 1 : place + 3]]
+        is_wrapped = "iterrows" in _operands(step) and following != ["CALL", "GET_ITER"]
+        if is_wrapped or "name" in _operands(step):
+            return True
+    return False
+
+
+def _operands(instruction: dis.Instruction) -> tuple[Any, ...]:
+    """Python may join two loads or stores into one instruction."""
+    return instruction.argval if isinstance(instruction.argval, tuple) else (instruction.argval,)
 
 
 _HANDOUTS = {
@@ -75,6 +112,8 @@ _LOOKUPS = {
 }  # fmt: skip
 # pandas asks `equals` before it aligns two objects.
 _ALIGNMENTS = {"equals", "union", "intersection"}
+# Calls of any others matter only where a statistic makes them itself.
+_ALWAYS_WATCHED = _LOOKUPS | _ALIGNMENTS | {"groupby"}
 _CONSTRUCTORS = {
     "default_index": Operation.NUMBERING,
     "take": Operation.SELECTION,
@@ -101,17 +140,22 @@ def _module(frame: FrameType | None) -> str:
     return str(frame.f_globals.get("__name__")) if frame else ""
 
 
-def _is_own(frame: FrameType) -> bool:
-    package = _module(frame).partition(".")[0]
-    return package not in _LIBRARIES and package not in sys.stdlib_module_names
+@functools.cache
+def _is_library(module: object) -> bool:
+    return str(module).partition(".")[0] in _LIBRARIES
+
+
+@functools.cache
+def _is_own(module: object) -> bool:
+    return not _is_library(module) and str(module).partition(".")[0] not in sys.stdlib_module_names
 
 
 def _pandas_callers(frame: FrameType) -> list[str]:
     """Return the functions of pandas that led to this call, from the innermost to the outermost."""
     functions = []
     caller = frame.f_back
-    while caller and _module(caller).startswith("pandas."):
-        functions.append(f"{_module(caller)}.{caller.f_code.co_name}")
+    while caller and (module := _module(caller)).startswith("pandas."):
+        functions.append(f"{module}.{caller.f_code.co_name}")
         caller = caller.f_back
     return functions
 
@@ -148,12 +192,15 @@ def _use_in(frame: FrameType) -> LabelUse | None:
         rows = getattr(frame.f_locals.get("self"), "index", None)
         return LabelUse(Operation.READ, rows) if isinstance(rows, pd.Index) else None
     is_search = name in _LOOKUPS or name in _ALIGNMENTS
-    is_from_library = _module(frame.f_back).partition(".")[0] in _LIBRARIES
+    is_from_library = _is_library(_module(frame.f_back))
     if not is_search and (is_from_library or not _module(frame).startswith("pandas.")):
         return None
     if name in _HANDOUTS:
         handed_out = _labels_handed_out(frame)
-        return None if handed_out is None else LabelUse(Operation.HANDOUT, handed_out)
+        loop = frame.f_back
+        is_dropped = name == "iterrows" and loop and _drops_labels(loop.f_code, loop.f_lasti)
+        operation = Operation.DROPPED if is_dropped else Operation.HANDOUT
+        return None if handed_out is None else LabelUse(operation, handed_out)
     parameters = frame.f_code.co_varnames[: frame.f_code.co_argcount]
     labels, keys, *_ = [*map(frame.f_locals.get, parameters), None, None]
     if name == "__getitem__" and isinstance(labels, pd.Series) and _are_integers(keys):
@@ -181,16 +228,20 @@ def record_label_uses() -> Iterator[Record]:
     found = Record()
 
     def record(frame: FrameType, event: str, value: Any) -> None:
-        use = None
+        # This runs for every call and return, so it turns most of them away without a call.
         if event == "call":
-            use = _use_in(frame)
-            if _is_own(frame):
+            if _is_own(frame.f_globals.get("__name__")):
                 found.own_code.add(frame.f_code)
-        elif event == "return" and frame.f_code.co_name in _CONSTRUCTORS:
-            is_index = isinstance(value, pd.Index)
-            use = LabelUse(_CONSTRUCTORS[frame.f_code.co_name], value) if is_index else None
-        if use:
-            found.uses.append(use)
+            caller = frame.f_back
+            is_from_library = caller and _is_library(caller.f_globals.get("__name__"))
+            if is_from_library and frame.f_code.co_name not in _ALWAYS_WATCHED:
+                return
+            if use := _use_in(frame):
+                found.uses.append(use)
+            return
+        is_constructed = event == "return" and frame.f_code.co_name in _CONSTRUCTORS
+        if is_constructed and isinstance(value, pd.Index):
+            found.uses.append(LabelUse(_CONSTRUCTORS[frame.f_code.co_name], value))
 
     previous = sys.getprofile()
     is_cprofile = isinstance(previous, cProfile.Profile)

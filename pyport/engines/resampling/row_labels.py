@@ -6,6 +6,7 @@ cure, and refused otherwise.
 """
 
 import copy
+import functools
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeAlias
@@ -68,6 +69,8 @@ class LabelGuard:
             except Exception as raised:
                 error = raised
         uses = record.uses
+        if record.may_get_dropped_labels:
+            uses = [_handed_out_if_dropped(use) for use in uses]
         audit = _Audit(data, index, uses, self._baseline if self._clean_calls else uses)
         # New labels lack the attributes of the old ones, such as the year of a date.
         self._reads_labels |= audit.reads_labels or isinstance(getattr(error, "obj", 0), pd.Index)
@@ -92,6 +95,11 @@ class LabelGuard:
         return value
 
 
+def _handed_out_if_dropped(use: LabelUse) -> LabelUse:
+    is_dropped = use.operation is Operation.DROPPED
+    return use._replace(operation=Operation.HANDOUT) if is_dropped else use
+
+
 def _checkpoint() -> Callable[[], None]:
     """Return a function that takes back the default stream's draws from here on."""
     with suppress(DrawAttempted):
@@ -111,7 +119,7 @@ class _Audit:
         is_pandas = isinstance(data, (pd.DataFrame, pd.Series))
         self._rows: Labels = data.index if is_pandas else pd.RangeIndex(data.shape[0])
         self._index = index.ravel()
-        self._drawn_labels = self._rows[self._index] if has_row_labels(data) else None
+        self._data = data
         self._baseline = baseline
         self._uses = uses
         self._python_keys: set[int] = set()
@@ -119,6 +127,10 @@ class _Audit:
         faults = [self._fault_in(use) for use in uses]
         # Renumbering may cure the other faults along with this one.
         self.fault = _POSITIONS if _POSITIONS in faults else next(filter(None, faults), None)
+
+    @functools.cached_property
+    def _drawn_labels(self) -> "Labels | None":
+        return self._rows[self._index] if has_row_labels(self._data) else None
 
     def has_fixed_keys(self) -> bool:
         """Keys that are not NumPy's, as in `d.drop([3, 7])`, may well be meant as labels."""
@@ -155,6 +167,8 @@ class _Audit:
 
     def _fault_in_lookup(self, labels: Labels, keys: Any) -> str | None:
         """Integers that could be positions must find the rows at those positions."""
+        if isinstance(keys, str) and (labels.is_unique or not self._are_rows(labels)):
+            return None  # Most lookups are of a column, and text is no position.
         listed = keys if pd.api.types.is_list_like(keys) else [keys]
         if isinstance(listed, set):
             listed = list(listed)

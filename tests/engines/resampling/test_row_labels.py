@@ -371,6 +371,46 @@ def test_labels_are_not_handed_out_for_positions(assert_is_rs, data, position, b
     )
 
 
+def total_by_loop(z):
+    total = 0
+    for _, row in z.iterrows():
+        total += row.mpg / row["weight"]
+    return total
+
+
+@pytest.mark.parametrize("data", [NUMBERED, *LABELLINGS.values()], ids=["numbered", *LABELLINGS])
+@pytest.mark.parametrize(
+    "total",
+    [
+        total_by_loop,
+        lambda z: sum(row.mpg / row.weight for _, row in z.iterrows()),
+        lambda z: np.sum([row.mpg / row.weight for _, row in z.iterrows()]),
+    ],
+)
+def test_a_loop_over_rows_may_drop_their_labels(assert_is_rs, data, total):
+    assert_is_rs(data, lambda d, i: total(d.iloc[i]), "sum(d$mpg[i] / d$weight[i])")
+
+
+def label_of(row):
+    return row.name
+
+
+@pytest.mark.parametrize(
+    "position",
+    [
+        lambda z: max(_ for _, row in z.iterrows()),
+        lambda z: max([row.name for _, row in z.iterrows()]),
+        lambda z: max(label_of(row) for _, row in z.iterrows()),
+        lambda z: max(j for j, _ in z.iterrows()),
+        lambda z: max(dict(z.iterrows())),
+        lambda z: max(pair[0] for _, pair in enumerate(z.iterrows())),
+    ],
+)
+def test_a_loop_over_rows_may_not_get_their_labels_another_way(position):
+    with pytest.raises(ValueError, match="row labels that are not positions"):
+        cran.boot(NUMBERED, lambda d, i: d.weight.iloc[i].iloc[position(d.iloc[i])], 5)
+
+
 def test_the_names_of_counts_are_no_row_labels(assert_is_rs):
     assert_is_rs(
         SORTED,
