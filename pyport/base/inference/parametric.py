@@ -2,8 +2,7 @@
 
 import math
 import sys
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy import special
@@ -23,14 +22,12 @@ from pyport.base.inference.samples import (
 from pyport.base.models.design import Table
 from pyport.base.models.fits import Fit
 from pyport.base.models.frame import Column
-from pyport.runtime.threads import run
 from pyport.semantics.long_double.sums import average, covariance
 from pyport.semantics.types import Data, Floats
 from pyport.validation.scalars import as_flag, as_number
 
 # A standard error that is a smaller share of the mean than this is only rounding.
 _ROUNDING = 10 * sys.float_info.epsilon
-_WORTH_THREADS = 100_000
 
 
 class _Comparison(NamedTuple):
@@ -129,7 +126,7 @@ def _compare(samples: Samples, paired: bool, var_equal: bool) -> _Comparison:
     if samples.groups:
         name += " between group " + " and group ".join(samples.groups)
         labels = [f"mean in group {group}" for group in samples.groups]
-    mean_x, mean_y = _of_both(average, x, y)
+    mean_x, mean_y = average(x), average(y)
     means: dict[str, float] = dict(zip(labels, [mean_x, mean_y], strict=True))
     stderr, df = _pooled_error(x, y) if var_equal else _welch_error(x, y)
     # The pooled test's name starts with a space in R.
@@ -140,7 +137,7 @@ def _compare(samples: Samples, paired: bool, var_equal: bool) -> _Comparison:
 def _one_mean(x: Floats, method: str, name: str, label: str) -> _Comparison:
     _check_sizes(2, x=x)
     centre = average(x)
-    stderr = np.sqrt(_variance(x) / len(x))
+    stderr = np.sqrt(covariance(x, x) / len(x))
     return _Comparison(method, name, centre, {label: centre}, stderr, len(x) - 1)
 
 
@@ -150,29 +147,17 @@ def _pooled_error(x: Floats, y: Floats) -> tuple[float, float]:
     df = len(x) + len(y) - 2
     if not df:
         raise ValueError("x and y must have at least 3 values between them, not 2.")
-    squares = sum((len(each) - 1) * _variance(each) for each in (x, y) if len(each) > 1)
+    squares = sum((len(each) - 1) * covariance(each, each) for each in (x, y) if len(each) > 1)
     return np.sqrt(squares / df * (1 / len(x) + 1 / len(y))), df
 
 
 def _welch_error(x: Floats, y: Floats) -> tuple[float, float]:
     """Return the standard error of the difference, and Satterthwaite's degrees of freedom."""
     _check_sizes(2, x=x, y=y)
-    var_x, var_y = _of_both(_variance, x, y)
-    of_x, of_y = var_x / len(x), var_y / len(y)
+    of_x, of_y = covariance(x, x) / len(x), covariance(y, y) / len(y)
     total = of_x + of_y
     df = 1 / ((of_x / total) ** 2 / (len(x) - 1) + (of_y / total) ** 2 / (len(y) - 1))
     return np.sqrt(total), df
-
-
-def _variance(x: Floats) -> Any:
-    return covariance(x, x)
-
-
-def _of_both(measure: Callable[[Floats], Any], x: Floats, y: Floats) -> list[Any]:
-    """A sum in R's order cannot be shared among threads, but two sums can run side by side."""
-    if min(len(x), len(y)) < _WORTH_THREADS:
-        return [measure(x), measure(y)]
-    return run(measure, [x, y], "samples", uses_blas=False)
 
 
 def _check_sizes(least: int, **samples: Floats) -> None:
@@ -235,8 +220,7 @@ def var_test(
     df_x, df_y = len(first) - 1, len(second) - 1
     below, above = tail_areas(alternative, conf_level)
     with np.errstate(all="ignore"):
-        var_x, var_y = _of_both(_variance, first, second)
-        estimate = float(var_x / var_y)
+        estimate = float(covariance(first, first) / covariance(second, second))
         low = estimate / special.fdtri(df_x, df_y, 1 - below) if below else 0
         high = estimate / special.fdtri(df_x, df_y, above) if above else np.inf
     # SciPy 1.14 has NaN for an infinite F.

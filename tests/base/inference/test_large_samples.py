@@ -65,15 +65,6 @@ def test_many_tied_ranks_give_rs_p_value(r, paired):
     assert found == pytest.approx(in_r(x, y, paired), rel=1e-12)
 
 
-@pytest.mark.parametrize("name", ["t.test", "var.test"])
-def test_samples_measured_on_threads_give_rs_statistic(r, name):
-    random = np.random.default_rng(1)
-    x, y = random.normal(size=100_000), random.normal(1, 2, size=110_000)
-    expected = r.function(f"function(x, y) unname({name}(x, y)$statistic)")(x, y)
-    found = getattr(base, python_name(name))(x, y).statistic
-    assert found == pytest.approx(expected, rel=1e-14)
-
-
 def test_kruskal_counts_near_ties_among_many_groups_as_r_does(r):
     x = np.append([0.3, 0.1 + 0.2, np.inf, np.inf, 1, 1 + 4e-14], np.arange(594) // 2 / 7)
     g = np.arange(600) % 290
