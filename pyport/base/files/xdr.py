@@ -52,7 +52,7 @@ class Parser(ParserXDR):
         return Strings(Cells(buffer, starts, starts + np.maximum(lengths, 0)), marks, lengths < 0)
 
 
-@kernel_with(steps=lambda buffer, position, out: out.size)
+@kernel_with(steps=lambda buffer, position, out: 3 * out.size)
 def _find_strings(buffer: ByteVector, position: int, out: IntMatrix) -> int:
     """Fill in each string's marks, start and length. Return where they end, or -1 if damaged."""
     for i in range(out.shape[1]):
