@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from pyport.runtime.kernels import kernel, kernel_with
 from pyport.runtime.signatures import FloatMatrix, FloatVector, IntVector
 
@@ -14,9 +16,12 @@ def _one_pass(x: FloatMatrix, centers: FloatMatrix, *others: object) -> int:
 
 
 def _squared_distance(x: FloatMatrix, row: int, centers: FloatMatrix, cluster: int) -> float:
+    # An unsigned subscript is spared the test for counting from the end.
+    point = x[np.uint64(row)]
+    center = centers[np.uint64(cluster)]
     total = 0.0
-    for column in range(x.shape[1]):
-        gap = x[row, column] - centers[cluster, column]
+    for column in range(len(point)):
+        gap = point[column] - center[column]
         total += gap * gap
     return total
 
