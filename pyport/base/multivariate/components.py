@@ -11,7 +11,7 @@ from pyport.base import rounding
 from pyport.base.multivariate.labels import Labels, column_labels, row_labels
 from pyport.base.summaries import cumsum
 from pyport.base.transforms import ForColumns, State, for_each_column, scale
-from pyport.semantics.long_double.sums import total
+from pyport.semantics.long_double.sums import average, total
 from pyport.semantics.printing import format_matrix, format_r_matrix, format_vector
 from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_matrix, as_numeric
@@ -19,6 +19,8 @@ from pyport.validation.frames import as_frame, framed, labelled_matrix
 from pyport.validation.scalars import as_count, as_flag, as_number
 
 Adjustment: TypeAlias = "Floats | pd.Series[float] | Literal[False]"
+# Below this, a second call of LAPACK costs more than it saves.
+_MANY_CELLS = 5000
 _IMPORTANCE = ["Standard deviation", "Proportion of Variance", "Cumulative Proportion"]
 
 
@@ -122,10 +124,15 @@ def prcomp(
     if isinstance(x, str):
         raise NotImplementedError("prcomp does not support R's formula; pass the columns as x.")
     names = column_labels(x)
-    used: State = {}
-    scaled = scale(labelled_matrix(as_matrix("x", x), None, names), center, scale_, _state=used)
-    points = _checked(scaled)
-    _, singular, directions = np.linalg.svd(points, full_matrices=False)
+    points = np.array(as_matrix("x", x), order="F")
+    centres = _subtract_centres(points, _in_order("center", center, points, names))
+    scales = _in_order("scale", scale_, points, names)
+    if scales is not False:
+        used: State = {}
+        points = scale(points, False, scales, _state=used)
+        scales = used["scale"]
+    _check_scaled(points, names)
+    _, singular, directions = np.linalg.svd(_shortened(points), full_matrices=False)
     sdev = singular / math.sqrt(max(len(points) - 1, 1))
     kept = len(sdev)
     if rank_ is not None:
@@ -135,32 +142,63 @@ def prcomp(
     if not kept:
         raise ValueError(f"tol must leave at least one component, and {tol} leaves none.")
     loadings = directions[:kept].T
-    components = [f"PC{number}" for number in range(1, kept + 1)]
-    scores = labelled_matrix(points @ loadings, row_labels(x), components)
+    components = pd.Index([f"PC{number}" for number in range(1, kept + 1)])
+    scores = None
+    if as_flag("retx", retx):
+        # By columns, as pandas keeps them, the scores need no copy.
+        frame = pd.DataFrame((loadings.T @ points.T).T, row_labels(x), components, copy=False)
+        scores = labelled_matrix(frame, None, None)
     return Prcomp(
         sdev=sdev,
         rotation=labelled_matrix(loadings, names, components),
-        center=_adjustment(used["center"], scaled),
-        scale=_adjustment(used["scale"], scaled),
-        x=scores if as_flag("retx", retx) else None,
+        center=_adjustment(centres, names),
+        scale=_adjustment(scales, names),
+        x=scores,
     )
 
 
-def _checked(scaled: pd.DataFrame) -> Floats:
-    is_finite = (scaled.abs() < np.inf).all()
-    if not is_finite.all():
-        raise ValueError(
-            f"column {is_finite.idxmin()!r} of x cannot be scaled: "
-            "it is constant, or its center or scale_ is missing or 0."
-        )
-    return scaled.to_numpy()
+def _shortened(points: Floats) -> Floats:
+    """Take the first step of `dgesdd` on a tall matrix, which spares it the left singular vectors.
+
+    Cross-products are faster, but their rounding turns a sign in about one table in a hundred.
+    """
+    if points.size < _MANY_CELLS or len(points) < 2 * points.shape[1]:
+        return points
+    return np.asarray(np.linalg.qr(points, mode="r"))
 
 
-def _adjustment(used: Any, x: pd.DataFrame) -> Adjustment:
-    if used is False or used is np.False_:
+def _in_order(name: str, given: ForColumns, x: Floats, names: Labels) -> Floats | bool:
+    """Return a flag, or a value for each column. Those may be given by the columns' names."""
+    if isinstance(given, (bool, np.bool_)):
+        return bool(given)
+    return for_each_column(name, given, labelled_matrix(x[:0], None, names), x.shape[1]).ravel()
+
+
+def _subtract_centres(points: Floats, center: Floats | bool) -> Floats | bool:
+    """Centre in place, which saves the copies that `scale` makes."""
+    if center is True:
+        center = average(points.T, is_refined=False)
+    with np.errstate(over="ignore"):
+        points -= center
+    return center
+
+
+def _check_scaled(points: Floats, names: Labels) -> None:
+    is_finite = np.isfinite(points).all(axis=0)
+    if is_finite.all():
+        return
+    place = int(is_finite.argmin())
+    column = place if names is None else names.tolist()[place]
+    raise ValueError(
+        f"column {column!r} of x cannot be scaled: "
+        "it is constant, or its center or scale_ is missing or 0."
+    )
+
+
+def _adjustment(used: Floats | bool, names: Labels) -> Adjustment:
+    if isinstance(used, bool):
         return False
-    values = for_each_column("center or scale_", used, x, x.shape[1]).ravel()
-    return values if column_labels(x) is None else pd.Series(values, x.columns)
+    return used if names is None else pd.Series(used, names)
 
 
 def _columns_for(newdata: Any, names: Labels) -> Floats:

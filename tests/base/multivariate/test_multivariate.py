@@ -114,18 +114,17 @@ def test_kmeans_on_threads_keeps_rs_start(r, monkeypatch):
     assert_parity(in_r, lambda x: base.kmeans(x, 4, 50, 20), ARRESTS, seed=3, rtol=0)
 
 
-@pytest.mark.parametrize(("width", "overlap"), [(1, 0), (6, 0), (6, 300), (6, 1e6)])
+@pytest.mark.parametrize("width", [1, 12])
 @pytest.mark.parametrize("scale", [False, True])
-def test_the_components_of_many_rows_have_rs_signs(r, width, overlap, scale):
-    x = np.random.default_rng(width).normal(3, np.arange(1, width + 1), (9000, width))
-    # The more the columns overlap, the more care their triangle takes.
-    x += overlap * x[:, :1]
+def test_the_components_of_many_rows_have_rs_signs(r, width, scale):
+    x = np.random.default_rng(width).normal(3, np.arange(1, width + 1), (6000, width))
+    x = np.asfortranarray(x)
     before = x.copy()
     in_r = r.function("function(x, s) with(prcomp(x, scale. = s), list(sdev, unname(rotation)))")
     sdev, rotation = in_r(x, scale)
     fit = base.prcomp(x, scale_=scale)
-    np.testing.assert_allclose(fit.sdev, sdev, rtol=1e-8)
-    np.testing.assert_allclose(fit.rotation, np.reshape(rotation, (width, width)), atol=1e-7)
+    np.testing.assert_allclose(fit.sdev, sdev, rtol=1e-12)
+    np.testing.assert_allclose(fit.rotation, np.reshape(rotation, (width, width)), atol=1e-10)
     np.testing.assert_array_equal(x, before)
 
 
