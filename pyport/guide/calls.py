@@ -15,7 +15,10 @@ _APPLYING = {
 _PIPES = "%>%", "%T>%", "%<>%", "|>"
 _ARROWS = "<-", "<<-"
 # The syntax that means something else in Python. The rest is much the same.
-_OPERATORS = ":", "^", "|>", "<<-", ":=", "==", "!=", "<", "<=", ">", ">=", "&", "|", "!"
+_OPERATORS = {
+    "+", "-", "*", "/", "^", ":", "|>", "<<-", ":=", "==", "!=", "<", "<=", ">", ">=", "&", "|",
+    "!",
+}  # fmt: skip
 _KEYWORDS = "switch", "repeat", "for"
 # What stands in these is the text of a label.
 _PLOTMATH = "expression", "bquote"
