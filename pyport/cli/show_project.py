@@ -42,9 +42,8 @@ def _sections(project: Project) -> dict[str, list[str]]:
     needless = sections[Standing.NO_PORT.value]
     sections[Standing.NO_PORT.value] = [", ".join(needless)] if needless else []
     sections["Its own functions, to port with it"] = project.own_functions
-    sections["Data sets: save each with pyport data NAME, and read it with base.read_rds"] = [
-        f"{name} ({where([place])})" for name, place in project.data_sets.items()
-    ]
+    saving = "Data sets: save each with pyport data PACKAGE::NAME, and read it with base.read_rds"
+    sections[saving] = [f"{name} ({where([place])})" for name, place in project.data_sets.items()]
     sections["Files that it reads"] = files(project.read)
     sections["Files that it writes"] = files(project.written)
     return sections

@@ -11,7 +11,9 @@ save_data_set <- function(arguments) {
   # An item such as "state.x77 (state)" is loaded under the name in brackets.
   items <- utils::data(package = package)$results[, "Item"]
   item <- items[sub(" .*", "", items) == name]
-  if (!length(item)) refuse("The package %s has no data set %s.", package, name)
+  if (!length(item)) {
+    refuse("The package %s has no data set %s. Name its package, as in MASS::Boston.", package, name)
+  }
   loaded <- new.env(parent = globalenv())
   utils::data(list = gsub(".*\\(|\\)", "", item[1]), package = package, envir = loaded)
   saveRDS(loaded[[name]], file.path(arguments$scratch, "data.rds"))
