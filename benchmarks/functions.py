@@ -1,12 +1,13 @@
 """Every function on a small and a large frame, against R and Python's usual choice.
 
-The work is listed in functions.toml. R times itself in one process, and each Python contestant
-has a new process for each piece of work, so that its first call is really its first.
+The work is listed in functions.toml. Each contestant has a new process for each piece of work,
+so that its first call is really its first.
 """
 
 import functools
 import multiprocessing
 import re
+import subprocess
 import tempfile
 import tomllib
 import warnings
@@ -21,14 +22,20 @@ import numpy as np
 import pandas as pd
 
 import pyport
-from benchmarks.in_r import session
+from benchmarks.in_r import RSCRIPT, session
 from benchmarks.timing import OURS, Outcome, best_of_round, once
-from pyport import parity
 from pyport.resources import R_REFERENCE
 
 SMALL = 200
 _PEERS = "glum", "pyreadr", "scipy", "sklearn"
 _TIMING_IN_R = Path(__file__).with_name("functions.R")
+# The files hold the twelve numbers, the group and the name.
+_WRITING = """
+d <- d[1:14]
+saveRDS(d, file("rds"))
+save(d, file = file("RData"))
+write.csv(d, file("csv"), row.names = FALSE)
+"""
 
 
 @dataclass(frozen=True)
@@ -77,18 +84,21 @@ def _folder() -> tempfile.TemporaryDirectory[str]:
 
 
 @functools.cache
-def _in_r() -> "parity.RSource":
-    return session().source(R_REFERENCE, _TIMING_IN_R)
-
-
-@functools.cache
 def _stem(rows: int) -> str:
     """Store the frame for both languages, and return the files' common beginning."""
     stem = str(Path(_folder().name, str(rows)))
     frame = make_frame(rows)
     frame.to_pickle(f"{stem}.pickle")
-    _in_r()["store"](frame, stem)
+    session().package("base")["saveRDS"](frame, f"{stem}.frame", compress=False)
+    _time_in_r("0", _WRITING, stem)
     return stem
+
+
+def _time_in_r(code: str, setup: str, stem: str) -> Timing:
+    """Rscript is used, since the R inside rpy2 is much slower at some work."""
+    subprocess.run([RSCRIPT, _TIMING_IN_R, R_REFERENCE, stem, code, setup], check=True)
+    result = pyport.base.read_rds(f"{stem}.result")
+    return Timing(np.asarray(result["value"], float), result["seconds"], result["seconds"])
 
 
 def _time_in_python(code: str, setup: str, stem: str) -> Timing:
@@ -114,9 +124,8 @@ def _in_a_new_process(code: str, setup: str, stem: str) -> Timing:
 
 def run_work(work: Work, rows: int) -> Outcome:
     stem = _stem(rows)
-    value, seconds = _in_r()["time_work"](work.r, work.r_setup, stem)
     ours = _in_a_new_process(work.pyport, work.setup, stem)
-    timings = {OURS: ours, "R": Timing(np.asarray(value, float), seconds, seconds)}
+    timings = {OURS: ours, "R": _time_in_r(work.r, work.r_setup, stem)}
     timings |= {name: _in_a_new_process(code, "", stem) for name, code in work.peers.items()}
     for name, timing in timings.items():
         allowed = work.tolerance * np.abs(ours.value).max()
