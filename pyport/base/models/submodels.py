@@ -48,7 +48,7 @@ def fit_columns(fit: Fit, X: Floats, is_used: Bools) -> Submodel:
         return Submodel(len(result.last_step.kept), result.estimate.deviance)
     target = problem.y - problem.offset
     solution = least_squares(problem.X, target, weights=problem.weights)
-    residuals = target - problem.X @ np.nan_to_num(solution.coefficients)
+    residuals = target - problem.X @ solution.zero_filled()
     return Submodel(len(solution.kept), float(problem.weights @ np.square(residuals)))
 
 
