@@ -121,15 +121,22 @@ class Binomial(Family):
         return mu * (1 - mu)
 
     def unit_deviance(self, y: Floats, mu: Floats) -> Floats:
-        return 2 * (_times_log_ratio(y, mu) + _times_log_ratio(1 - y, 1 - mu))
+        failures = 1.0 - y
+        if np.dot(y, failures):
+            return 2 * (_times_log_ratio(y, mu) + _times_log_ratio(failures, 1 - mu))
+        # Where each y is 0 or 1, one term is 0 and the other has the chance of what happened.
+        return 2.0 * np.log((y - failures) / (mu - failures))
 
     def log_likelihood(self, outcome: Response) -> float:
         from scipy.special import gammaln
 
-        y, mu, weights, trials, _ = outcome
+        y, mu, weights, trials, deviance = outcome
         if trials is None or not (trials > 1).any():
             trials = weights
         size = np.round(trials)
+        if not np.dot(y, 1 - y) and (size == trials).all():
+            # The saturated model then gives each row a chance of 1.
+            return -deviance / 2
         hits = np.round(trials * y)
         misses = size - hits
         log_ways = gammaln(size + 1) - gammaln(hits + 1) - gammaln(misses + 1)

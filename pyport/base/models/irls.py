@@ -5,13 +5,19 @@ It starts and stops where R does, which gives R's digits even when the fit does 
 
 import math
 import warnings
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from pyport.base.linalg import LM_TOLERANCE, LeastSquaresFit, least_squares
 from pyport.base.models.families import Family
+from pyport.runtime.threads import run, slices
 from pyport.semantics.types import Floats
+
+Result = TypeVar("Result")
+# The arithmetic on this many rows stays in the processor's cache.
+_BLOCK_ROWS = 2**15
 
 
 class Control(NamedTuple):
@@ -57,6 +63,13 @@ class Estimate(NamedTuple):
     deviance: float
 
 
+class _Working(NamedTuple):
+    """What the next step regresses on the design, and how it weighs the rows."""
+
+    response: Floats
+    weights: Floats
+
+
 class GlmFit(NamedTuple):
     """`last_step` is the final weighted regression, from which standard errors come."""
 
@@ -82,49 +95,87 @@ def fit_glm(
     """`means` are where to start from, unless `control` has coefficients for that."""
     family.check_response(problem.y)
     estimate = _start(problem, family, control, means)
+    tolerance = control.aliasing_tolerance
     iterations = 0
     converged = False
     while not converged and iterations < control.maxit:
-        slope = family.link.slope(estimate.eta)
-        working_weights = problem.weights * slope * slope / family.variance(estimate.mu)
-        working_response = estimate.eta - problem.offset + (problem.y - estimate.mu) / slope
-        tolerance = control.aliasing_tolerance
-        step = least_squares(problem.X, working_response, tolerance, working_weights)
+        working = _working_regression(problem, family, estimate)
+        step = least_squares(problem.X, working.response, tolerance, working.weights)
         previous = estimate
-        estimate = _stepped(problem, family, previous, np.nan_to_num(step.coefficients), control)
+        estimate = _stepped(problem, family, previous, step.zero_filled(), control)
         change = abs(estimate.deviance - previous.deviance)
         converged = change < control.epsilon * (abs(estimate.deviance) + 0.1)
         iterations += 1
     if not converged:
         message = f"A fit did not converge in {control.maxit} iterations."
         warnings.warn(message, RuntimeWarning, stacklevel=4)
-    return GlmFit(estimate, step, working_weights, iterations, converged)
+    return GlmFit(estimate, step, working.weights, iterations, converged)
+
+
+def _by_blocks(work: Callable[[slice], Result], rows: int) -> list[Result]:
+    if rows <= _BLOCK_ROWS:
+        return [work(slice(None))]
+    # Another thread does not inherit the caller's handling of errors.
+    quiet = np.errstate(all="ignore")(work)
+    return run(quiet, slices(0, rows, _BLOCK_ROWS), "fitting")
+
+
+def _working_regression(problem: Problem, family: Family, estimate: Estimate) -> _Working:
+    working = _Working(np.empty(len(problem.y)), np.empty(len(problem.y)))
+
+    def fill(rows: slice) -> None:
+        eta = estimate.eta[rows]
+        mu = estimate.mu[rows]
+        slope = family.link.slope(eta)
+        working.response[rows] = eta - problem.offset[rows] + (problem.y[rows] - mu) / slope
+        working.weights[rows] = problem.weights[rows] * slope * slope / family.variance(mu)
+
+    _by_blocks(fill, len(problem.y))
+    return working
 
 
 def _start(problem: Problem, family: Family, control: Control, means: Floats | None) -> Estimate:
-    if control.start is not None:
-        eta = problem.X @ control.start + problem.offset
-    elif means is not None:
-        eta = family.link.predictor(means)
-    else:
+    def predictor(rows: slice) -> Floats:
+        if means is not None:
+            return family.link.predictor(means[rows])
         counts = problem.weights if problem.trials is None else problem.trials
-        eta = family.link.predictor(family.start(problem.y, counts))
-    estimate = _estimate(problem, family, control.start, eta)
-    if not _is_valid(family, estimate):
+        return family.link.predictor(family.start(problem.y[rows], counts[rows]))
+
+    if control.start is None:
+        estimate = _estimate(problem, family, None, predictor)
+    else:
+        estimate = _estimate_at(problem, family, control.start)
+    if not math.isfinite(estimate.deviance):
         source = "The response" if control.start is None else "start"
         raise ValueError(f"{source} gives no valid start for the family {family}.")
     return estimate
 
 
+def _estimate_at(problem: Problem, family: Family, coefficients: Floats) -> Estimate:
+    def predictor(rows: slice) -> Floats:
+        return problem.X[rows] @ coefficients + problem.offset[rows]
+
+    return _estimate(problem, family, coefficients, predictor)
+
+
 def _estimate(
-    problem: Problem, family: Family, coefficients: Floats | None, eta: Floats
+    problem: Problem,
+    family: Family,
+    coefficients: Floats | None,
+    predictor: Callable[[slice], Floats],
 ) -> Estimate:
-    mu = family.link.mean(eta)
-    return Estimate(coefficients, eta, mu, family.deviance(problem.y, mu, problem.weights))
+    """The deviance is NaN if the family does not allow the means."""
+    etas = np.empty(len(problem.y))
+    means = np.empty(len(problem.y))
 
+    def deviance(rows: slice) -> float:
+        eta = etas[rows] = predictor(rows)
+        mu = means[rows] = family.link.mean(eta)
+        if not family.is_valid(eta, mu):
+            return math.nan
+        return family.deviance(problem.y[rows], mu, problem.weights[rows])
 
-def _is_valid(family: Family, estimate: Estimate) -> bool:
-    return math.isfinite(estimate.deviance) and family.is_valid(estimate.eta, estimate.mu)
+    return Estimate(coefficients, etas, means, sum(_by_blocks(deviance, len(problem.y))))
 
 
 def _stepped(
@@ -132,8 +183,8 @@ def _stepped(
 ) -> Estimate:
     """Move to the proposed coefficients, halving the step until the means are possible."""
     for _ in range(control.maxit + 1):
-        estimate = _estimate(problem, family, proposed, problem.X @ proposed + problem.offset)
-        if _is_valid(family, estimate):
+        estimate = _estimate_at(problem, family, proposed)
+        if math.isfinite(estimate.deviance):
             return estimate
         if previous.coefficients is None:
             break

@@ -11,7 +11,7 @@ from pyport.semantics.types import Floats
 
 _EPSILON = sys.float_info.epsilon
 # Beyond this linear predictor, R's logit holds the odds at epsilon or its reciprocal.
-_LOGIT_LIMIT = 30
+_LOGIT_LIMIT = 30.0
 
 Curve = Callable[[Floats], Floats]
 
@@ -47,15 +47,17 @@ def _named(name: str) -> Link:
 
 
 def _logit_mean(eta: Floats) -> Floats:
-    odds = np.exp(np.clip(eta, -_LOGIT_LIMIT, _LOGIT_LIMIT))
+    odds = np.exp(np.minimum(eta, _LOGIT_LIMIT))
     odds[eta < -_LOGIT_LIMIT] = _EPSILON
     odds[eta > _LOGIT_LIMIT] = 1 / _EPSILON
-    return np.asarray(odds / (1 + odds))
+    return np.asarray(odds / (1.0 + odds))
 
 
 def _logit_slope(eta: Floats) -> Floats:
-    odds = np.exp(np.clip(eta, -_LOGIT_LIMIT, _LOGIT_LIMIT))
-    return np.where(np.abs(eta) > _LOGIT_LIMIT, _EPSILON, odds / ((1 + odds) * (1 + odds)))
+    odds = np.exp(np.minimum(eta, _LOGIT_LIMIT))
+    slope: Floats = odds / np.square(1.0 + odds)
+    slope[np.abs(eta) > _LOGIT_LIMIT] = _EPSILON
+    return slope
 
 
 def _probit(mu: Floats) -> Floats:
