@@ -4,9 +4,11 @@ from typing import Literal
 
 import numpy as np
 
+from pyport.base.linalg import matrix_triangle
 from pyport.base.models.fits import Fit, Numbers, check_fit
 from pyport.base.models.generalized import Glm
 from pyport.base.models.linear import Lm
+from pyport.semantics.types import Floats
 from pyport.validation.scalars import match_choice
 
 # A leverage this near to 1 is 1 but for rounding.
@@ -31,15 +33,10 @@ def hatvalues(model: Fit) -> Numbers:
     >>> base.hatvalues(base.lm("y ~ x", {"x": [1, 2, 3, 6], "y": [1, 3, 2, 5]})).round(3).tolist()
     [0.536, 0.321, 0.25, 0.893]
     """
-    check_fit(model)
-    problem = model._specification().problem
-    weights = model.weights.to_numpy() if isinstance(model, Glm) else problem.weights
-    basis, _ = np.linalg.qr(problem.X[:, model._solution.kept] * np.sqrt(weights)[:, None])
-    leverages = np.square(basis).sum(axis=1)
-    leverages[leverages > 1 - _ROUNDING] = 1
-    return model._by_row(leverages)[problem.weights > 0]
+    return _by_used_row(model, _leverages(model))
 
 
+@np.errstate(all="ignore")
 def rstandard(model: Fit, *, type: str | None = None) -> Numbers:
     """Scale each residual to a variance of 1, as R's `rstandard` does.
 
@@ -61,15 +58,16 @@ def rstandard(model: Fit, *, type: str | None = None) -> Numbers:
     >>> base.rstandard(base.lm("y ~ x", {"x": [1, 2, 3, 6], "y": [1, 3, 2, 5]})).round(3).tolist()
     [-0.526, 1.306, -0.966, 0.365]
     """
-    room = _room(hatvalues(model))
+    room = _room(_leverages(model))
     choices = ["deviance", "pearson"] if isinstance(model, Glm) else ["sd.1", "predictive"]
     kind = match_choice("type", choices[0] if type is None else type, choices)
     residuals = _residuals(model, "pearson" if kind == "pearson" else "deviance")
     if kind == "predictive":
-        return residuals / room
-    return _finite(residuals / (model._dispersion * room) ** 0.5)
+        return _by_used_row(model, residuals / room)
+    return _by_used_row(model, _finite(residuals / np.sqrt(model._dispersion * room)))
 
 
+@np.errstate(all="ignore")
 def rstudent(model: Fit) -> Numbers:
     """Scale each residual by a fit that leaves its row out, as R's `rstudent` does.
 
@@ -88,22 +86,22 @@ def rstudent(model: Fit) -> Numbers:
     >>> base.rstudent(base.lm("y ~ x", {"x": [1, 2, 3, 6], "y": [1, 3, 2, 5]})).round(3).tolist()
     [-0.401, 2.405, -0.935, 0.267]
     """
-    leverages = hatvalues(model)
+    leverages = _leverages(model)
     room = _room(leverages)
     residuals = _residuals(model, "deviance")
-    pearson = _residuals(model, "pearson")
-    sizes = (residuals**2 + leverages * pearson**2 / room) ** 0.5
-    deleted = sizes.where(residuals >= 0, -sizes)
+    squares = np.square(residuals)
+    pearson = _residuals(model, "pearson") if isinstance(model, Glm) else residuals
+    deleted = np.copysign(np.sqrt(squares + leverages * np.square(pearson) / room), residuals)
     if isinstance(model, Glm) and not model.family.has_dispersion:
-        return deleted
+        return _by_used_row(model, deleted)
     if model.df_residual <= 1:
         # Without the row, nothing is left to estimate the dispersion from.
-        return deleted * np.nan
-    squares = residuals**2
+        return _by_used_row(model, deleted * np.nan)
     dispersions = (squares.sum() - squares / room) / (model.df_residual - 1)
-    return _finite(deleted / dispersions**0.5)
+    return _by_used_row(model, _finite(deleted / np.sqrt(dispersions)))
 
 
+@np.errstate(all="ignore")
 def cooks_distance(model: Fit) -> Numbers:
     """Measure how far the fit moves without each row, as R's `cooks.distance` does.
 
@@ -123,24 +121,46 @@ def cooks_distance(model: Fit) -> Numbers:
     >>> base.cooks_distance(fit).round(3).tolist()
     [0.16, 0.404, 0.156, 0.556]
     """
-    leverages = hatvalues(model)
+    leverages = _leverages(model)
     errors = _residuals(model, "pearson") / _room(leverages)
-    return _finite(errors**2 * leverages / (model._dispersion * model.rank))
+    return _by_used_row(model, _finite(errors**2 * leverages / (model._dispersion * model.rank)))
 
 
-def _residuals(model: Fit, kind: Literal["deviance", "pearson"]) -> Numbers:
-    """For an `lm` the two kinds are one."""
-    weights = model._specification().problem.weights
+def _leverages(model: Fit) -> Floats:
+    check_fit(model)
+    problem = model._specification().problem
+    if not model.rank:
+        return np.zeros(len(problem.y))
+    weights = model._result.working_weights if isinstance(model, Glm) else problem.weights
+    to_basis = np.zeros((problem.X.shape[1], model.rank))
+    to_basis[model._solution.kept] = model._solution.inverse_triangle()
+    rough = to_basis.T @ problem.X.T
+    rough *= np.sqrt(weights)
+    # Those rows are orthonormal only as far as the design's condition allows, so do it again.
+    basis = np.linalg.inv(matrix_triangle(rough.T)).T @ rough
+    leverages: Floats = np.einsum("ij,ij->j", basis, basis)
+    leverages[leverages > 1 - _ROUNDING] = 1
+    return leverages
+
+
+def _residuals(model: Fit, kind: Literal["deviance", "pearson"]) -> Floats:
+    """For an `lm` the two kinds are one. A row of weight 0 gets 0."""
     if isinstance(model, Glm):
-        return model.resid(kind)[weights > 0]
+        return model.resid(kind).to_numpy()
     assert isinstance(model, Lm)
-    return (model.residuals * np.sqrt(weights))[weights > 0]
+    return np.asarray(np.sqrt(model._weights) * (model._y - model._fitted))
 
 
-def _room(leverages: Numbers) -> Numbers:
+def _room(leverages: Floats) -> Floats:
     """Return the share of a row's variance that is left to its residual, unless none is."""
-    return (1 - leverages).where(leverages < 1)
+    return np.where(leverages < 1, 1 - leverages, np.nan)
 
 
-def _finite(numbers: Numbers) -> Numbers:
-    return numbers.where(np.isfinite(numbers))
+def _finite(numbers: Floats) -> Floats:
+    return np.where(np.isfinite(numbers), numbers, np.nan)
+
+
+def _by_used_row(model: Fit, numbers: Floats) -> Numbers:
+    is_used = model._specification().problem.weights > 0
+    labelled = model._by_row(numbers)
+    return labelled if is_used.all() else labelled[is_used]
