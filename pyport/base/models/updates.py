@@ -6,8 +6,10 @@ from typing import Any, TypeVar, overload
 import numpy as np
 import pandas as pd
 
+from pyport.base.models.design import learn
 from pyport.base.models.fits import Fit, check_fit
 from pyport.base.models.formula_edits import updated
+from pyport.base.models.problems import glm_problem
 from pyport.validation.options import refuse_unsupported
 
 AnyFit = TypeVar("AnyFit", bound=Fit)
@@ -66,14 +68,15 @@ def check_data_unchanged(fit: Fit) -> None:
     refusal = ValueError(
         "The data has changed since the model was fitted; fit it again, or give update the data."
     )
+    then = fit._specification()
     try:
         with warnings.catch_warnings(action="ignore"):
-            now = fit._refit(formula=fit.formula)._specification().problem
+            training = learn(then.recipe._replace(formula=fit.formula), fit._data)
+            now = glm_problem(training, then.family)
     except ValueError as error:
         raise refusal from error
-    then = fit._specification().problem
     for part in ("X", "y", "weights", "offset"):
-        if not np.array_equal(getattr(then, part), getattr(now, part)):
+        if not np.array_equal(getattr(then.problem, part), getattr(now, part)):
             raise refusal
 
 
