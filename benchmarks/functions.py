@@ -97,7 +97,7 @@ def _stem(rows: int) -> str:
 def _time_in_r(code: str, setup: str, stem: str) -> Timing:
     """Rscript is used, since the R inside rpy2 is much slower at some work."""
     subprocess.run([RSCRIPT, _TIMING_IN_R, R_REFERENCE, stem, code, setup], check=True)
-    result = pyport.base.read_rds(f"{stem}.result")
+    result: Any = pyport.base.read_rds(f"{stem}.result")
     return Timing(np.asarray(result["value"], float), result["seconds"], result["seconds"])
 
 
