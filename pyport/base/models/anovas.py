@@ -140,7 +140,7 @@ def of_linear_terms(fit: Fit) -> AnovaTable:
 def _of_glm_terms(fit: Glm) -> AnovaTable:
     labels = list(labels_of(fit).values())
     owners = column_terms(fit._training.design)
-    models = [fit_columns(fit, fit._training.X, owners < end) for end in range(1, len(labels))]
+    models = fit_columns(fit, fit._training.X, [owners < end for end in range(1, len(labels))])
     df = np.array([fit.df_null, *(fit.nobs - model.rank for model in models)], float)
     deviances = np.array([fit.null_deviance, *(model.deviance for model in models)])
     if labels:

@@ -148,7 +148,7 @@ def _residuals(model: Fit, kind: Literal["deviance", "pearson"]) -> Floats:
     if isinstance(model, Glm):
         return model.resid(kind).to_numpy()
     assert isinstance(model, Lm)
-    return np.asarray(np.sqrt(model._weights) * (model._y - model._fitted))
+    return np.asarray(np.sqrt(model._weights) * (model._y - model._fitted), float)
 
 
 def _room(leverages: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """R's `drop1`, and the additions that `step` weighs beside its deletions."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -96,7 +96,7 @@ def drop1(
     criterion = Criterion.of("drop1", scale, k, test)
     labels = labels_of(object)
     keys = outermost(labels) if scope is None else _named_terms(object, scope)
-    models = {labels[key]: without_term(object, key) for key in keys}
+    models = {labels[key]: model for key, model in without_each_term(object, keys).items()}
     table = compare_neighbours(object, models, criterion)
     table.heading = f"Single term deletions\n\nModel:\n{deparse(object.formula)}"
     if scale:
@@ -126,12 +126,14 @@ def outermost(keys: Collection[TermKey]) -> list[TermKey]:
     return [key for key in keys if not any(key < other for other in keys)]
 
 
-def without_term(fit: Fit, key: TermKey) -> Submodel:
-    place = list(labels_of(fit)).index(key)
-    return fit_columns(fit, fit._training.X, column_terms(fit._training.design) != place)
+def without_each_term(fit: Fit, keys: list[TermKey]) -> dict[TermKey, Submodel]:
+    present = list(labels_of(fit))
+    owners = column_terms(fit._training.design)
+    models = fit_columns(fit, fit._training.X, [owners != present.index(key) for key in keys])
+    return dict(zip(keys, models, strict=True))
 
 
-def with_each_term(fit: Fit, codes: dict[TermKey, str]) -> Iterable[Submodel]:
+def with_each_term(fit: Fit, codes: dict[TermKey, str]) -> dict[TermKey, Submodel]:
     """Add the terms one at a time, coded as they are in the model that has them all."""
     formula = updated(fit.formula, " + ".join(["~ .", *codes.values()]))
     training = learn(fit._recipe._replace(formula=formula), fit._data)
@@ -139,7 +141,8 @@ def with_each_term(fit: Fit, codes: dict[TermKey, str]) -> Iterable[Submodel]:
     places = {key: place for place, key in enumerate(term_labels(training.design.terms))}
     owners = column_terms(training.design)
     is_present = np.isin(owners, [INTERCEPT, *(places[key] for key in labels_of(fit))])
-    return [fit_columns(fit, training.X, is_present | (owners == places[key])) for key in codes]
+    models = fit_columns(fit, training.X, [is_present | (owners == places[key]) for key in codes])
+    return dict(zip(codes, models, strict=True))
 
 
 def check_same_rows(before: int, after: int) -> None:

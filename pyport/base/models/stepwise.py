@@ -19,7 +19,7 @@ from pyport.base.models.single_terms import (
     outermost,
     scope_terms,
     with_each_term,
-    without_term,
+    without_each_term,
 )
 from pyport.base.models.submodels import labels_of
 from pyport.base.models.updates import AnyFit, check_data_unchanged
@@ -165,8 +165,9 @@ def _best_move(fit: Fit, scope: _Scope, criterion: Criterion, is_traced: bool) -
     models = {}
     if scope.lower is not None:
         codes = term_codes(fit._training.design.terms)
-        for key in outermost([key for key in present if key not in scope.lower]):
-            models[_Move(f"- {present[key]}", f"- {codes[key]}")] = without_term(fit, key)
+        droppable = outermost([key for key in present if key not in scope.lower])
+        for key, model in without_each_term(fit, droppable).items():
+            models[_Move(f"- {present[key]}", f"- {codes[key]}")] = model
     # A term that adds nothing goes first, whatever the scores.
     aliased = [move for move, model in models.items() if model.rank == fit.rank]
     if aliased:
@@ -175,7 +176,7 @@ def _best_move(fit: Fit, scope: _Scope, criterion: Criterion, is_traced: bool) -
         labels = term_labels(scope.upper)
         absent = {key: code for key, code in term_codes(scope.upper).items() if key not in present}
         ready = {key: absent[key] for key in absent if not any(other < key for other in absent)}
-        for key, model in zip(ready, with_each_term(fit, ready), strict=True):
+        for key, model in with_each_term(fit, ready).items():
             models[_Move(f"+ {labels[key]}", f"+ {ready[key]}")] = model
     if not models:
         return None

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyport.base.linalg import least_squares
+from pyport.base.linalg import least_squares, quick_triangle
 from pyport.base.models.design import Design
 from pyport.base.models.fits import Fit
 from pyport.base.models.formula_edits import TermKey, term_labels
@@ -39,17 +39,28 @@ def column_terms(design: Design) -> Ints:
     return np.repeat(np.arange(INTERCEPT, len(widths)), [design.terms.has_intercept, *widths])
 
 
-def fit_columns(fit: Fit, X: Floats, is_used: Bools) -> Submodel:
-    """Fit the response of `fit` to some columns of a design for the same rows."""
-    model = fit._specification()
-    problem = model.problem._replace(X=X[:, is_used], trials=None)
+def fit_columns(fit: Fit, X: Floats, selections: list[Bools]) -> list[Submodel]:
+    """Fit the response of `fit` to each selection of the columns of a design for the same rows."""
     if isinstance(fit, Glm):
-        result = fit_glm(problem, model.family, model.control._replace(start=None))
-        return Submodel(len(result.last_step.kept), result.estimate.deviance)
-    target = problem.y - problem.offset
-    solution = least_squares(problem.X, target, weights=problem.weights)
-    residuals = target - problem.X @ solution.zero_filled()
-    return Submodel(len(solution.kept), float(problem.weights @ np.square(residuals)))
+        return [_generalized(fit, X[:, is_used]) for is_used in selections]
+    problem = fit._specification().problem
+    # The few rows of this triangle have the sums of squares of all the data.
+    triangle = quick_triangle(X, problem.y - problem.offset, problem.weights)
+    columns, response = triangle[:, :-1], triangle[:, -1]
+    return [_linear(columns[:, is_used], response) for is_used in selections]
+
+
+def _generalized(fit: Glm, X: Floats) -> Submodel:
+    model = fit._specification()
+    problem = model.problem._replace(X=X, trials=None)
+    result = fit_glm(problem, model.family, model.control._replace(start=None))
+    return Submodel(len(result.last_step.kept), result.estimate.deviance)
+
+
+def _linear(X: Floats, y: Floats) -> Submodel:
+    solution = least_squares(X, y)
+    residuals = y - X @ solution.zero_filled()
+    return Submodel(len(solution.kept), float(residuals @ residuals))
 
 
 def effects(fit: Fit) -> Floats:
