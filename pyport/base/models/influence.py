@@ -146,9 +146,9 @@ def _leverages(model: Fit) -> Floats:
 def _residuals(model: Fit, kind: Literal["deviance", "pearson"]) -> Floats:
     """For an `lm` the two kinds are one. A row of weight 0 gets 0."""
     if isinstance(model, Glm):
-        return model.resid(kind).to_numpy()
+        return np.asarray(model.resid(kind), float)
     assert isinstance(model, Lm)
-    return np.asarray(np.sqrt(model._weights) * (model._y - model._fitted), float)
+    return np.sqrt(model._weights) * (model._y - model._fitted)
 
 
 def _room(leverages: Floats) -> Floats:
