@@ -57,7 +57,8 @@ def stable_order(keys: Sequence[Ints]) -> Ints:
     runs = is_first[is_tied].cumsum()
     split_key, *later_keys = keys[whole_keys:]
     offsets = (split_key[rows] - split_key.min()).view(np.uint64)
-    last_bits = (offsets & (2**left_over - 1)).view(np.int64)
+    # Up to all 64 bits are left, so they are shifted into the range of signed integers.
+    last_bits = ((offsets & (2**left_over - 1)) ^ 2**63).view(np.int64)
     positions[is_tied] = rows[stable_order([runs, last_bits, *(key[rows] for key in later_keys)])]
     return positions
 

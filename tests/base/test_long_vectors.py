@@ -6,6 +6,7 @@ import pytest
 
 from pyport import base
 from pyport.base.blocks import BLOCK
+from pyport.base.sorting import stable_order
 from pyport.parity import Positions, assert_parity
 
 ROWS = 3000
@@ -25,6 +26,7 @@ def make_keys():
             "integer": draw.choice([-(2**31) + 1, -1, 0, 2**31 - 1], ROWS),
             "truth": draw.random(ROWS) < 0.5,
             "constant": 7,
+            "fraction": 1 + np.arange(ROWS) % 50 / 51,
             "text": draw.choice(["a", "B", "b", "é", "", None], ROWS),
             "factor": pd.Categorical(draw.choice(["x", "z", None], ROWS), ["z", "y", "x"]),
         }
@@ -40,6 +42,7 @@ KEYS = make_keys()
         "normal",
         "close",
         "constant",
+        "fraction rounded",
         "text normal",
         "rounded close",
         "extreme rounded truth",
@@ -59,6 +62,15 @@ def test_order(r, names):
 
     for na_last, decreasing in [(True, False), (False, True), (None, False)]:
         assert_parity(in_r, in_python, keys, na_last, decreasing)
+
+
+def test_order_by_keys_of_any_width():
+    draw = np.random.default_rng(1)
+    for first_width in range(1, 65):
+        widths = [first_width, 64, *draw.integers(1, 65, 2).tolist()]
+        keys = [draw.integers(-(2**63), 2**63, 6) >> (64 - width) for width in widths]
+        keys = [draw.choice(key, ROWS) for key in keys]
+        assert np.array_equal(stable_order(keys), np.lexsort(keys[::-1])), widths
 
 
 def test_order_of_integers_that_r_cannot_hold():
