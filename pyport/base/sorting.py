@@ -63,6 +63,12 @@ def stable_order(keys: Sequence[Ints]) -> Ints:
     return positions
 
 
+def order_of_codes(codes: Ints) -> Ints:
+    """Do as `stable_order` for one key of small integers from 0, which NumPy sorts by radix."""
+    narrow = codes.astype(np.min_scalar_type(codes.max(initial=0)))
+    return narrow.argsort(kind="stable")
+
+
 def starts_run(ordered: NDArray[np.integer]) -> Bools:
     """Say which elements differ from the one before."""
     is_first = np.ones(len(ordered), bool)

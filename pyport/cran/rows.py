@@ -6,6 +6,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 import pandas as pd
 
+from pyport.base.sorting import order_of_codes
 from pyport.semantics.types import Array, Ints
 from pyport.validation.arrays import as_vector, check_length
 from pyport.validation.frames import as_narwhals, to_pandas
@@ -19,9 +20,7 @@ def rows_by_code(codes: Array) -> list[Ints]:
     rows = np.flatnonzero(codes >= 0)
     counts = np.bincount(codes[rows])
     ends = counts[counts > 0].cumsum()
-    # NumPy sorts narrow integers by radix, which is several times quicker.
-    narrow = codes[rows].astype(np.min_scalar_type(len(counts)))
-    return np.split(rows[narrow.argsort(kind="stable")], ends)[:-1]
+    return np.split(rows[order_of_codes(codes[rows])], ends)[:-1]
 
 
 def take_rows(data: Frame, rows: Ints) -> Frame:

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from pyport.base.inference.random_tables import log_factorials
+from pyport.base.sorting import order_of_codes
 from pyport.runtime.kernels import kernel_with
 from pyport.runtime.signatures import FloatVector, IntMatrix, IntVector
 from pyport.semantics.types import Floats, Ints
@@ -204,8 +205,7 @@ def _extended(paths: _Paths, edges: _Edges, tally: Ints) -> tuple[Ints, _Paths]:
 def _merged(node: Ints, log_p: Floats, mass: Floats) -> _Paths:
     log_p = log_p.round(_MERGED_DECIMALS)
     order = log_p.argsort()
-    # NumPy sorts short integers by radix.
-    order = order[node.astype(np.min_scalar_type(node.max()))[order].argsort(kind="stable")]
+    order = order[order_of_codes(node[order])]
     node, log_p = node[order], log_p[order]
     is_first = np.ones(len(order), bool)
     is_first[1:] = (node[1:] != node[:-1]) | (log_p[1:] != log_p[:-1])

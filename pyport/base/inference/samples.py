@@ -14,6 +14,7 @@ from pyport.base.models.formula.evaluation import Columns
 from pyport.base.models.formula.terms import Terms, read_formula
 from pyport.base.models.formula.values import Value
 from pyport.base.models.frame import Column, evaluate_frame, subset_rows
+from pyport.base.sorting import order_of_codes
 from pyport.semantics.coercion import as_text
 from pyport.semantics.factors import codes_and_levels
 from pyport.semantics.types import Floats
@@ -120,8 +121,7 @@ def split(x: Floats, g: Any) -> dict[str, Floats]:
     check_length("g", coded.codes, len(x), "x")
     coded = coded.without(coded.is_unused)
     ends = np.cumsum(np.bincount(coded.codes + 1, minlength=1))
-    # NumPy sorts short integers by radix.
-    order = (coded.codes + 1).astype(np.min_scalar_type(len(ends))).argsort(kind="stable")
+    order = order_of_codes(coded.codes + 1)
     _ungrouped, *groups = np.split(x[order], ends[:-1])
     return dict(zip(map(as_text, coded.levels), groups, strict=True))
 

@@ -6,6 +6,7 @@ import math
 import numpy as np
 import pandas as pd
 
+from pyport.base.sorting import order_of_codes
 from pyport.runtime.threads import slices
 from pyport.semantics.types import Array, Floats, Ints
 
@@ -44,7 +45,7 @@ def needed_rows(x: Floats, k: int) -> Ints | None:
     if copies_of_typical_row < k / 2:
         return None
     kept, copies = distinct(x)
-    order = copies.astype(np.min_scalar_type(len(kept))).argsort(kind="stable")
+    order = order_of_codes(copies)
     # With copies side by side, a row is a (k + 1)th copy if it equals the one k places before it.
     ranked = copies[order]
     is_surplus = ranked[k:] == ranked[:-k]
