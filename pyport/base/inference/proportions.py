@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from pyport.base.inference.binomial_tails import binomial_p_value
 from pyport.base.inference.result import HTest
 from pyport.base.inference.samples import (
     TailAreas,
@@ -61,6 +60,8 @@ def binom_test(
     >>> round(base.binom_test(7, 20).p_value, 4)
     0.2632
     """
+    from scipy import stats
+
     counts = [_as_whole("x", count, 0) for count in as_sample("x", x).tolist()]
     if len(counts) != 2 and (len(counts) != 1 or n is None):
         raise ValueError("x must be the successes and the failures, or the successes with n given.")
@@ -78,7 +79,7 @@ def binom_test(
     return HTest.of(
         statistic={"number of successes": float(successes)},
         parameter={"number of trials": float(trials)},
-        p_value=binomial_p_value(alternative, successes, trials, p),
+        p_value=stats.binomtest(successes, trials, p, alternative.replace(".", "-")).pvalue,
         conf_int=[low, high],
         conf_level=conf_level,
         estimate={"probability of success": successes / trials},
