@@ -198,7 +198,7 @@ def _check_scaled(points: Floats, names: Labels) -> None:
 def _adjustment(used: Floats | bool, names: Labels) -> Adjustment:
     if isinstance(used, bool):
         return False
-    return used if names is None else pd.Series(used, names)
+    return used.copy() if names is None else pd.Series(used, names, copy=True)
 
 
 def _columns_for(newdata: Any, names: Labels) -> Floats:
