@@ -214,6 +214,7 @@ def test_the_first_rows_of_a_long_file(agree, nrows):
 )
 def test_a_file_that_is_read_in_many_pieces(agree, either_path, monkeypatch, reader, rows, options):
     monkeypatch.setattr(windows, "_WINDOW_BYTES", 5)
+    monkeypatch.setattr(windows, "_SHORT_TEXT", 60)
     monkeypatch.setattr(columns, "DECIMALS_AT_ONCE", 4)
     monkeypatch.setattr(columns, "_COLUMNS_AT_ONCE", 2)
     agree(reader, rows * 5, header=False, **options)
