@@ -1,28 +1,19 @@
 """R's `norm`, `solve` and the coefficients of `lm`."""
 
-import functools
 import math
 import sys
 from typing import NamedTuple
 
 import numpy as np
 
-from pyport.runtime.threads import run, slices
+from pyport.base.triangles import qr_triangle, quick_triangle
 from pyport.semantics.missing import NA
-from pyport.semantics.types import Bools, Data, Floats
+from pyport.semantics.types import Data, Floats
 from pyport.validation.arrays import as_numeric, as_regression
 from pyport.validation.scalars import check_choice
 
 # `lm` drops a column when less than this share of its length is new.
 LM_TOLERANCE = 1e-7
-# A block of a design of this size stays in the processor's cache while it is decomposed.
-_BLOCK_CELLS = 2**15
-# Cross-products read a block only once, so theirs can be larger.
-_PRODUCT_CELLS = 2**17
-# Below this condition number, Cholesky's method keeps twelve digits.
-_ONCE_ACCURATE = 100
-# Below this, it does so when it is repeated in the basis that it first gave.
-_TWICE_ACCURATE = 1e5
 
 
 def spectral_norms(matrices: Floats) -> Floats:
@@ -135,98 +126,10 @@ class LeastSquaresFit(NamedTuple):
         return np.asarray(np.linalg.inv(self.triangle))
 
 
-@functools.lru_cache(maxsize=16)
-def _below_diagonal(shape: tuple[int, int]) -> Bools:
-    return np.tri(*shape, -1, dtype=bool)
-
-
-def _householder(matrix: Floats) -> Floats:
-    """Return the R of a QR decomposition. For a small one, `mode="r"` takes twice as long."""
-    triangle = np.array(np.linalg.qr(matrix, mode="raw")[0].T[: matrix.shape[1]])
-    triangle[_below_diagonal(triangle.shape)] = 0
-    return triangle
-
-
 def _without_column(triangle: Floats, column: int) -> Floats:
     from scipy.linalg import qr_delete
 
     return np.asarray(qr_delete(np.eye(len(triangle)), triangle, column, which="col")[1])
-
-
-def _block(X: Floats, y: Floats, weights: Floats | None, rows: slice) -> Floats:
-    """Return some rows of [X y], times the roots of their weights."""
-    response = y[rows]
-    block = np.empty((len(response), X.shape[1] + 1), order="F")
-    block[:, :-1] = X[rows]
-    block[:, -1] = response
-    if weights is not None:
-        block *= np.sqrt(weights[rows, None])
-    return block
-
-
-def _block_rows(X: Floats, cells: int) -> int:
-    width: int = X.shape[1] + 1
-    return max(cells // width, 16 * width)
-
-
-def qr_triangle(X: Floats, y: Floats, weights: Floats | None = None) -> Floats:
-    """Return the R of [X y]. That of the stacked R's of blocks of rows is the same."""
-    size = _block_rows(X, _BLOCK_CELLS)
-
-    def of_block(rows: slice) -> Floats:
-        return _householder(_block(X, y, weights, rows))
-
-    if len(X) <= size:
-        return of_block(slice(None))
-    stacked = np.vstack(run(of_block, slices(0, len(X), size), "fitting"))
-    return qr_triangle(stacked[:, :-1], stacked[:, -1])
-
-
-def quick_triangle(X: Floats, y: Floats, weights: Floats | None = None) -> Floats:
-    """Do as `qr_triangle`, up to the signs of the rows, by Cholesky's method where it is accurate.
-
-    That takes a quarter of the time and runs on every core, but it loses the square of the
-    condition number.
-    """
-    if len(X) > _block_rows(X, _BLOCK_CELLS):
-        products = _cross_products(X, y, weights)
-        condition = scaled_condition(products)
-        if condition < _ONCE_ACCURATE:
-            return np.linalg.cholesky(products).T
-        if condition < _TWICE_ACCURATE:
-            rough = np.linalg.cholesky(products).T
-            products = _cross_products(X, y, weights, np.linalg.inv(rough))
-            return np.linalg.cholesky(products).T @ rough
-    return qr_triangle(X, y, weights)
-
-
-def matrix_triangle(matrix: Floats) -> Floats:
-    """Return the R of a matrix that has a column, as `quick_triangle` does."""
-    return quick_triangle(matrix[:, :-1], matrix[:, -1])
-
-
-def _cross_products(
-    X: Floats, y: Floats, weights: Floats | None, to_basis: Floats | None = None
-) -> Floats:
-    @np.errstate(all="ignore")  # `scaled_condition` notices an overflow.
-    def of_block(rows: slice) -> Floats:
-        columns = _block(X, y, weights, rows).T
-        if to_basis is not None:
-            columns = to_basis.T @ columns
-        return np.asarray(np.dot(columns, columns.T))
-
-    blocks = slices(0, len(X), _block_rows(X, _PRODUCT_CELLS))
-    with np.errstate(all="ignore"):
-        return np.asarray(sum(run(of_block, blocks, "fitting")))
-
-
-def scaled_condition(products: Floats) -> float:
-    """Return the condition number of the columns behind `products`, scaled to unit length."""
-    lengths = np.sqrt(products.diagonal())
-    if not ((lengths > 1e-140) & (lengths < 1e140)).all():
-        return math.inf
-    spectrum = np.linalg.eigvalsh(products / lengths / lengths[:, None])
-    return math.sqrt(spectrum[-1] / spectrum[0]) if spectrum[0] > 0 else math.inf
 
 
 def _first_aliased(triangle: Floats, start: int, tolerance: float) -> int | None:
@@ -248,7 +151,7 @@ def least_squares(
     if aliased is not None:
         # An interaction may have thousands of empty cells, whose columns can all go at once.
         kept = np.flatnonzero(triangle[:, :-1].any(axis=0)).tolist()
-        triangle = _householder(triangle[:, [*kept, -1]])
+        triangle = qr_triangle(triangle[:, kept], triangle[:, -1])
         aliased = _first_aliased(triangle, 0, tolerance)
     while aliased is not None:
         if aliased == len(triangle):

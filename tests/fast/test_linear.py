@@ -6,9 +6,10 @@ from hypothesis import given, strategies as st
 
 import pyport
 from pyport import faithful
+from pyport.base import triangles
 from pyport.catalog import PORTS
 from pyport.catalog.entries import condition
-from pyport.engines.least_squares import held_out, triangles
+from pyport.engines.least_squares import held_out
 from pyport.parity import assert_parity
 
 
@@ -17,6 +18,7 @@ def any_size(request, monkeypatch):
     """In blocks, small inputs take the paths of large ones: Cholesky, threads, condensed folds."""
     if request.param == "in blocks":
         monkeypatch.setattr(triangles, "BLOCK_CELLS", 8)
+        monkeypatch.setattr(triangles, "_HOUSEHOLDER_CELLS", 8)
         monkeypatch.setattr(held_out, "_CONDENSED_ABOVE", 2)
 
 

@@ -4,10 +4,10 @@ from typing import Literal
 
 import numpy as np
 
-from pyport.base.linalg import matrix_triangle
 from pyport.base.models.fits import Fit, Numbers, check_fit
 from pyport.base.models.generalized import Glm
 from pyport.base.models.linear import Lm
+from pyport.base.triangles import quick_triangle
 from pyport.semantics.types import Floats
 from pyport.validation.scalars import match_choice
 
@@ -137,7 +137,7 @@ def _leverages(model: Fit) -> Floats:
     rough = to_basis.T @ problem.X.T
     rough *= np.sqrt(weights)
     # Those rows are orthonormal only as far as the design's condition allows, so do it again.
-    basis = np.linalg.inv(matrix_triangle(rough.T)).T @ rough
+    basis = np.linalg.inv(quick_triangle(rough[:-1].T, rough[-1])).T @ rough
     leverages: Floats = np.einsum("ij,ij->j", basis, basis)
     leverages[leverages > 1 - _ROUNDING] = 1
     return leverages

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyport.base.linalg import least_squares, quick_triangle
+from pyport.base.linalg import least_squares
 from pyport.base.models.design import Design
 from pyport.base.models.fits import Fit
 from pyport.base.models.formula_edits import TermKey, term_labels
 from pyport.base.models.generalized import Glm
 from pyport.base.models.irls import fit_glm
+from pyport.base.triangles import quick_triangle
 from pyport.semantics.types import Bools, Floats, Ints
 
 INTERCEPT = -1

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pyport.base.linalg import least_squares, qr_triangle
+from pyport.base.linalg import least_squares
 from pyport.base.models.design import ModelArguments, learn
 from pyport.base.models.frame import Column
 from pyport.base.models.problems import check_predictors, numeric_response
+from pyport.base.triangles import qr_triangle
 from pyport.cran.leaps_package import search
 from pyport.cran.leaps_package.results import Regsubsets
 from pyport.semantics.types import Data, Floats

@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyport.base import without
-from pyport.engines.least_squares import triangles as factors
-from pyport.engines.least_squares.triangles import Span, block_rows, triangles
+from pyport.base import triangles as factors, without
+from pyport.base.triangles import Span, block_rows, triangles
 from pyport.runtime.threads import run, serial_blas, slices
 from pyport.semantics.types import Array, Floats, Ints
 from pyport.validation.folds import check_full_rank

@@ -44,7 +44,7 @@ def needed_rows(x: Floats, k: int) -> Ints | None:
     copies_of_typical_row = counts @ (counts - 1) * len(x) / len(probed) ** 2
     if copies_of_typical_row < k / 2:
         return None
-    kept, copies = distinct(x)
+    _, copies = distinct(x)
     order = order_of_codes(copies)
     # With copies side by side, a row is a (k + 1)th copy if it equals the one k places before it.
     ranked = copies[order]

@@ -135,9 +135,13 @@ def test_the_standard_errors_of_a_long_weighted_lm_are_statsmodels():
     np.testing.assert_allclose(table.iloc[:, :2], np.c_[expected.params, expected.bse], rtol=1e-9)
 
 
-@pytest.mark.parametrize("centre", [0, 1e3, 1e5], ids=["Cholesky once", "twice", "Householder"])
+@pytest.mark.parametrize(
+    ("centre", "formula"),
+    [(0, "y ~ x + v"), (1e5, "y ~ x + v"), (0, "y ~ x + v + I(2 * v)")],
+    ids=["Cholesky once", "twice", "Householder"],
+)
 @pytest.mark.parametrize("family", ["gaussian", "binomial", "poisson"])
-def test_a_long_fit_is_rs_however_it_is_conditioned(r, family, centre):
+def test_a_long_fit_is_rs_however_it_is_conditioned(r, family, centre, formula):
     draw = np.random.default_rng(0)
     rows = 40_000
     data = pd.DataFrame({"x": draw.normal(centre, size=rows), "v": draw.normal(size=rows)})
@@ -145,15 +149,25 @@ def test_a_long_fit_is_rs_however_it_is_conditioned(r, family, centre):
     data["w"] = draw.integers(3, size=rows)
 
     def fit(d):
-        model = base.glm("y ~ x + v", family, d, weights="w")
+        model = base.glm(formula, family, d, weights="w")
         table = model.summary().coefficients.to_numpy()
         return np.r_[table[:, 0], table[:, 1], model.aic, base.rstudent(model)[:50]]
 
     in_r = f"""{{
-      model <- glm(y ~ x + v, {family}, d, weights = w)
+      model <- glm({formula}, {family}, d, weights = w)
       unname(c(suppressWarnings(coef(summary(model)))[, 1:2], model$aic, rstudent(model)[1:50]))
     }}"""
     assert_fit_is_rs(r, in_r, fit, data, rtol=1e-8)
+
+
+@pytest.mark.parametrize("formula", ["y ~ x * v + u", "y ~ x + v + I(x + v) + u"])
+def test_a_long_lm_loses_to_each_term_what_rs_does(r, formula):
+    data = pd.DataFrame(np.random.default_rng(0).uniform(1, 2, (20_000, 5)), columns=[*"yxvuw"])
+
+    def sums_of_squares(d):
+        return base.drop1(base.lm(formula, d, weights="w"))["RSS"].to_numpy()
+
+    assert_fit_is_rs(r, f"drop1(lm({formula}, d, weights = w))$RSS", sums_of_squares, data)
 
 
 def test_a_separated_fit_stops_where_rs_does(r):

@@ -12,11 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyport.base.linalg import qr_triangle
 from pyport.runtime.threads import run, slices
 from pyport.semantics.types import Floats
 
 BLOCK_CELLS = 2**17
+# Householder's method reads a block many times, so its blocks must stay in the processor's cache.
+_HOUSEHOLDER_CELLS = 2**15
 # Below this condition number, Cholesky keeps twelve digits.
 _ONCE_ACCURATE = 100
 # Below this, the first pass still leaves a well-conditioned problem for the second.
@@ -24,15 +25,19 @@ _TWICE_ACCURATE = 1e6
 
 
 class Span(NamedTuple):
-    """Some rows of X and y. They are multiplied by `to_basis` first, if there is one."""
+    """Some rows of X and y, to be multiplied by `to_basis` and the roots of `weights`, if given."""
 
     X: Floats
     y: Floats
     to_basis: Floats | None = None
+    weights: Floats | None = None
+
+    def part(self, rows: slice) -> "Span":
+        weights = None if self.weights is None else self.weights[rows]
+        return Span(self.X[rows], self.y[rows], self.to_basis, weights)
 
     def blocks(self) -> list["Span"]:
-        parts = slices(0, len(self.X), block_rows(self.X))
-        return [Span(self.X[rows], self.y[rows], self.to_basis) for rows in parts]
+        return [self.part(rows) for rows in slices(0, len(self.X), block_rows(self.X))]
 
 
 def block_rows(X: Floats) -> int:
@@ -42,13 +47,44 @@ def block_rows(X: Floats) -> int:
 
 def triangles(spans: list[Span]) -> list[Floats]:
     """Return the square R of each span."""
-    is_large = sum(span.X.size for span in spans) > BLOCK_CELLS
-    found = _by_cholesky(spans) if is_large else {}
+    found = _by_cholesky(spans)
     return [found[i] if i in found else _by_householder(span) for i, span in enumerate(spans)]
+
+
+def quick_triangle(X: Floats, y: Floats, weights: Floats | None = None) -> Floats:
+    """Do as `qr_triangle`, up to the signs of the rows."""
+    found = _by_cholesky([Span(X, y, weights=weights)])
+    return found[0] if found else qr_triangle(X, y, weights)
+
+
+def qr_triangle(X: Floats, y: Floats, weights: Floats | None = None) -> Floats:
+    """Return R by Householder's method. That of the stacked R's of blocks of rows is the same."""
+    span = Span(X, y, weights=weights)
+    width = X.shape[1] + 1
+    size = max(_HOUSEHOLDER_CELLS // width, 16 * width)
+    if len(X) <= size:
+        return _householder(span)
+    stacked = np.vstack(run(_householder, map(span.part, slices(0, len(X), size)), "fitting"))
+    return qr_triangle(stacked[:, :-1], stacked[:, -1])
+
+
+def _householder(block: Span) -> Floats:
+    matrix = np.empty((len(block.y), block.X.shape[1] + 1), order="F")
+    matrix[:, :-1] = block.X
+    matrix[:, -1] = block.y
+    if block.weights is not None:
+        matrix *= np.sqrt(block.weights[:, None])
+    # For a small matrix, `mode="r"` takes twice as long.
+    triangle = np.array(np.linalg.qr(matrix, mode="raw")[0].T[: matrix.shape[1]])
+    for row in range(1, len(triangle)):
+        triangle[row, :row] = 0
+    return triangle
 
 
 def _by_cholesky(spans: list[Span]) -> dict[int, Floats]:
     """Return the triangles of those spans, by number, for which Cholesky is accurate."""
+    if sum(span.X.size for span in spans) <= _HOUSEHOLDER_CELLS:
+        return {}
     found = {}
     rough = {}
     for number, products in enumerate(_summed_cross_products(spans)):
@@ -71,10 +107,14 @@ def _summed_cross_products(spans: list[Span]) -> list[Floats]:
 
 
 def _cross_products(block: Span) -> Floats:
-    X, y, to_basis = block
+    X, y, to_basis, weights = block
     if to_basis is not None:
         y = X @ to_basis[:-1, -1] + y * to_basis[-1, -1]
         X = X @ to_basis[:-1, :-1]
+    if weights is not None:
+        roots = np.sqrt(weights)
+        X = X * roots[:, None]
+        y = y * roots
     products = np.empty((X.shape[1] + 1, X.shape[1] + 1))
     with np.errstate(all="ignore"):  # `_condition` notices an overflow.
         products[:-1, :-1] = X.T @ X
@@ -84,7 +124,7 @@ def _cross_products(block: Span) -> Floats:
 
 
 def _by_householder(span: Span) -> Floats:
-    triangle = qr_triangle(span.X, span.y)
+    triangle = qr_triangle(span.X, span.y, span.weights)
     width = triangle.shape[1]
     return np.vstack([triangle, np.zeros((width - len(triangle), width))])
 
