@@ -20,6 +20,8 @@ BLOCK_CELLS = 2**17
 _HOUSEHOLDER_CELLS = 2**15
 # Below this condition number, Cholesky keeps twelve digits.
 _ONCE_ACCURATE = 100
+# Below this it keeps fourteen, which a model needs, since the steps of `glm` can magnify rounding.
+_ONCE_ACCURATE_FOR_MODELS = 10
 # Below this, the first pass still leaves a well-conditioned problem for the second.
 _TWICE_ACCURATE = 1e6
 
@@ -47,13 +49,13 @@ def block_rows(X: Floats) -> int:
 
 def triangles(spans: list[Span]) -> list[Floats]:
     """Return the square R of each span."""
-    found = _by_cholesky(spans)
+    found = _by_cholesky(spans, _ONCE_ACCURATE)
     return [found[i] if i in found else _by_householder(span) for i, span in enumerate(spans)]
 
 
 def quick_triangle(X: Floats, y: Floats, weights: Floats | None = None) -> Floats:
     """Do as `qr_triangle`, up to the signs of the rows."""
-    found = _by_cholesky([Span(X, y, weights=weights)])
+    found = _by_cholesky([Span(X, y, weights=weights)], _ONCE_ACCURATE_FOR_MODELS)
     return found[0] if found else qr_triangle(X, y, weights)
 
 
@@ -81,7 +83,7 @@ def _householder(block: Span) -> Floats:
     return triangle
 
 
-def _by_cholesky(spans: list[Span]) -> dict[int, Floats]:
+def _by_cholesky(spans: list[Span], once_accurate: float) -> dict[int, Floats]:
     """Return the triangles of those spans, by number, for which Cholesky is accurate."""
     if sum(span.X.size for span in spans) <= _HOUSEHOLDER_CELLS:
         return {}
@@ -89,7 +91,7 @@ def _by_cholesky(spans: list[Span]) -> dict[int, Floats]:
     rough = {}
     for number, products in enumerate(_summed_cross_products(spans)):
         condition = _condition(products)
-        if condition < _ONCE_ACCURATE:
+        if condition < once_accurate:
             found[number] = np.linalg.cholesky(products).T
         elif condition < _TWICE_ACCURATE:
             rough[number] = np.linalg.cholesky(products).T
