@@ -1,5 +1,6 @@
 """How much each row weighs on a fit. As in R, rows of weight 0 are left out."""
 
+import sys
 from typing import Literal
 
 import numpy as np
@@ -11,8 +12,8 @@ from pyport.base.triangles import quick_triangle
 from pyport.semantics.types import Floats
 from pyport.validation.scalars import match_choice
 
-# A leverage this near to 1 is 1 but for rounding.
-_ROUNDING = 1e-13
+# R takes a leverage this near to 1 for 1.
+_ROUNDING = 10 * sys.float_info.epsilon
 
 
 def hatvalues(model: Fit) -> Numbers:

@@ -170,6 +170,13 @@ def test_a_long_lm_loses_to_each_term_what_rs_does(r, formula):
     assert_fit_is_rs(r, f"drop1(lm({formula}, d, weights = w))$RSS", sums_of_squares, data)
 
 
+def test_a_code_for_missing_values_is_the_most_influential_row(r):
+    data = pd.DataFrame(np.random.default_rng(0).normal(size=(100, 3)), columns=[*"yxz"])
+    data.loc[9, "z"] = 99999999
+    in_r = r.function("function(d) unname(which.max(cooks.distance(lm(y ~ z + x, d))))")
+    assert base.cooks_distance(base.lm("y ~ z + x", data)).idxmax() == in_r(data) - 1
+
+
 def test_a_separated_fit_stops_where_rs_does(r):
     def fit(d):
         with pytest.warns(RuntimeWarning) as caught:
