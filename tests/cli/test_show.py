@@ -35,7 +35,7 @@ def test_a_name_gives_the_python_the_trap_and_an_example(pyport):
 def test_an_unknown_name_is_said_to_be(pyport):
     assert pyport("show", "aply") == (2, ANY)
     assert "Did you mean apply" in pyport("show", "aply")[1]
-    assert "no port or entry for '/'" in pyport("show", "/")[1]
+    assert "no port or entry for '%/+%'" in pyport("show", "%/+%")[1]
     assert "--take" in pyport("show", "ranger")[1]
 
 
