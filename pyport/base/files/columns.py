@@ -155,6 +155,8 @@ class ColumnReader:
         if kind == Kind.MISSING and self.options.try_logical:
             return _nullable(np.zeros(len(kinds), bool), column.is_missing)
         if kind <= Kind.INTEGER:
+            # No integer is -0.
+            column.numbers.values[:] += 0.0
             # statsmodels fails on the NA of pandas' `Int64`, and a double holds any integer of R's.
             return _doubles(column) if column.is_missing.any() else _integers(column)
         # R tests the first cell that is no integer more strictly, and takes NAN for NA and an N.

@@ -220,6 +220,12 @@ def test_a_file_that_is_read_in_many_pieces(agree, either_path, monkeypatch, rea
     agree(reader, rows * 5, header=False, **options)
 
 
+@pytest.mark.parametrize("text", ["x\n-0\nNA\n3", "x\n-0\nNA\n3.5"])
+def test_a_zero_has_a_sign_only_among_doubles(r, text):
+    in_r = r.function("function(text) 1 / read.csv(text = text)$x[1]")
+    assert np.copysign(np.inf, base.read_csv(text=text).x[0]) == in_r(text)
+
+
 def test_text_is_the_same_without_arrow():
     text = 'a,b\né,"a ""long"" text"\nNA,\n,NA'
     with pd.option_context("mode.string_storage", "python"):
