@@ -124,8 +124,10 @@ def _in_a_new_process(code: str, setup: str, stem: str) -> Timing:
 
 def run_work(work: Work, rows: int) -> Outcome:
     stem = _stem(rows)
+    # R goes first, since its setup may write the file that all read.
+    in_r = _time_in_r(work.r, work.r_setup, stem)
     ours = _in_a_new_process(work.pyport, work.setup, stem)
-    timings = {OURS: ours, "R": _time_in_r(work.r, work.r_setup, stem)}
+    timings = {OURS: ours, "R": in_r}
     timings |= {name: _in_a_new_process(code, "", stem) for name, code in work.peers.items()}
     for name, timing in timings.items():
         allowed = work.tolerance * np.abs(ours.value).max()
