@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from benchmarks import draws, report
+from benchmarks import draws, functions, report
 from pyport.guide.ports import public_functions
 
 TAKE_NO_DATA = {
@@ -18,6 +18,10 @@ def test_each_public_function_that_takes_data_has_a_benchmark():
     timed = set(re.findall(r"\b(?:base|cran|pyport)\.\w+", "".join(x.read_text() for x in files)))
     timed |= {f"base.{race.arguments[0]}" for race in draws.TARGETS if race.arguments}
     assert {each.name for each in public_functions()} - timed == TAKE_NO_DATA
+
+
+def test_each_piece_of_work_has_been_measured():
+    assert {work.name for work in functions.all_work()} - report.quotations().keys() == set()
 
 
 @pytest.mark.parametrize("page", report.QUOTING, ids=lambda page: page.name)
