@@ -55,6 +55,9 @@ def triangles(spans: list[Span]) -> list[Floats]:
 
 def quick_triangle(X: Floats, y: Floats, weights: Floats | None = None) -> Floats:
     """Do as `qr_triangle`, up to the signs of the rows."""
+    if len(X) <= 16 * X.shape[1]:
+        # For so wide a design, just finding the condition number would cost more than is saved.
+        return qr_triangle(X, y, weights)
     found = _by_cholesky([Span(X, y, weights=weights)], _ONCE_ACCURATE_FOR_MODELS)
     return found[0] if found else qr_triangle(X, y, weights)
 
