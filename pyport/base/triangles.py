@@ -24,6 +24,8 @@ _ONCE_ACCURATE = 100
 _ONCE_ACCURATE_FOR_MODELS = 10
 # Below this, the first pass still leaves a well-conditioned problem for the second.
 _TWICE_ACCURATE = 1e6
+# With no more rows than this, just finding the condition number costs more than Cholesky saves.
+_WIDE_ROWS_A_COLUMN = 16
 
 
 class Span(NamedTuple):
@@ -55,8 +57,7 @@ def triangles(spans: list[Span]) -> list[Floats]:
 
 def quick_triangle(X: Floats, y: Floats, weights: Floats | None = None) -> Floats:
     """Do as `qr_triangle`, up to the signs of the rows."""
-    if len(X) <= 16 * X.shape[1]:
-        # For so wide a design, just finding the condition number would cost more than is saved.
+    if len(X) <= _WIDE_ROWS_A_COLUMN * X.shape[1]:
         return qr_triangle(X, y, weights)
     found = _by_cholesky([Span(X, y, weights=weights)], _ONCE_ACCURATE_FOR_MODELS)
     return found[0] if found else qr_triangle(X, y, weights)
